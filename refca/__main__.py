@@ -1,0 +1,3 @@
+from refca.cli import main
+
+main()

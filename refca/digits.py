@@ -1,0 +1,58 @@
+"""Numbers as text. Each is rounded once, from all the digits that it has, with halves going up."""
+
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+
+@cache
+def precision(digits: int) -> Context:
+    """Decimal arithmetic with this many digits, and no overflow."""
+    return Context(digits, ROUND_HALF_UP, MIN_EMIN, MAX_EMAX)
+
+
+def is_missing(value: Any) -> bool:
+    return value is None or (isinstance(value, float) and value != value)
+
+
+def to_decimal(value: Any, digits: int) -> Decimal:
+    """Any number that a result holds, to this many significant digits."""
+    if isinstance(value, float | Decimal):
+        return precision(digits).plus(Decimal(value))
+    if _has_long_exponent(value):
+        return precision(digits).create_decimal(value.context.nstr(value, digits))
+    numerator, denominator = value.as_integer_ratio()
+    return precision(digits).divide(int(numerator), int(denominator))
+
+
+def significant(value: Any, digits: int) -> str:
+    """
+    >>> significant(Fraction(2, 3), 4), significant(Fraction(1, 4), 4), significant(2.5e-9, 3)
+    ('0.6667', '0.25', '2.50e-9')
+    """
+    if _has_long_exponent(value):  # the p-value of a huge table is past even Decimal's range
+        return str(value.context.nstr(value, digits, strip_zeros=False))
+    return format(to_decimal(value, digits), "g")
+
+
+def fixed(value: Any, places: int) -> str:
+    """
+    >>> fixed(Fraction(1, 8), 2), fixed(-1e-9, 3)
+    ('0.13', '0.000')
+    """
+    size = to_decimal(value, 2).adjusted()
+    if size < -places - 1:
+        return format(0, f".{places}f")
+    scaled = Fraction(*map(int, value.as_integer_ratio())) * 10**places
+    units = int(abs(scaled) + Fraction(1, 2)) * (1 if scaled > 0 else -1)
+    return format(Decimal(units).scaleb(-places, precision(abs(size) + places + 3)), "f")
+
+
+def ratio(value: Fraction | int) -> str:
+    """As "a/b", however long: `str` refuses integers of over 4,300 digits."""
+    return f"{Decimal(value.numerator)}/{Decimal(value.denominator)}"
+
+
+def _has_long_exponent(value: Any) -> bool:
+    return hasattr(value, "_mpf_") and abs(value.exp) > 200_000

@@ -1,0 +1,29 @@
+"""The χ² law, in balls (D4)."""
+
+from flint import arb, ctx, fmpq
+
+
+def upper_tail(x: fmpq | arb, dof: int) -> arb:
+    return (arb(x) / 2).gamma_upper(arb(dof) / 2, regularized=1)
+
+
+def quantile(level: fmpq, dof: int) -> arb:
+    """A ball around the x whose upper tail is `level`: a wide one, if the precision falls short."""
+    low, high = arb(0), arb(dof)
+    while not upper_tail(high, dof) < level:
+        high *= 2
+    x, shape = high, arb(dof) / 2
+    radius = arb(2) ** (48 - ctx.prec)
+    while low < x <= high:
+        tail = upper_tail(x, dof)
+        density = ((shape - 1) * (x / 2).log() - x / 2 - shape.lgamma()).exp() / 2
+        step = (tail / level).log() * tail / density  # Newton's, on the logarithm of the tail
+        if not abs(step) > x * radius / 4:
+            break
+        low, high = (x, high) if step > 0 else (low, x)
+        x = (x + step).mid()
+        if not low < x < high:
+            x = ((low + high) / 2).mid()
+    ball = x * arb(1, radius.mid())
+    encloses = upper_tail(ball.lower(), dof) > level > upper_tail(ball.upper(), dof)
+    return ball if encloses else arb("nan")

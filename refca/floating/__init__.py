@@ -1,0 +1,1 @@
+"""The float back-end: the singular value decomposition of the standardized residuals."""

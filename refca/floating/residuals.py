@@ -1,0 +1,113 @@
+"""The matrix of standardized residuals (D7), formed without cancellation."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from refca.entries import Array
+from refca.errors import LimitError
+from refca.table import Table
+
+SMALLEST_MASS = 1e-300
+SMALLEST_INERTIA = 1e-280
+FEW_CELLS = 10_000  # up to here, Python integers cost nothing that one would notice
+
+
+def out_of_range(what: str) -> LimitError:
+    return LimitError(
+        f"{what} is past the range of float64: use the exact back-end "
+        '(--backend exact, or backend="exact")'
+    )
+
+
+@dataclass(frozen=True)
+class Margin:
+    """One side's totals, in the type of the counts, and what follows from them."""
+
+    totals: Array
+    masses: Array
+
+    @classmethod
+    def of(cls, counts: Any) -> Margin:
+        # numpy sums pairwise, and so keeps its digits, only along the axis that is contiguous.
+        is_float = isinstance(counts, np.ndarray) and counts.dtype == float
+        totals = (np.ascontiguousarray(counts) if is_float else counts).sum(axis=1)
+        masses = (totals / totals.sum()).astype(float)
+        if masses.min() < SMALLEST_MASS:
+            raise out_of_range(f"a mass below {SMALLEST_MASS}")
+        return cls(totals, masses)
+
+
+@dataclass(frozen=True)
+class Residuals:
+    """The residuals of a table whose entries are `counts` times `unit`."""
+
+    counts: Any
+    unit: Fraction
+    rows: Margin
+    columns: Margin
+    matrix: Any  # an array, or a scipy operator if `counts` is sparse
+    row_inertias: Array
+    column_inertias: Array
+
+    @property
+    def T(self) -> Residuals:
+        margins, inertias = (self.columns, self.rows), (self.column_inertias, self.row_inertias)
+        return Residuals(self.counts.T, self.unit, *margins, self.matrix.T, *inertias)
+
+    @property
+    def is_sparse(self) -> bool:
+        return not isinstance(self.counts, np.ndarray)
+
+
+def excess(counts: Array, row_totals: Array, column_totals: Array) -> Array:
+    """observed/expected − 1, as (N·k − r·c)/(r·c): on integers, only the division rounds."""
+    margins = np.outer(row_totals, column_totals)
+    deviations = counts * column_totals.sum()
+    deviations -= margins
+    return np.asarray(deviations / margins, dtype=float)
+
+
+def dense_residuals(table: Table) -> Residuals:
+    if table.entries.size > FEW_CELLS and not _has_short_integers(table.entries):
+        # Long numbers take slow Python integers. Floats do as well if no profile is near its
+        # centroid, for then too little cancels to matter.
+        rounded = _as_floats(table)
+        if rounded is not None:
+            found = _residuals(rounded, Fraction(1))
+            sides = found, found.T
+            if min((side.row_inertias / side.rows.masses).min() for side in sides) > 1e-3:
+                return found
+    counts, denominator = table.whole
+    return _residuals(counts, Fraction(1, denominator))
+
+
+def _has_short_integers(entries: Array) -> bool:
+    return entries.dtype == np.int64 and float(entries.max()) ** 2 * entries.size < 2**62
+
+
+def _as_floats(table: Table) -> Array | None:
+    """The entries as floats, if a product of two margins can neither overflow nor underflow."""
+    if table.entries.max() > 1e100:
+        return None
+    floats: Array = table.entries.astype(float, copy=False)
+    return floats if min(floats.max(axis=0).min(), floats.max(axis=1).min()) > 1e-100 else None
+
+
+def _residuals(counts: Array, unit: Fraction) -> Residuals:
+    if counts.dtype == np.int64 and not _has_short_integers(counts):
+        counts = counts.astype(object)
+    rows, columns = Margin.of(counts), Margin.of(counts.T)
+    matrix = excess(counts, rows.totals, columns.totals)
+    matrix *= np.sqrt(rows.masses)[:, None]
+    matrix *= np.sqrt(columns.masses)
+    inertias = np.einsum("ij,ij->i", matrix, matrix), np.einsum("ij,ij->j", matrix, matrix)
+    if inertias[0].sum() < SMALLEST_INERTIA:
+        margins = np.outer(rows.totals, columns.totals)
+        if (counts * rows.totals.sum() != margins).any():
+            raise out_of_range(f"a total inertia below {SMALLEST_INERTIA}")
+    return Residuals(counts, unit, rows, columns, matrix, *inertias)

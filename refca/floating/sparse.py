@@ -1,0 +1,88 @@
+"""The leading axes of a large sparse table, without making it dense."""
+
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array, diags_array
+from scipy.sparse.linalg import LinearOperator, aslinearoperator, eigsh
+
+from refca.entries import Array
+from refca.floating.residuals import Margin, Residuals
+from refca.floating.solvers import Decomposition, from_subspace, noise
+from refca.table import Table
+
+
+def sparse_residuals(table: Table) -> Residuals:
+    """The residuals as an operator: a sparse matrix minus one of rank 1."""
+    unit = Fraction(2) ** (int(np.frexp(float(table.entries.max()))[1]) - 1)
+    counts = table.entries.astype(float)
+    counts.data /= float(unit)
+    rows, columns = Margin.of(counts), Margin.of(counts.T)
+    scaled = diags_array(rows.totals**-0.5) @ counts @ diags_array(columns.totals**-0.5)
+    left, right = (aslinearoperator(np.sqrt(side.masses)[:, None]) for side in (rows, columns))
+    matrix = aslinearoperator(scaled) - left @ right.T
+    inertias = _inertias(counts, rows, columns), _inertias(counts.T, columns, rows)
+    return Residuals(counts, unit, rows, columns, matrix, *inertias)
+
+
+def _inertias(counts: Any, points: Margin, others: Margin) -> Array:
+    """D5. Each empty cell adds the mass of its column to the squared distance."""
+    cells = counts.tocoo()
+    i, j = cells.coords
+    terms = (cells.data / points.totals[i] - others.masses[j]) ** 2 / others.masses[j]
+    total = others.totals.sum()
+    is_full = np.bincount(i) == len(others.totals)
+    empty = np.where(is_full, 0, total - np.bincount(i, others.totals[j])) / total
+    return np.asarray(points.masses * (np.bincount(i, terms) + np.maximum(empty, 0)))
+
+
+def by_lanczos(residuals: Residuals, count: int, block: Array) -> Decomposition:
+    """`block` numbers the block of each column. The axes between blocks, with λ = 1, are known."""
+    masses = residuals.columns.masses
+    block_masses = np.bincount(block, masses)
+    indicators = csr_array((np.sqrt(masses / block_masses[block]), (np.arange(len(block)), block)))
+    between = indicators @ _contrasts(block_masses, min(count, len(block_masses) - 1))
+    within = _leading(residuals.matrix, indicators, count - between.shape[1])
+    found = from_subspace(residuals, np.hstack([between, within]), count)
+    return Decomposition(found.left, found.values, found.right, None)
+
+
+def _contrasts(masses: Array, count: int) -> Array:
+    """Orthonormal vectors that each set a block against all the later ones."""
+    contrasts = np.zeros((len(masses), count))
+    for k in range(count):
+        contrasts[k + 1 :, k] = -np.sqrt(masses[k + 1 :] * masses[k]) / masses[k + 1 :].sum()
+        contrasts[k, k] = 1
+    return np.asarray(contrasts / np.linalg.norm(contrasts, axis=0))
+
+
+def _leading(matrix: Any, known: Any, count: int) -> Array:
+    """The leading eigenvectors of the cross-product, in what is orthogonal to `known`.
+
+    Lanczos can miss a copy of a repeated eigenvalue, so search the rest until it holds none.
+    """
+    size = matrix.shape[1]
+    transposed = matrix.T
+    values, vectors = np.empty(0), np.empty((size, 0))
+
+    def deflated(x: Array) -> Array:
+        return np.asarray(
+            x - known @ (known.T @ x) - np.einsum("ik,k", vectors, np.einsum("ik,i", vectors, x))
+        )
+
+    def product(x: Array) -> Array:
+        # Adding x keeps the eigenvalues from 0, where ARPACK's relative test cannot be met.
+        return deflated(transposed @ (matrix @ deflated(x))) + x
+
+    operator = LinearOperator((size, size), matvec=product, dtype=float)
+    starts = np.random.default_rng(0)  # fixed, so that every run gives the same result
+    while count:
+        wanted = 1 if len(values) else count
+        width = min(size, 2 * wanted + 40)
+        more, found = eigsh(operator, wanted, which="LA", ncv=width, rng=starts)
+        if len(values) and more[0] <= values[count - 1] + noise(matrix.shape):
+            break
+        order = np.argsort(-np.append(values, more), kind="stable")[:count]
+        values, vectors = np.append(values, more)[order], np.hstack([vectors, found])[:, order]
+    return vectors[:, values > 1 + noise(matrix.shape)]

@@ -1,0 +1,49 @@
+"""Plain text for terminals: users' labels made harmless, and aligned columns."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from rich.cells import cell_len, set_cell_size
+
+_BIDI_CONTROLS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
+
+
+def printable(label: object) -> str:
+    r"""The label with an escape for each character that would steer a terminal or break a line.
+
+    >>> printable("a\x1b[2J")
+    'a\\x1b[2J'
+    """
+    return "".join(
+        ascii(char)[1:-1]
+        if unicodedata.category(char) in ("Cc", "Cs", "Zl", "Zp") or char in _BIDI_CONTROLS
+        else char
+        for char in str(label)
+    )
+
+
+def shortened(text: str, width: int) -> str:
+    """Cut in the middle, for long labels often differ only at one end."""
+    if cell_len(text) <= width:
+        return text
+    tail = set_cell_size(text[::-1], (width - 1) // 2)[::-1]
+    return set_cell_size(text, width // 2) + "…" + tail
+
+
+def aligned(lines: Sequence[Sequence[str]], width: int) -> list[str]:
+    """Names on the left, figures on the right. Columns that do not fit go on in a further table."""
+    sizes = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    sizes[0] = min(sizes[0], width // 2)
+    groups: list[list[int]] = [[]]
+    for k in range(1, len(sizes)):
+        if groups[-1] and sizes[0] + sum(sizes[j] + 2 for j in (*groups[-1], k)) > width:
+            groups.append([])
+        groups[-1].append(k)
+    text = []
+    for group in groups:
+        for line in lines:
+            figures = (" " * (sizes[k] + 2 - cell_len(line[k])) + line[k] for k in group)
+            name = set_cell_size(shortened(line[0], sizes[0]), sizes[0])
+            text.append((name + "".join(figures)).rstrip())
+        text.append("")
+    return text[:-1]
