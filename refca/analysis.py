@@ -5,6 +5,9 @@ from typing import Any, Literal, get_args
 
 from refca.errors import InputError
 from refca.partition import Labels, Partition, partition
+from refca.reading.frames import from_frame, is_labelled
+from refca.reading.margins import cleaned
+from refca.reading.options import Options
 from refca.result import Result
 from refca.solution import Solution
 from refca.table import Table
@@ -26,6 +29,9 @@ def analyze(
     solver: Solver = "auto",
     supplementary_rows: Labels = (),
     supplementary_columns: Labels = (),
+    keep_margins: bool = False,
+    drop_rows: Labels = (),
+    drop_columns: Labels = (),
 ) -> Result:
     """The correspondence analysis of a table.
 
@@ -38,13 +44,30 @@ def analyze(
         solver: the float back-end's method. "auto" takes the faster one where it is as accurate.
         supplementary_rows: labels of rows to place on the axes without a part in making them.
         supplementary_columns: the same for columns.
+        keep_margins: keep the totals of a labelled DataFrame as data. No other input loses any.
+        drop_rows: labels of rows to leave out.
+        drop_columns: the same for columns.
 
     >>> analyze([[1, 1], [1, 2]]).eigenvalues[1]
     Fraction(1, 36)
     """
     _check_options(backend, digits, axes, solver)
-    table = data if isinstance(data, Table) else Table.of(data)
-    parts = partition(table, supplementary_rows, supplementary_columns)
+    if is_labelled(data):
+        table = from_frame(data)
+    else:
+        table, keep_margins = data if isinstance(data, Table) else Table.of(data), True
+    options = Options(
+        keep_margins=keep_margins,
+        drop_rows=drop_rows,
+        drop_columns=drop_columns,
+        supplementary_rows=supplementary_rows,
+        supplementary_columns=supplementary_columns,
+    )
+    parts = partition(
+        cleaned(table, options),
+        options.supplementary_rows or (),
+        options.supplementary_columns or (),
+    )
     if backend == "auto":
         backend = "exact" if digits or (solver == "auto" and _is_quick(parts)) else "float"
     solution: Solution

@@ -2,10 +2,11 @@
 
 import functools
 import inspect
+import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 class Source:
     """A table as the command line names it."""
 
-    table: Annotated[Path, Argument(help="The file that holds the table.")]
+    table: Annotated[Path, Argument(help="A text file or a workbook; - is standard input.")]
     supplementary_row: Annotated[
         list[str] | None,
         Option(metavar="LABEL", help="Place this row on the axes without its weight. Repeatable."),
@@ -25,12 +26,41 @@ class Source:
     supplementary_column: Annotated[
         list[str] | None, Option(metavar="LABEL", help="The same for a column.")
     ] = None
+    drop_row: Annotated[
+        list[str] | None, Option(metavar="LABEL", help="Leave out this row. Repeatable.")
+    ] = None
+    drop_column: Annotated[
+        list[str] | None, Option(metavar="LABEL", help="The same for a column.")
+    ] = None
+    keep_margins: Annotated[bool, Option("--keep-margins", help="Keep totals as data.")] = False
+    blank_as_zero: Annotated[bool, Option("--blank-as-zero", help="Read blank cells as 0.")] = False
+    rows: Annotated[
+        str | None,
+        Option(metavar="NAME", help="For records: the column, by name or number, that gives rows."),
+    ] = None
+    columns: Annotated[str | None, Option(metavar="NAME", help="The one that gives columns.")] = (
+        None
+    )
+    weights: Annotated[str | None, Option(metavar="NAME", help="The one that holds counts.")] = None
+    header: Annotated[bool | None, Option(help="Whether the first line holds labels.")] = None
+    row_labels: Annotated[bool | None, Option(help="Whether the first column does.")] = None
+    decimal: Annotated[Literal[".", ","] | None, Option(help="The decimal mark.")] = None
+    separator: Annotated[
+        str | None, Option(metavar="CHAR", help="What divides cells: a character, tab or space.")
+    ] = None
+    sheet: Annotated[
+        str | None, Option(metavar="NAME", help="The sheet of a workbook, by name or number.")
+    ] = None
 
     @functools.cached_property
     def contents(self) -> "Table":
         from refca import read_table
 
-        return read_table(self.table)
+        options = {field.name: getattr(self, field.name) for field in fields(self)}
+        for repeated in "supplementary_row", "supplementary_column", "drop_row", "drop_column":
+            options[repeated + "s"] = options.pop(repeated) or ()
+        path = options.pop("table")
+        return read_table(sys.stdin.buffer if str(path) == "-" else path, **options)
 
     def analyze(self, **options: Any) -> "Result":
         from refca import analyze

@@ -1,0 +1,177 @@
+"""The cells of a file as text, before anything is decided about them."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+
+import numpy as np
+import pandas as pd
+
+from refca.entries import Array
+from refca.errors import InputError, LimitError
+from refca.partition import listed
+from refca.table import quoted
+
+MAX_FILE_CELLS = 50_000_000
+
+EMPTY, MISSING, NUMBER, WORD = range(4)
+THOUSANDS = " \u00a0\u2009\u202f'’"
+_KINDS = re.compile(
+    rf"""(?P<number> [-+−]? (?: \d+ (?:[.,]\d*)? | [.,]\d+
+                               | \d{{1,3}} (?:[.,{THOUSANDS}]\d{{3}})+ (?:[.,]\d*)? )
+                     (?: e[-+]?\d+ | \s?% )? )
+      | (?P<missing> na | nan | n/a | \#n/a | <na> | null | [-–—.] )
+      | (?P<empty> | :?-{{2,}}:? )  # or the rule under a Markdown header""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_KIND_NAMED = {"empty": EMPTY, "missing": MISSING, "number": NUMBER}
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A rectangle of cells. Each distinct text is stored once, and so looked at once."""
+
+    codes: Array  # for each cell, its place in `texts`; 0 is the empty text
+    texts: Array
+    text_kinds: Array
+    lines: Array  # for each row, its line in the file, from 1
+    lengths: Array  # and how many cells that line had
+    separator: str | None = None
+    notes: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, lines: Iterable[Iterable[str]], separator: str | None = None) -> Grid:
+        """The lines that are not empty, with short ones padded."""
+        code_of: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
+        cells: list[int] = []
+        ends = [0]
+        look_up = code_of.__getitem__
+        for line in lines:
+            cells += map(look_up, line)
+            ends.append(len(cells))
+        lengths = np.diff(ends)
+        width = lengths.max(initial=0)
+        require_cells(len(lengths) * int(width))
+        codes = np.zeros((len(lengths), width), dtype=np.int32)
+        codes[np.arange(width) < lengths[:, None]] = cells
+        texts = np.array(list(code_of), dtype=object)
+        kinds = np.fromiter(map(kind_of, code_of), dtype=np.int8)
+        grid = cls(codes, texts, kinds, np.arange(len(lengths)) + 1, lengths, separator)
+        return grid.take(grid.filled.any(axis=1))
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    @property
+    def width(self) -> int:
+        return int(self.codes.shape[1])
+
+    @cached_property
+    def kinds(self) -> Array:
+        return np.asarray(self.text_kinds[self.codes])
+
+    @cached_property
+    def filled(self) -> Array:
+        return np.asarray(self.kinds != EMPTY)
+
+    @cached_property
+    def reach(self) -> Array:
+        """For each row, how many cells it has up to the last that is filled."""
+        return np.asarray(self.width - self.filled[:, ::-1].argmax(axis=1))
+
+    @cached_property
+    def usual_reach(self) -> int:
+        """The table's width. Many lines count for more than long ones, which may be prose."""
+        lines = np.bincount(self.reach[self.filled.sum(axis=1) > 1], minlength=1)
+        return int((lines**2 * (np.arange(len(lines)) - 1)).argmax())
+
+    @cached_property
+    def after_gap(self) -> Array:
+        """For each row, whether an empty line comes before it."""
+        return np.asarray(np.diff(self.lines, prepend=self.lines[0]) > 1)
+
+    def row(self, i: int) -> list[str]:
+        return list(self.texts[self.codes[i]])
+
+    def column(self, j: int) -> list[str]:
+        return list(self.texts[self.codes[:, j]])
+
+    def distinct(self, j: int) -> int:
+        return len(pd.unique(self.codes[:, j]))
+
+    def is_text(self, j: int) -> bool:
+        """Whether a column has more words than numbers."""
+        return bool((self.kinds[:, j] == WORD).sum() > (self.kinds[:, j] == NUMBER).sum())
+
+    def take(self, rows: Array | slice, columns: Array | slice = slice(None)) -> Grid:
+        codes = self.codes[rows][:, columns]
+        return replace(self, codes=codes, lines=self.lines[rows], lengths=self.lengths[rows])
+
+    def noting(self, *notes: str) -> Grid:
+        return replace(self, notes=(*self.notes, *notes))
+
+    def between(self, top: int, bottom: int) -> Grid:
+        """These rows alone, with a note of what lay above and below them."""
+        outside = {"above": range(top), "below": range(bottom, len(self))}
+        notes = [
+            f"Skipped {counted(len(rows), 'line')} {side} the table, from line "
+            f"{self.lines[rows[0]]}: {quoted(' '.join(filter(None, self.row(rows[0]))))}."
+            for side, rows in outside.items()
+            if rows
+        ]
+        return self.take(slice(top, bottom)).noting(*notes)
+
+    def with_full_header(self) -> Grid:
+        """R writes no cell above the row labels: put an empty one there."""
+        width = self.take(slice(1, None)).usual_reach
+        is_short = self.reach[0] == width - 1 and self.lengths[0] < self.lengths[1]
+        if not (is_short and self.filled[0, self.filled.any(axis=0).argmax()]):
+            return self
+        codes, lengths = self.codes.copy(), self.lengths.copy()
+        codes[0], lengths[0] = np.roll(codes[0], 1), lengths[0] + 1
+        return replace(self, codes=codes, lengths=lengths)
+
+    def rectangular(self) -> Grid:
+        """Refuse ragged lines, and take out empty columns."""
+        width = max(self.reach[0], self.usual_reach)
+        for i in np.flatnonzero((self.lengths < width) | (self.reach > width))[:1]:
+            cells = min(self.lengths[i], max(self.reach[i], width))
+            other = 0 if i else (self.reach == width).argmax()
+            raise InputError(
+                f"line {self.lines[i]} has {counted(cells, 'cell')}, but line {self.lines[other]} "
+                f"has {width}: the table is ragged"
+            )
+        return self.take(slice(None), self.filled.any(axis=0))
+
+
+def kind_of(text: str) -> int:
+    if text.isdecimal():
+        return NUMBER
+    match = _KINDS.fullmatch(text)
+    return _KIND_NAMED[str(match.lastgroup)] if match else WORD
+
+
+def require_cells(cells: int) -> None:
+    if cells > MAX_FILE_CELLS:
+        raise LimitError(f"the file is past the limit of {MAX_FILE_CELLS:,} cells")
+
+
+def position(wanted: str | int, names: Sequence[str], what: str) -> int:
+    """Where the thing of this name is, or else the thing of this number from 1."""
+    if names.count(str(wanted)) == 1:
+        return names.index(str(wanted))
+    if str(wanted) in (numbers := [str(k + 1) for k in range(len(names))]):
+        return numbers.index(str(wanted))
+    raise InputError(
+        f"{'more than one' if wanted in names else 'no'} {what} is named {quoted(wanted)}: "
+        f"give one of {listed(pd.Index(names))}, or its number from 1"
+    )
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (int(number) != 1)}"

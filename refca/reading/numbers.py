@@ -1,0 +1,110 @@
+"""From cells to exact numbers, whatever their decimal mark and their thousands separators."""
+
+import re
+from collections.abc import Callable
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+
+from refca.entries import Array, exact
+from refca.errors import InputError
+from refca.reading.grid import NUMBER, THOUSANDS, WORD, Grid
+from refca.table import Table, place, quoted
+
+Refusal = Callable[[str, str], InputError]  # from a cell's text and its fault
+
+_EITHER_WAY = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
+_OTHER_MARK = {".": ",", ",": "."}
+_WRITTEN_WITH = {
+    mark: re.compile(
+        rf"[-+−]?(\d*|[1-9]\d{{0,2}}([{other}{THOUSANDS}])\d{{3}}(\2\d{{3}})*)([{mark}]\d*)?"
+        r"([eE][-+]?\d+|\s?%)?"
+    )
+    for mark, other in _OTHER_MARK.items()
+}
+
+
+class Stored(str):
+    """A number that a workbook holds as one: its point is a decimal point in any language."""
+
+
+def as_table(grid: Grid, rows: pd.Index, columns: pd.Index, decimal: str | None) -> Table:
+    """The table whose entries are these cells. Blank ones are missing."""
+
+    def refusal(text: str, fault: str) -> InputError:
+        i, j = np.argwhere((grid.texts == text)[grid.codes])[0]
+        where = f"line {grid.lines[i]}, {place(rows[i], columns[j])}"
+        return InputError(f"{where}: the entry {quoted(text)} {fault}")
+
+    for code in grid.codes[grid.kinds == WORD][:1]:
+        raise refusal(grid.texts[code], "is not a number")
+    present = grid.kinds == NUMBER
+    codes = pd.unique(grid.codes[present])
+    texts = list(grid.texts[codes])
+    mark, notes = (decimal, []) if decimal else _decimal_mark(texts, grid.separator, refusal)
+    numbers = _values(texts, _plain(texts, mark, refusal), refusal)
+    by_code = np.zeros(len(grid.texts), dtype=numbers.dtype)
+    by_code[codes] = numbers
+    missing = None if present.all() else ~present
+    return Table(by_code[grid.codes], rows, columns, missing, (*grid.notes, *notes))
+
+
+def _decimal_mark(
+    texts: list[str], separator: str | None, refusal: Refusal
+) -> tuple[str, list[str]]:
+    """The mark of the first number that can be read in only one way, and a note if it is assumed."""
+    doubtful = []
+    for text in texts:
+        if ("." in text or "," in text) and not isinstance(text, Stored):
+            if not _EITHER_WAY.fullmatch(text):
+                return "." if _WRITTEN_WITH["."].fullmatch(text) else ",", []
+            doubtful.append(text)
+    for text in doubtful:
+        if "," in text or separator == ";":
+            whole, mark = text[:-4] + text[-3:], text[-4]
+            raise refusal(
+                text,
+                f"is ambiguous: give --decimal '{_OTHER_MARK[mark]}' if it is {whole}, "
+                f"or --decimal '{mark}' if it has three decimals",
+            )
+    return ".", [f"Took the point in {text} as a decimal point." for text in doubtful[:1]]
+
+
+def _plain(texts: list[str], mark: str, refusal: Refusal) -> list[str]:
+    """The numbers as Python writes them."""
+    percentages = [text for text in texts if text[-1] == "%"]
+    if percentages and any(text[-1] != "%" and text.strip("0.,") for text in texts):
+        raise refusal(percentages[0], "is a percentage, and other entries are not")
+    respelling = str.maketrans({mark: ".", "−": "-", "E": "e", "%": "e-2"})
+    respelling |= dict.fromkeys(map(ord, _OTHER_MARK[mark] + THOUSANDS))
+
+    def plain(text: str) -> str:
+        if text.replace(mark, "", 1).isdecimal() or isinstance(text, Stored):
+            return text.replace(",", ".")
+        if not _WRITTEN_WITH[mark].fullmatch(text):
+            raise refusal(text, f"is not a number where the decimal mark (--decimal) is '{mark}'")
+        return text.translate(respelling)
+
+    return list(map(plain, texts))
+
+
+def _values(texts: list[str], plain: list[str], refusal: Refusal) -> Array:
+    """Machine numbers where they lose nothing, and else integers and fractions."""
+    if all(len(number) < 19 and number.isdecimal() for number in plain):
+        return np.array(list(map(int, plain)), dtype=np.int64)
+    if all(map(_is_kept_by_a_float, plain)):
+        return np.array(list(map(float, plain)))
+    values: list[int | Fraction | None] = []
+    for text, number in zip(texts, plain, strict=True):
+        try:
+            values.append(exact(number))
+        except ValueError as fault:
+            raise refusal(text, str(fault)) from None
+    return np.array(values, dtype=object)
+
+
+def _is_kept_by_a_float(number: str) -> bool:
+    """A float means the decimal that prints it, and that is so of any decimal of 15 digits."""
+    is_short = len(number) < 16 and "e" not in number
+    return number[0] != "-" and (is_short or repr(float(number)) == number)

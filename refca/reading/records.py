@@ -1,0 +1,206 @@
+"""Files with a line for each record, or for each pair of labels and its count (long format)."""
+
+import re
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+import pandas as pd
+
+from refca.entries import Array
+from refca.errors import InputError
+from refca.partition import listed
+from refca.reading.grid import EMPTY, NUMBER, WORD, Grid, counted, position
+from refca.reading.numbers import as_table
+from refca.reading.options import Options
+from refca.table import Table, quoted, require_room
+
+HOW_TO_CHOOSE = "for records, name their columns with --rows, --columns and any --weights"
+
+_COUNT_NAME = re.compile(
+    r"n|nb|nombre|number|counts?|freq|frequency|fr[ée]quences?|effectifs?|weights?|poids|values?"
+    r"|valeurs?|size|anzahl",
+    re.IGNORECASE,
+)
+
+
+def read_records(grid: Grid, options: Options) -> Table | None:
+    """The cross-tabulation of the records, or None if the file does not hold records."""
+    chosen = [name for name in (options.rows, options.columns, options.weights) if name is not None]
+    if not chosen and (options.row_labels is not None or _is_mostly_counts(grid)):
+        return None
+    grid, header = _located(grid, options.header, list(map(str, chosen)))
+    grid = grid.with_full_header() if header else grid
+    cells = grid.take(slice(None), grid.filled.any(axis=0))
+    body = cells.take(slice(int(header), None))
+    names = cells.row(0) if header else [str(j + 1) for j in range(cells.width)]
+    variables = list(range(header and has_index(cells), cells.width))
+    if chosen:
+        roles = _chosen_roles(names, variables, options)
+    elif not (roles := _evident_roles(body, names, variables, header)):
+        return _refuse_if_records(body, names, variables, options)
+    grid.rectangular()
+    is_long = len(roles) == len(variables) == 3
+    return _cross_tabulated(body, names, roles, is_long, options)
+
+
+def has_index(grid: Grid) -> bool:
+    """Whether the first column numbers the lines under an empty corner, as R and pandas do."""
+    body = grid.take(slice(1, None), slice(1))
+    is_numbered = (body.kinds == NUMBER).all() and body.distinct(0) == len(body)
+    return bool(is_numbered and not grid.filled[0, 0])
+
+
+def may_be_records(body: Grid, is_labelled: bool) -> bool:
+    """Whether what has the shape of a two-way table could be records with numbers for codes."""
+    if len(body) < 4:
+        return False
+    if is_labelled and body.is_text(0):
+        return 3 * body.distinct(0) <= 2 * len(body)
+    sizes = [body.distinct(j) for j in range(2)] if body.width == 3 else [0, 0]
+    return min(sizes) > 1 and sizes[0] * sizes[1] == _pairs(body, 0, 1) == len(body)
+
+
+def _is_mostly_counts(grid: Grid) -> bool:
+    """A quick way out for wide tables: over four columns, and few words after the first two."""
+    kinds = grid.kinds[:, grid.filled.any(axis=0)]
+    has_counts = (kinds == NUMBER).sum(axis=0) > (kinds == WORD).sum(axis=0)
+    return bool(has_counts.sum() > 4 and has_counts[2:].all())
+
+
+def _located(grid: Grid, header: bool | None, chosen: list[str]) -> tuple[Grid, bool]:
+    """The lines of records, and whether the first is a header.
+
+    What tells a record from a title, a header or a note is that its labels come back.
+    """
+    width = grid.usual_reach
+    is_record = np.zeros(len(grid), dtype=bool)
+    for codes, kinds in zip(grid.codes.T, grid.kinds.T, strict=True):
+        is_record |= (kinds == WORD) & (np.bincount(codes)[codes] > 1)
+    is_wide = (grid.filled.sum(axis=1) > 1) & (grid.reach >= width - 1)
+    is_record |= is_wide & (width > 2) & (grid.reach >= width) & (grid.kinds == NUMBER).any(axis=1)
+    first = int(is_record.argmax())
+    last = len(grid) - int(is_record[::-1].argmax())
+
+    names = [name for name in chosen if not name.isdecimal()]
+    naming = [i for i in range(min(len(grid), 100)) if names and names[0] in grid.row(i)]
+    above = np.flatnonzero(is_wide[:first])
+    is_full = grid.reach[above] >= width
+    above = above[is_full] if is_full.any() and not grid.after_gap[above[-1]] else above
+    starts = [*above[:1], *above[grid.after_gap[above]]]
+    top = naming[0] if naming else starts[-1] if starts else first
+    notes = np.flatnonzero((grid.after_gap | ~is_wide)[last:])
+    bottom = last + notes[0] if len(notes) else len(grid)
+    if header is None:
+        header = bool(naming or starts or not is_record.any())
+    return grid.between(top, max(bottom, top + 1)), header
+
+
+def _chosen_roles(names: list[str], variables: list[int], options: Options) -> list[int]:
+    """The columns for rows, columns and any weights. Two that alone remain need not be named."""
+    named = options.rows, options.columns, options.weights
+    roles = [None if name is None else position(name, names, "column") for name in named]
+    rest = [j for j in variables if j not in roles]
+    if roles[:2].count(None) not in (0, len(rest)):
+        raise InputError(f"give both --rows and --columns, from {listed(pd.Index(names))}")
+    found = [rest.pop(0) if j is None else j for j in roles[: 2 + (roles[2] is not None)]]
+    if len(set(found)) < len(found):
+        raise InputError("--rows, --columns and --weights must name different columns")
+    counts = [j for j in rest if _COUNT_NAME.fullmatch(names[j])]
+    return found + counts if len(found) == 2 and len(counts) == len(rest) == 1 else found
+
+
+def _evident_roles(body: Grid, names: list[str], variables: list[int], header: bool) -> list[int]:
+    """The same where there is no choice: two columns of labels, and perhaps one of counts."""
+    texts = [j for j in variables if body.is_text(j)]
+    if len(variables) == len(texts) == 2:
+        return texts
+    numeric = [j for j in variables if j not in texts]
+    named = [j for j in numeric if _COUNT_NAME.fullmatch(names[j])]
+    if len(variables) != 3 or len(counts := named or numeric) != 1:
+        return []
+    labels = [j for j in variables if j not in counts]
+    repeats = [body.distinct(j) < len(body) for j in labels]
+    if named:
+        is_long = len(texts) == 2 or all(repeats)
+    else:  # It might be an age or a serial number.
+        is_serial = len(body) > 4 and np.all(np.diff(_whole_numbers(body, counts[0])) == 1)
+        is_summed = not header or len(body) <= 2 * _pairs(body, *labels)
+        is_long = any(repeats) and is_summed and not is_serial
+    return labels + counts if is_long else []
+
+
+def _refuse_if_records(
+    body: Grid, names: list[str], variables: list[int], options: Options
+) -> None:
+    if not options.drop_columns and any(body.is_text(j) for j in variables[1:] if len(body) > 3):
+        texts = pd.Index([names[j] for j in variables if body.is_text(j)])
+        raise InputError(
+            f"the file has {len(variables)} columns, with text in {listed(texts)}: "
+            f"{HOW_TO_CHOOSE}; for a two-way table, leave text out with --drop-column"
+        )
+
+
+def _cross_tabulated(
+    body: Grid, names: list[str], roles: list[int], is_long: bool, options: Options
+) -> Table:
+    """In long format each line is a cell of the table: NA is a label, and a blank count a blank."""
+    kinds = body.kinds[:, roles]
+    is_complete = (kinds[:, :2] != EMPTY if is_long else kinds >= NUMBER).all(axis=1)
+    left_out = body.lines[~is_complete]
+    if is_long and 2 * len(left_out) >= len(body) > 0:
+        raise InputError(f"line {left_out[0]} lacks a label, as most do: write both on every line")
+    body = body.take(is_complete)
+    (i, rows), (j, columns) = (_categories(body, role) for role in roles[:2])
+    require_room(len(rows), len(columns))
+
+    row_name, column_name, *weight_name = (quoted(names[role]) for role in roles)
+    did = f"Summed column {weight_name[0]} over" if weight_name else "Counted"
+    body = body.noting(
+        f"{did} {counted(len(body), 'record')}, with {row_name} in rows and {column_name} in "
+        "columns.",
+        *(
+            f"Left out {counted(len(left_out), 'record')} with a missing value, from line {line}."
+            for line in left_out[:1]
+        ),
+        *_near_duplicates(rows),
+        *_near_duplicates(columns),
+    )
+    shape = len(rows), len(columns)
+    if not weight_name:
+        counts = np.bincount(i * shape[1] + j, minlength=shape[0] * shape[1]).reshape(shape)
+        return Table(counts, rows, columns, None, body.notes)
+
+    cells = body.take(slice(None), np.array(roles[2:]))
+    weights = as_table(cells, rows[i], pd.Index([names[roles[2]]]), options.decimal)
+    numerators, denominator = weights.whole
+    sums = np.zeros(shape, dtype=numerators.dtype)
+    np.add.at(sums, (i, j), numerators[:, 0])
+    if denominator > 1:
+        sums = sums.astype(object) * Fraction(1, denominator)
+    table = Table(sums, rows, columns, None, weights.notes)
+    if weights.missing is None:
+        return table
+    missing = np.zeros(shape, dtype=bool)
+    np.logical_or.at(missing, (i, j), weights.missing[:, 0])
+    return replace(table, missing=missing)
+
+
+def _categories(body: Grid, j: int) -> tuple[Array, pd.Index]:
+    """Each record's category, and their labels in order of appearance."""
+    categories, codes = pd.factorize(body.codes[:, j])
+    return categories, pd.Index(list(map(str, body.texts[codes])), dtype=object)
+
+
+def _near_duplicates(labels: pd.Index) -> list[str]:
+    alike = labels[labels.map(lambda label: label.casefold().rstrip(".")).duplicated(keep=False)]
+    return [f"Kept apart labels that are nearly the same: {listed(alike)}."] if len(alike) else []
+
+
+def _pairs(body: Grid, j: int, k: int) -> int:
+    return len(pd.unique(body.codes[:, j].astype(np.int64) * len(body.texts) + body.codes[:, k]))
+
+
+def _whole_numbers(body: Grid, j: int) -> list[int]:
+    cells = body.texts[body.codes[:100, j]]
+    return [int(cell) if cell.isdecimal() and len(cell) < 19 else -1 for cell in cells]
