@@ -1,0 +1,65 @@
+"""`refca plot`"""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Option
+
+from refca.cli.progress import working
+from refca.cli.source import Source, takes_table
+from refca.errors import InputError
+
+
+@takes_table
+def plot(
+    source: Source,
+    output: Annotated[Path, Option("--output", "-o", help="A .svg, .png or .pdf file to write.")],
+    kind: Annotated[
+        Literal["map", "scree", "profiles", "contributions"], Option(help="What to draw.")
+    ] = "map",
+    axes: Annotated[
+        str | None,
+        Option(
+            metavar="K,L",
+            help="The map's axes: 1,2 by default, 1 for a line, 1,2,3 for three dimensions. "
+            "For contributions, one axis.",
+        ),
+    ] = None,
+    scaling: Annotated[
+        Literal["principal", "row-principal", "column-principal"] | None,
+        Option(help="Which of the map's sides are in principal coordinates: both by default."),
+    ] = None,
+    labels: Annotated[
+        int | None, Option(help="Name at most this many of the map's points.  [default: 60]")
+    ] = None,
+    side: Annotated[
+        Literal["rows", "columns"] | None, Option(help="Whose profiles.  [default: rows]")
+    ] = None,
+    lang: Annotated[Literal["en", "fr"], Option(help="English or French.")] = "en",
+) -> None:
+    """Draw the map of a table, or another plot."""
+    from refca.output.plots import save
+    from refca.output.plots.charts import MOST_AXES
+    from refca.output.plots.fonts import fonts_for
+    from refca.output.text import printable
+
+    chosen = None if axes is None else _numbers(axes)
+    given = {"axes": chosen, "scaling": scaling, "labels": labels, "side": side, "lang": lang}
+    options: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+    with working("Drawing"):
+        needed = MOST_AXES if kind == "scree" else max([2, *(chosen or [])])
+        save(source.analyze(backend="auto", axes=needed), output, kind, **options)
+
+    table = source.contents
+    _, lacking = fonts_for(map(printable, [*table.row_labels, *table.column_labels]))
+    if lacking and output.suffix.lower() != ".svg":
+        characters = "".join(sorted(lacking)[:10])
+        print(f"refca: no installed font has {characters}; SVG keeps it as text", file=sys.stderr)
+
+
+def _numbers(axes: str) -> list[int]:
+    try:
+        return [int(axis) for axis in axes.split(",")]
+    except ValueError:
+        raise InputError(f"--axes takes numbers such as 1,2, not {axes!r}") from None

@@ -1,0 +1,125 @@
+"""Bar charts: the eigenvalues, the profiles and the contributions."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from refca.entries import Array
+from refca.output.plots.fonts import as_typed
+from refca.output.plots.points import chosen_axes, in_floats
+from refca.output.plots.style import (
+    BLUE,
+    PALETTE,
+    TEXT_SIZE,
+    VERMILION,
+    Canvas,
+    Words,
+    choose,
+    frame,
+    legend_above,
+    name,
+)
+from refca.result import Result
+
+MOST_AXES = 20
+MOST_PROFILES = 30
+MOST_CONTRIBUTIONS = 15  # of each side
+
+
+def scree(result: Result, canvas: Canvas, lang: str = "en") -> Axes:
+    words = Words(lang)
+    shares = result.inertia_shares.iloc[:MOST_AXES]
+    heights, unit = in_floats(result.eigenvalues.iloc[:MOST_AXES].to_numpy(), words)
+    ax = canvas(4.2)
+    bars = ax.bar(shares.index, heights, width=0.7, color=BLUE)
+    percents = [words.percent(share) for share in shares]
+    ax.bar_label(bars, percents, padding=3, size=TEXT_SIZE, rotation=90 * (len(shares) > 10))
+    ax.set(xticks=shares.index, xlim=(0.3, max(len(shares), 3) + 0.7), ymargin=0.16)
+    ax.set(xlabel=words("axis"), ylabel=words("eigenvalue") + unit)
+    words.ticks(ax.yaxis)
+    ax.spines[["right", "top"]].set_visible(False)
+    frame(ax, words("scree") + words("first axes", len(shares)) * (result.rank != len(shares)))
+    return ax
+
+
+def profiles(result: Result, canvas: Canvas, side: str = "rows", lang: str = "en") -> Axes:
+    """A bar for each profile. Where colours run out, the lightest categories share the last."""
+    words = Words(lang)
+    cloud = choose("side", side, {"rows": result.rows, "columns": result.columns})
+    shown = np.sort(_largest(cloud.masses, MOST_PROFILES))
+    bars = np.vstack([cloud.profiles.iloc[shown], cloud.mean_profile]).astype(float)
+    pooled = bars.shape[1] > len(PALETTE)
+    kept = np.sort(_largest(cloud.mean_profile, len(PALETTE) - pooled))
+    categories = [name(label) for label in cloud.mean_profile.index[kept]]
+    widths = list(bars.T[kept])
+    if pooled:
+        categories.append(words("others", bars.shape[1] - len(kept)))
+        widths.append(np.delete(bars, kept, axis=1).sum(axis=1))
+
+    levels = [*range(len(shown)), len(shown) + 0.4]
+    ax = _horizontal(
+        canvas, levels, [*map(name, cloud.labels[shown]), words("mean profile")], words
+    )
+    left = np.zeros(len(bars))
+    for width, colour in zip(widths, PALETTE, strict=False):
+        ax.barh(levels, width, left=left, color=colour, edgecolor="white", linewidth=0.8)
+        left += width
+    ax.set_xlim(0, 1)
+    legend = ax.legend(
+        ax.containers[-len(widths) :],
+        ["?"] * len(widths),  # a legend would drop a name that begins with "_"
+        loc="upper left",
+        bbox_to_anchor=(1, 1),
+        frameon=False,
+        fontsize=TEXT_SIZE,
+    )
+    for text, category in zip(legend.get_texts(), categories, strict=True):
+        text.set(text=category, **as_typed([category]))
+    abridged = words("heaviest", len(shown), len(cloud)) * (len(shown) < len(cloud))
+    frame(ax, words(f"{side} profiles") + abridged)
+    return ax
+
+
+def contributions(
+    result: Result, canvas: Canvas, axes: Iterable[int] | int = 1, lang: str = "en"
+) -> Axes:
+    words = Words(lang)
+    (axis,) = chosen_axes(result, axes, 1)
+    clouds = result.rows, result.columns
+    rows, columns = (
+        cloud.contributions[axis].iloc[_largest(cloud.contributions[axis], MOST_CONTRIBUTIONS)]
+        for cloud in clouds
+    )
+    levels = np.arange(len(rows)), np.arange(len(columns)) + len(rows) + 0.6
+    names = [*map(name, rows.index), *map(name, columns.index)]
+    ax = _horizontal(canvas, np.concatenate(levels), names, words)
+    sides = zip(("rows", "columns"), (rows, columns), levels, (BLUE, VERMILION), strict=True)
+    for side, shares, level, colour in sides:
+        bars = ax.barh(level, shares.astype(float), color=colour, label=words(side))
+        behind = {"facecolor": "white", "edgecolor": "none", "pad": 1}
+        ax.bar_label(bars, list(map(words.percent, shares)), padding=4, size=TEXT_SIZE, bbox=behind)
+    means = [1 / len(cloud) for cloud in clouds]
+    tops, bottoms = [level[0] - 0.5 for level in levels], [level[-1] + 0.5 for level in levels]
+    ax.vlines(means, tops, bottoms, "black", "dashed", words("mean contribution"), linewidth=0.8)
+    ax.margins(x=0.14)
+    abridged = words("largest", MOST_CONTRIBUTIONS) * (len(names) < sum(map(len, clouds)))
+    frame(ax, words("contributions", axis) + abridged, legend_rows=1)
+    legend_above(ax, 3)
+    return ax
+
+
+def _largest(values: Any, most: int) -> Array:
+    return np.argsort(-values.to_numpy(), kind="stable")[:most]
+
+
+def _horizontal(canvas: Canvas, levels: Any, names: list[str], words: Words) -> Axes:
+    """Axes for named bars of percentages, from the top down."""
+    ax = canvas(1.4 + 0.27 * max(len(names), 5))
+    ax.set_yticks(levels, names, **as_typed(names))
+    ax.set_ylim(levels[-1] + 0.7, -0.7)
+    ax.xaxis.set_major_formatter(lambda x, _: words("percent", words.number(f"{100 * x:.6g}")))
+    ax.locator_params("x", nbins=5, steps=[1, 2, 2.5, 5, 10])
+    ax.spines[["right", "top"]].set_visible(False)
+    return ax

@@ -1,0 +1,39 @@
+"""Fonts for users' labels, in whatever script."""
+
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from matplotlib import rcParams
+from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
+
+
+def fonts_for(texts: Iterable[str]) -> tuple[list[str], set[str]]:
+    """The usual families, then installed ones for what they lack; and the characters none has."""
+    families = list(rcParams["font.family"])
+    lacking = _lacking(findfont(FontProperties()), set("".join(texts)))
+    for font in sorted(fontManager.ttflist, key=lambda font: ("Sans" not in font.name, font.name)):
+        regular = (font.style, font.weight) == ("normal", 400) and "Last Resort" not in font.name
+        if lacking and regular and (left := _lacking(font.fname, lacking)) != lacking:
+            families.append(font.name)
+            lacking = left
+    return families, lacking
+
+
+def as_typed(texts: Iterable[str]) -> dict[str, Any]:
+    """The properties of a text that is neither mathematics nor TeX."""
+    return {"parse_math": False, "usetex": False, "fontfamily": fonts_for(texts)[0]}
+
+
+@contextmanager
+def quiet_about_glyphs() -> Iterator[None]:
+    """matplotlib warns of each missing character, even in SVG, which a browser's fonts draw."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
+        yield
+
+
+def _lacking(path: str, characters: set[str]) -> set[str]:
+    font = get_font(path)
+    return {char for char in characters if not font.get_char_index(ord(char))}

@@ -1,0 +1,82 @@
+"""What a map shows, whatever draws it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from refca.digits import to_decimal
+from refca.entries import Array
+from refca.errors import InputError
+from refca.output.plots.style import Words, choose, name
+from refca.result import Result
+
+PARTS = ("rows", "columns", "supplementary_rows", "supplementary_columns")
+SCALINGS = {
+    "principal": ("principal", "principal"),
+    "row-principal": ("principal", "standard"),
+    "column-principal": ("standard", "principal"),
+}
+
+
+@dataclass(frozen=True)
+class Scatter:
+    """Every point of a map, with those that most deserve a name first."""
+
+    coordinates: Array  # point by axis
+    parts: Array  # for each point, its place in PARTS
+    labels: Array
+    captions: list[str]  # of the axes
+
+    def names(self, most: int) -> list[str]:
+        return [name(label) for label in self.labels[:most]]
+
+
+def chosen_axes(result: Result, axes: Iterable[int] | int, most: int) -> list[int]:
+    chosen = list(axes) if isinstance(axes, Iterable) else [axes]
+    count = len(result.eigenvalues)
+    for axis in chosen:
+        if not (isinstance(axis, Integral) and 1 <= axis <= count):
+            has = "one axis" if count == 1 else f"axes 1 to {count}"
+            raise InputError(f"there is no axis {axis!r}: this analysis has {has}")
+    if not 1 <= len(set(chosen)) == len(chosen) <= most:
+        takes = "one axis" if most == 1 else f"1 to {most} different axes"
+        raise InputError(f"this plot takes {takes}, not {chosen}")
+    return chosen
+
+
+def scatter(
+    result: Result, words: Words, axes: Iterable[int] | int | None, scaling: str = "principal"
+) -> Scatter:
+    chosen = chosen_axes(result, result.eigenvalues.index[:2] if axes is None else axes, 3)
+    kinds = choose("scaling", scaling, SCALINGS) * 2
+    clouds = [getattr(result, part) for part in PARTS]
+    frames = [getattr(cloud, kind)[chosen] for cloud, kind in zip(clouds, kinds, strict=True)]
+    coordinates, unit = in_floats(np.vstack(frames), words)
+    parts = np.repeat(range(len(PARTS)), list(map(len, clouds)))
+    labels = np.concatenate([cloud.labels.to_numpy(dtype=object) for cloud in clouds])
+
+    # Supplementary points were asked for. The others go by what they bring to the axes shown.
+    shares = result.inertia_shares[chosen]
+    weights = [
+        np.array(side.contributions[chosen], float) @ shares.astype(float) for side in clouds[:2]
+    ]
+    weights.append(np.full(np.sum(parts >= 2), np.inf))
+    order = np.argsort(-np.concatenate(weights), kind="stable")
+    captions = [
+        f"{words('axis')} {k} ({words.percent(share)}){unit}" for k, share in shares.items()
+    ]
+    return Scatter(coordinates[order], parts[order], labels[order], captions)
+
+
+def in_floats(values: Any, words: Words) -> tuple[Array, str]:
+    """The values, and their unit where they are too large or too small for matplotlib."""
+    exponent = to_decimal(np.abs(values).max(), 3).adjusted()
+    if abs(exponent) < 20:
+        return np.array(values, dtype=float), ""
+    unit = Fraction(10) ** exponent
+    scaled = np.vectorize(lambda x: float(Fraction(to_decimal(x, 17)) / unit))(values)
+    return scaled, words("unit", exponent)

@@ -1,0 +1,5 @@
+"""Worked solutions, and exercises to go with them."""
+
+from refca.teaching.exercises import exercise
+
+__all__ = ["exercise"]
