@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,9 @@ from refca.errors import InputError
 from refca.partition import Partition, select
 from refca.solution import Number, Projection, Solution, WeightedProjection
 from refca.table import Table, quoted, require_room
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 Labelled = TypeVar("Labelled", "pd.Series[Any]", pd.DataFrame)
 Values = TypeVar("Values", bound=Projection)
@@ -363,6 +366,12 @@ class Result:
         return _frame(compute(), side.labels, side.labels)
 
     # Display
+
+    def plot(self, kind: str = "map", ax: Axes | None = None, **options: Any) -> Axes:
+        """Draw on matplotlib axes, new ones by default, and return them. See `output.plots`."""
+        from refca.output.plots import plot
+
+        return plot(self, kind, ax, **options)
 
     def __repr__(self) -> str:
         from refca.output.report import as_text

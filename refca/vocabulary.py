@@ -23,6 +23,11 @@ PARTS = {
 PATHS = (*TABLE, *AXES, *(f"{part}.{name}" for part, names in PARTS.items() for name in names))
 
 
+def is_by_axis(path: str) -> bool:
+    """Whether the last index of a quantity runs over the axes."""
+    return path in AXES or path.endswith(("principal", "standard", "contributions", "cos2"))
+
+
 def quantities(result: Result) -> Iterator[tuple[str, Any]]:
     """Each path of the vocabulary, such as "rows.principal", that the result has, and its value."""
     for path in PATHS:

@@ -2,6 +2,8 @@
 
 from refca.partition import Partition
 
+MAX_SECONDS = 60
+
 
 def takes_under(seconds: float, parts: Partition, digits: int) -> bool:
     n, p = parts.active.shape

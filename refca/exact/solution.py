@@ -13,15 +13,13 @@ from refca.errors import LimitError
 from refca.exact.axes import Axes, Scores, find_axes, leading, project
 from refca.exact.chi2 import quantile, upper_tail
 from refca.exact.cloud import Cloud, Points
-from refca.exact.cost import takes_under
+from refca.exact.cost import MAX_SECONDS, takes_under
 from refca.exact.profiles import Profiles, as_array, ratio
 from refca.exact.proof import Prover, fraction, fractions, square_roots
 from refca.exact.spectrum import Spectrum
 from refca.partition import Partition
 from refca.solution import Number
 from refca.table import Table
-
-MAX_SECONDS = 60
 
 
 class ExactSolution:

@@ -3,7 +3,7 @@
 import math
 import shutil
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from html import escape
@@ -25,13 +25,18 @@ Grid = list[list[str]]  # a header, then one line for each point or axis
 Block = str | Grid
 
 
-def as_text(result: Result, width: int | None = None) -> str:
-    width = max(width or shutil.get_terminal_size().columns, 40)
+def as_text(result: Result) -> str:
+    return render(_blocks(result))
+
+
+def render(blocks: Iterable[Block]) -> str:
+    """Paragraphs and tables that fit the terminal."""
+    width = max(shutil.get_terminal_size().columns, 40)
     paragraphs = [
         [part for line in block.splitlines() for part in textwrap.wrap(line, width)]
         if isinstance(block, str)
         else aligned(block, width)
-        for block in _blocks(result)
+        for block in blocks
     ]
     return "\n\n".join("\n".join(lines) for lines in paragraphs)
 
@@ -50,15 +55,18 @@ def as_html(result: Result) -> str:
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
 
 
-def _blocks(result: Result) -> Iterator[Block]:
+def heading_blocks(result: Result) -> Iterator[Block]:
     n, p = result.table.shape
     method = f"exact, {result.digits:,} proven digits" if result.digits else "float (float64)"
     yield f"Correspondence analysis of {n:,} rows × {p:,} columns\nBack-end: {method}"
     if result.notes:
         yield "\n".join(f"Note: {printable(note)}" for note in result.notes)
     yield _summary(result)
-    if len(result.eigenvalues):
-        yield from _axes(result)
+
+
+def _blocks(result: Result) -> Iterator[Block]:
+    yield from heading_blocks(result)
+    yield from axes_blocks(result)
     yield from _points("Row", result.rows)
     yield from _points("Column", result.columns)
     yield from _points("Supplementary row", result.supplementary_rows)
@@ -90,7 +98,9 @@ def _with_fraction(value: Any, digits: int = SHOWN_DIGITS) -> str:
     return significant(value, digits)
 
 
-def _axes(result: Result) -> Iterator[Block]:
+def axes_blocks(result: Result) -> Iterator[Block]:
+    if not len(result.eigenvalues):
+        return
     eigenvalues, singular_values, shares = (
         list(values.iloc[:MOST_EIGENVALUES])
         for values in (result.eigenvalues, result.singular_values, result.inertia_shares)

@@ -33,7 +33,7 @@ def shortened(text: str, width: int) -> str:
 def aligned(lines: Sequence[Sequence[str]], width: int) -> list[str]:
     """Names on the left, figures on the right. Columns that do not fit go on in a further table."""
     sizes = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-    sizes[0] = min(sizes[0], width // 2)
+    sizes[0] = min(sizes[0], max(width // 3, width - sum(size + 2 for size in sizes[1:])))
     groups: list[list[int]] = [[]]
     for k in range(1, len(sizes)):
         if groups[-1] and sizes[0] + sum(sizes[j] + 2 for j in (*groups[-1], k)) > width:

@@ -1,0 +1,48 @@
+"""The report of `refca verify`."""
+
+import math
+from collections.abc import Iterator
+
+from refca.agreement import Agreement
+from refca.output.report import Block, axes_blocks, heading_blocks, render
+from refca.verification import Verification
+
+
+def as_text(verification: Verification) -> str:
+    return render(_blocks(verification))
+
+
+def _blocks(verification: Verification) -> Iterator[Block]:
+    yield from heading_blocks(verification.exact)
+    yield from axes_blocks(verification.exact)
+
+    verdicts = verification.invariants
+    yield [["Invariant", *verdicts]] + [
+        [f"{invariant.clause:<4}{invariant.statement}"]
+        + ["ok" if method[invariant] else "FAILS" for method in verdicts.values()]
+        for invariant in verdicts["exact"]
+    ]
+
+    agreements = verification.agreements
+    found = {solver: {one.quantity: one for one in each} for solver, each in agreements.items()}
+    quantities = dict.fromkeys(quantity for each in found.values() for quantity in each)
+    yield [["Digits on which float64 agrees", *found]] + [
+        [quantity, *(_digits(each.get(quantity)) for each in found.values())]
+        for quantity in quantities
+    ]
+
+    if not verification.passed:
+        yield "FAILED: this is a fault in refca. Please report it, with the table."
+        return
+    digits = [one.digits for each in agreements.values() for one in each if one.digits is not None]
+    yield (
+        f"Verified: all {len(verdicts['exact'])} invariants hold on the exact back-end and on both "
+        f"float solvers, which agree with it to {math.floor(min(digits))} digits or more, within "
+        "their error bound."
+    )
+
+
+def _digits(one: Agreement | None) -> str:
+    if one is not None and not one.within_bound:
+        return "FAILS"
+    return "–" if one is None or one.digits is None else f"{math.floor(one.digits * 10) / 10:.1f}"
