@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from refca.errors import InputError, LimitError
+from refca.partition import select
 from refca.reading.files import File, read_grid
 from refca.reading.grid import Grid, counted
 from refca.reading.layout import read_two_way
-from refca.reading.margins import cleaned, supplementary
+from refca.reading.margins import cleaned
 from refca.reading.options import Options
 from refca.reading.records import read_records
 from refca.table import Table, place
@@ -56,7 +57,10 @@ def _without_blanks(table: Table, options: Options) -> Table:
     """Settle or refuse each blank, but for those where supplementary rows and columns cross."""
     if table.missing is None:
         return table
-    crossing = np.outer(*supplementary(table, options))
+    crossing = np.outer(
+        select(table.row_labels, options.supplementary_rows or (), "row"),
+        select(table.column_labels, options.supplementary_columns or (), "column"),
+    )
     blanks = table.missing & ~crossing
     if not blanks.any():
         return table

@@ -27,6 +27,7 @@ MAX_BYTES = 250_000_000
 MAX_UNPACKED_BYTES = 4 * MAX_BYTES
 
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _SEPARATORS = "\t;|, "  # those that labels and numbers hold most rarely come first
 _SPACED_DECIMAL = re.compile(r"(?<= )\d+,\d+(?!\S)|^\d+,\d+(?= +\d)", re.MULTILINE)
 
@@ -54,11 +55,13 @@ def _contents(file: File) -> bytes | str:
 
 
 def _decoded(data: bytes) -> str:
-    # No threshold: a table is not prose, and its labels may look like noise.
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
+    # A table is not prose: take the first encoding that fits, not the one that reads best.
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
+    text = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
     if text is None or "\0" in str(text):
         raise InputError(
-            "the file is binary: not a workbook, nor text in UTF-8, UTF-16 or Windows-1252"
+            "the file is binary: not a workbook, nor text in UTF-8, Windows-1252, or UTF-16 with "
+            "a byte-order mark"
         )
     return str(text)
 
@@ -81,7 +84,7 @@ def _split(text: str, separator: str | None) -> Grid:
         return Grid.of((map(str.strip, line) for line in reader), separator)
     except csv.Error as error:
         raise InputError(
-            f"line {reader.line_num} cannot be split ({error}): is a quote left open, on it or above?"
+            f"line {reader.line_num} cannot be split ({error}): is a quote left open?"
         ) from None
 
 

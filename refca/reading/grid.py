@@ -19,6 +19,9 @@ from refca.table import quoted
 
 MAX_FILE_CELLS = 50_000_000
 
+Choice = Array | np.bool_ | slice  # of rows or of columns
+ALL = slice(None)
+
 EMPTY, MISSING, NUMBER, WORD = range(4)
 THOUSANDS = " \u00a0\u2009\u202f'’"
 _KINDS = re.compile(
@@ -96,10 +99,10 @@ class Grid:
         return np.asarray(np.diff(self.lines, prepend=self.lines[0]) > 1)
 
     def row(self, i: int) -> list[str]:
-        return list(self.texts[self.codes[i]])
+        return list(map(str, self.texts[self.codes[i]]))
 
     def column(self, j: int) -> list[str]:
-        return list(self.texts[self.codes[:, j]])
+        return list(map(str, self.texts[self.codes[:, j]]))
 
     def distinct(self, j: int) -> int:
         return len(pd.unique(self.codes[:, j]))
@@ -108,7 +111,7 @@ class Grid:
         """Whether a column has more words than numbers."""
         return bool((self.kinds[:, j] == WORD).sum() > (self.kinds[:, j] == NUMBER).sum())
 
-    def take(self, rows: Array | slice, columns: Array | slice = slice(None)) -> Grid:
+    def take(self, rows: Choice = ALL, columns: Choice = ALL) -> Grid:
         codes = self.codes[rows][:, columns]
         return replace(self, codes=codes, lines=self.lines[rows], lengths=self.lengths[rows])
 
@@ -141,12 +144,12 @@ class Grid:
         width = max(self.reach[0], self.usual_reach)
         for i in np.flatnonzero((self.lengths < width) | (self.reach > width))[:1]:
             cells = min(self.lengths[i], max(self.reach[i], width))
-            other = 0 if i else (self.reach == width).argmax()
+            hint = " (a label with spaces needs quotes)" if self.separator == " " else ""
             raise InputError(
-                f"line {self.lines[i]} has {counted(cells, 'cell')}, but line {self.lines[other]} "
-                f"has {width}: the table is ragged"
+                f"the table is ragged: line {self.lines[i]} has {counted(cells, 'cell')}, and "
+                f"others have {width}{hint}"
             )
-        return self.take(slice(None), self.filled.any(axis=0))
+        return self.take(columns=self.filled.any(axis=0))
 
 
 def kind_of(text: str) -> int:
@@ -165,7 +168,7 @@ def position(wanted: str | int, names: Sequence[str], what: str) -> int:
     """Where the thing of this name is, or else the thing of this number from 1."""
     if names.count(str(wanted)) == 1:
         return names.index(str(wanted))
-    if str(wanted) in (numbers := [str(k + 1) for k in range(len(names))]):
+    if str(wanted) in (numbers := numbered(len(names))):
         return numbers.index(str(wanted))
     raise InputError(
         f"{'more than one' if wanted in names else 'no'} {what} is named {quoted(wanted)}: "
@@ -175,3 +178,7 @@ def position(wanted: str | int, names: Sequence[str], what: str) -> int:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (int(number) != 1)}"
+
+
+def numbered(how_many: int, start: int = 1) -> list[str]:
+    return [str(start + k) for k in range(how_many)]

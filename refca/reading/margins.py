@@ -1,199 +1,166 @@
 """Totals saved with a table. Left in, a row and a column of them divide every eigenvalue by 4."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from fractions import Fraction
 
 import numpy as np
 import pandas as pd
 
-from refca.entries import Array, exact
+from refca.entries import Array
 from refca.errors import InputError
-from refca.partition import listed, select
+from refca.partition import Labels, listed, select
 from refca.reading.grid import counted
 from refca.reading.options import Options
+from refca.reading.sums import Sum, held_against
 from refca.table import Table, quoted
 
 _TOTAL = re.compile(
-    r"^\s*$|^(all|tous|toutes|tout|ensemble|overall|[σ∑]|合[計计]|总计)(?!\w)"
-    r"|(?<![^\W_])((sub|grand|row|col)?(tot|total[es]?|totales|totaal|totaux|sums?)|sommes?|summe"
-    r"|s[ou]mm?a|(ins)?gesamt\w*|margins?|marges?|итого|всего)(?![^\W_])",
+    r"^\W*(all|tous|toutes|tout|ensemble|overall|gesamt\w*|σ|合[計计]|总计)\b|^\s*∑?$"
+    r"|(\b|_)(sub|grand|row|col)?"
+    r"(tot|totale?s?|totaal|totaux|sums?|s[ou]mm[ae]s?|s[ou]ma|insgesamt|margins?|marges?"
+    r"|итого|всего)(\b|_)",
     re.IGNORECASE,
 )
-_SIDES = "row", "column"
-
-
-@dataclass(frozen=True)
-class Sum:
-    """A row held against the sum of some others. The masks are over its cells."""
-
-    position: int
-    is_named: bool
-    terms: Array  # a mask of the rows summed
-    judged: Array  # those that are neither blank, nor zero as the sum is
-    near: Array  # those equal to the sum, to rounding
-    equal: Array  # the same, but whole counts get no allowance
-
-    @property
-    def adds_up(self) -> bool:
-        """In over half of its cells; with no name to vouch for it, in over three quarters."""
-        misses = (self.judged & ~self.near).sum()
-        return bool((2 if self.is_named else 4) * misses < self.judged.sum())
 
 
 def is_named_total(label: object) -> bool:
-    """A label that is blank counts as one."""
+    """A blank label counts as a total's name."""
     text = " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
     return _TOTAL.search(text) is not None
 
 
 def cleaned(table: Table, options: Options) -> Table:
     """The table without its margins, and without what the options leave out."""
-    seek = not options.keep_margins and (
-        _may_have_margin(table.entries, table.row_labels)
-        or _may_have_margin(table.entries.T, table.column_labels)
-        or any((options.drop_rows, options.drop_columns))
-        or any((options.supplementary_rows, options.supplementary_columns))
-    )
-    if not seek and not options.drop_rows and not options.drop_columns:
+    if not (options.drop_rows or options.drop_columns or _is_worth_a_search(table, options)):
         return table
-    sides = table, table.T
-    wanted = options.drop_rows, options.drop_columns
-    dropped = [select(sides[k].row_labels, wanted[k], _SIDES[k]) for k in range(2)]
-    extra = supplementary(table, options)
-    notes = [
-        f"Left out {counted(mask.sum(), name)}: {listed(side.row_labels[mask])}."
-        for side, mask, name in zip(sides, dropped, _SIDES, strict=True)
-        if mask.any()
-    ]
-    sums = [
-        _margin(sides[k], dropped[k], extra[k], ~dropped[1 - k], _SIDES[k]) if seek else None
-        for k in range(2)
-    ]
-    confirmed = np.zeros(table.shape, dtype=bool) if table.missing is not None else None
-    for k, found in enumerate(sums):
-        if found is None:
-            continue
-        other = sums[1 - k]
-        is_margin = found.adds_up and (found.is_named or (other is not None and other.adds_up))
-        if is_margin and confirmed is not None:
-            (confirmed.T if k else confirmed)[np.ix_(found.terms, found.equal)] = True
-        if not (dropped[k] | extra[k])[found.position]:
-            dropped[k][found.position] = is_margin
-            notes.append(_note(sides[k], found, is_margin, _SIDES[k]))
+    rows = _Side.of(table, "row", options.drop_rows, options.supplementary_rows)
+    columns = _Side.of(table.T, "column", options.drop_columns, options.supplementary_columns)
+    if not options.keep_margins:
+        rows.find_total(~columns.dropped)
+        columns.find_total(~rows.dropped)
+    is_pair = rows.adds_up(rows.total) and columns.adds_up(columns.total)
+    (kept_rows, row_notes), (kept_columns, column_notes) = rows.kept(is_pair), columns.kept(is_pair)
+    notes = [*table.notes, *row_notes, *column_notes]
 
-    if table.missing is not None and confirmed is not None:
-        kept = np.outer(~dropped[0], ~dropped[1])
-        if zeros := (table.missing & confirmed & kept).sum():
-            notes.append(f"Read {counted(zeros, 'blank cell')} as 0, as the totals confirm.")
-        missing = table.missing & ~confirmed & kept
-        table = replace(table, missing=missing if missing.any() else None)
-    if dropped[0].any() or dropped[1].any():
-        table = table.take(np.flatnonzero(~dropped[0]), np.flatnonzero(~dropped[1]))
-    return replace(table, notes=(*table.notes, *notes))
+    if table.missing is not None:
+        blanks = table.missing & np.outer(kept_rows, kept_columns)
+        zeros = blanks & (rows.confirmed(is_pair) | columns.confirmed(is_pair).T)
+        if zeros.any():
+            notes.append(f"Read {counted(zeros.sum(), 'blank cell')} as 0, as the totals confirm.")
+        table = replace(table, missing=blanks & ~zeros if (blanks & ~zeros).any() else None)
+    if not (kept_rows.all() and kept_columns.all()):
+        table = table.take(np.flatnonzero(kept_rows), np.flatnonzero(kept_columns))
+    return replace(table, notes=tuple(notes))
 
 
-def supplementary(table: Table, options: Options) -> tuple[Array, Array]:
-    return (
-        select(table.row_labels, options.supplementary_rows or (), "row"),
-        select(table.column_labels, options.supplementary_columns or (), "column"),
-    )
-
-
-def _may_have_margin(entries: Array, labels: pd.Index) -> bool:
+def _is_worth_a_search(table: Table, options: Options) -> bool:
     """A glance at the edges, so that a table without totals costs next to nothing."""
-    if len(labels) < 2:
+
+    def may_have_total(entries: Array, labels: pd.Index) -> bool:
+        last, others = entries[-1, :32].tolist(), entries[:-1][:32, :32].ravel().tolist()
+        ends = (labels[i] for i in _ends(len(labels)))
+        return 2 * sum(last) >= sum(others) or any(map(is_named_total, ends))
+
+    if options.keep_margins or 0 in table.shape:
         return False
-    if any(is_named_total(labels[i]) for i in _ends(len(labels))):
-        return True
-    others = entries[:-1][:32, :32].ravel().tolist()
-    return bool(2 * sum(entries[-1, :32].tolist()) >= sum(others))
+    return (
+        bool(options.supplementary_rows or options.supplementary_columns)
+        or may_have_total(table.entries, table.row_labels)
+        or may_have_total(table.entries.T, table.column_labels)
+    )
 
 
 def _ends(count: int) -> list[int]:
-    """Where totals are looked for: among the last few, from the end, and in first place."""
-    return [*range(count - 1, max(count - 5, 0), -1), 0]
+    """The last four positions, from the end, and then the first."""
+    return [i for i in (count - 1, count - 2, count - 3, count - 4) if i > 0] + [0][:count]
 
 
-def _margin(table: Table, dropped: Array, extra: Array, cells: Array, side: str) -> Sum | None:
-    """The row that adds up, or else one that has only the name of a total."""
-    active = ~dropped & ~extra
-    if active.sum() < 2:
-        return None
-    lasts = len(active) - 1, int(np.flatnonzero(active)[-1])
-    named_only = None
-    for i in dict.fromkeys([*lasts, *_ends(len(active))]):
-        is_named = is_named_total(table.row_labels[i])
-        if not (is_named or i in lasts):
-            continue
-        found = None
-        for terms in _terms(i, dropped, extra, at_least=1 if is_named and len(active) == 2 else 2):
-            found = _held_against(table, i, is_named, terms, cells)
-            if found.adds_up:
-                return found
-        if found and is_named and active[i]:
-            _refuse_subtotals(table, found, cells, side)
-            named_only = named_only or (found if i in lasts else None)
-    return named_only
+@dataclass
+class _Side:
+    """The rows of a table, or its columns as the rows of its transpose."""
 
+    table: Table
+    name: str
+    dropped: Array
+    active: Array  # neither dropped nor supplementary
+    total: Sum | None = None  # the row that adds up, or else one that only has the name
 
-def _terms(i: int, dropped: Array, extra: Array, at_least: int) -> Iterator[Array]:
-    """What a total may cover: all other rows, or all but those that the user sets apart."""
-    others = np.arange(len(dropped)) != i
-    masks = others, others & ~dropped, others & ~dropped & ~extra
-    return iter({mask.tobytes(): mask for mask in masks if mask.sum() >= at_least}.values())
+    @classmethod
+    def of(cls, table: Table, name: str, drop: Labels, extra: Labels | None) -> "_Side":
+        dropped = select(table.row_labels, drop, name)
+        return cls(table, name, dropped, ~dropped & ~select(table.row_labels, extra or (), name))
 
+    def is_named(self, row: int) -> bool:
+        return is_named_total(self.table.row_labels[row])
 
-def _held_against(
-    table: Table, i: int, is_named: bool, terms: Array, cells: Array, times: int = 1
-) -> Sum:
-    # Python's numbers do not overflow.
-    entries = table.whole[0] if table.entries.dtype == np.int64 else table.entries
-    with np.errstate(over="ignore"):
-        totals, sums = entries[i].astype(object) * times, entries[terms].sum(axis=0).astype(object)
-        gaps, unit = abs(totals - sums), _last_digit(entries)
-        equal = gaps * 10**12 <= totals if unit < 1 else gaps == 0
-        # Each figure may be half a unit off, but that must not make any small count a total.
-        near = (gaps <= unit * int(terms.sum() + 1) / 2) & (
-            gaps * (5 if unit < 1 else 20) <= totals
-        )
-    cells = cells if table.missing is None else cells & ~table.missing[i]
-    judged, near = cells & ((totals != 0) | (sums != 0)), cells & (near | equal)
-    return Sum(i, is_named, terms, judged, near, near if unit < 1 else cells & equal)
+    def adds_up(self, total: Sum | None) -> bool:
+        """In over half of its cells; with no name to vouch for it, in over three quarters."""
+        return total is not None and total.share > (0.5 if self.is_named(total.row) else 0.75)
 
+    def find_total(self, columns: Array) -> None:
+        """Try the last row, and any with a total's name that is near an end."""
+        every = np.arange(len(self.active))
+        lasts = [*every[-1:], *every[self.active][-1:]]
+        for row in dict.fromkeys([*lasts, *filter(self.is_named, _ends(len(every)))]):
+            # A total may or may not cover the rows that the user sets apart.
+            covers = every != row, (every != row) & ~self.dropped, (every != row) & self.active
+            distinct = {terms.tobytes(): terms for terms in covers if terms.sum() > 1}
+            sums = [held_against(self.table, row, terms, columns) for terms in distinct.values()]
+            best = max(sums, key=lambda total: total.share, default=None)
+            if best and self.adds_up(best):
+                self.refuse_total_of_total(best, columns)
+                self.total = best
+                return
+            if best and self.is_named(row) and self.active[row]:
+                self.refuse_subtotals(sums[-1], columns)
+                self.total = self.total or (best if row in lasts else None)
 
-def _last_digit(entries: Array) -> Fraction:
-    """The unit to which the entries seem to be rounded."""
-    sample = entries.flat[:: entries.size // 500 * 2 + 1].tolist()
-    parts = {Fraction(exact(entry) or 0).denominator for entry in sample}
-    places = next((k for k in range(15) if all(10**k % part == 0 for part in parts)), 15)
-    return Fraction(1, 10**places)
+    def refuse_total_of_total(self, total: Sum, columns: Array) -> None:
+        """A sum dragged over a table that had its total already."""
+        above, terms = total.row - 1, total.terms.copy()
+        terms[above] = False
+        is_suspect = terms.sum() > 1 and self.active[above] and self.is_named(above)
+        if is_suspect and held_against(self.table, above, terms, columns).share > 0.75:
+            labels = listed(self.table.row_labels[[above, total.row]])
+            raise InputError(
+                f"two {self.name}s ({labels}) add up those before them: leave out both with "
+                f"--drop-{self.name}, or give --keep-margins"
+            )
 
-
-def _refuse_subtotals(table: Table, found: Sum, cells: Array, side: str) -> None:
-    """A total may cover only the rows before it, or rows that others count a second time."""
-    i, terms = found.position, found.terms
-    before = terms & (np.arange(len(terms)) < i)
-    trials = [(before, 1), *((terms, times) for times in (2, 3, 4))]
-    for rows, times in trials:
-        if rows.sum() >= 2 * times:
-            trial = _held_against(table, i, True, rows, cells, times)
-            if trial.judged.any() and trial.near[trial.judged].all():
+    def refuse_subtotals(self, total: Sum, columns: Array) -> None:
+        """A total may cover only the rows before it, or rows that others count a second time."""
+        before = total.terms & (np.arange(len(total.terms)) < total.row)
+        for terms, times in (before, 1), (total.terms, 2), (total.terms, 3), (total.terms, 4):
+            trial = held_against(self.table, total.row, terms, columns, times)
+            if terms.sum() >= 2 * times and trial.share == 1:
                 raise InputError(
-                    f"{side} {quoted(table.row_labels[i])} is the total of only some {side}s, so "
-                    f"the others may be subtotals or percentages: name them with --drop-{side} or "
-                    f"--supplementary-{side}, or give --keep-margins"
+                    f"{self.name} {quoted(self.table.row_labels[total.row])} is the total of "
+                    f"only some {self.name}s, and others may be subtotals or shares: name them "
+                    f"with --drop-{self.name} or --supplementary-{self.name}, or --keep-margins"
                 )
 
+    def margin(self, is_pair: bool) -> Sum | None:
+        is_margin = self.total and (is_pair or self.is_named(self.total.row))
+        return self.total if is_margin and self.adds_up(self.total) else None
 
-def _note(table: Table, found: Sum, is_margin: bool, side: str) -> str:
-    name = f"{side} {quoted(table.row_labels[found.position])}"
-    if not is_margin:
-        doubt = "equals" if found.adds_up else "is named like a total but is not"
-        return (
-            f"Kept {name} as data: it {doubt} the sum of the others. --drop-{side} leaves it out."
-        )
-    wrong = table.column_labels[found.judged & ~found.equal]
-    fault = f", though it does not add up for {listed(wrong)}" if len(wrong) else ""
-    return f"Dropped {name} as a total{fault}."
+    def confirmed(self, is_pair: bool) -> Array:
+        """A mask of the cells that the margin vouches for."""
+        margin = self.margin(is_pair)
+        return np.outer(margin.terms, margin.equal) if margin else np.zeros(self.table.shape, bool)
+
+    def kept(self, is_pair: bool) -> tuple[Array, list[str]]:
+        """A mask of the rows that stay, and notes on the others."""
+        labels, total, kept, notes = self.table.row_labels, self.total, ~self.dropped, []
+        if count := self.dropped.sum():
+            notes.append(f"Left out {counted(count, self.name)}: {listed(labels[self.dropped])}.")
+        if total is None or not self.active[total.row]:
+            return kept, notes
+        row = f"{self.name} {quoted(labels[total.row])}"
+        if not self.margin(is_pair):
+            verdict = "though it is" if self.adds_up(total) else "for it is not"
+            note = f"Kept {row} as data, {verdict} the sum of the others"
+            return kept, [*notes, f"{note}; --drop-{self.name} leaves it out."]
+        kept[total.row] = False
+        wrong = self.table.column_labels[total.judged & ~total.equal]
+        fault = f", though it does not add up for {listed(wrong)}" if len(wrong) else ""
+        return kept, [*notes, f"Dropped {row} as a total{fault}."]

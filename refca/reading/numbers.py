@@ -53,7 +53,7 @@ def as_table(grid: Grid, rows: pd.Index, columns: pd.Index, decimal: str | None)
 def _decimal_mark(
     texts: list[str], separator: str | None, refusal: Refusal
 ) -> tuple[str, list[str]]:
-    """The mark of the first number that can be read in only one way, and a note if it is assumed."""
+    """The mark of the first number that can be read in only one way, with a note if assumed."""
     doubtful = []
     for text in texts:
         if ("." in text or "," in text) and not isinstance(text, Stored):
@@ -61,7 +61,7 @@ def _decimal_mark(
                 return "." if _WRITTEN_WITH["."].fullmatch(text) else ",", []
             doubtful.append(text)
     for text in doubtful:
-        if "," in text or separator == ";":
+        if "," in text or separator in (";", None):
             whole, mark = text[:-4] + text[-3:], text[-4]
             raise refusal(
                 text,
@@ -76,8 +76,8 @@ def _plain(texts: list[str], mark: str, refusal: Refusal) -> list[str]:
     percentages = [text for text in texts if text[-1] == "%"]
     if percentages and any(text[-1] != "%" and text.strip("0.,") for text in texts):
         raise refusal(percentages[0], "is a percentage, and other entries are not")
-    respelling = str.maketrans({mark: ".", "−": "-", "E": "e", "%": "e-2"})
-    respelling |= dict.fromkeys(map(ord, _OTHER_MARK[mark] + THOUSANDS))
+    separators = dict.fromkeys(_OTHER_MARK[mark] + THOUSANDS, "")
+    respelling = str.maketrans(separators | {mark: ".", "−": "-", "E": "e", "%": "e-2"})
 
     def plain(text: str) -> str:
         if text.replace(mark, "", 1).isdecimal() or isinstance(text, Stored):

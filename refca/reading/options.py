@@ -19,7 +19,8 @@ class Options:
         row_labels: whether its first column does.
         rows: in a file of records, the column whose values become rows: a name, or a number from 1.
         columns: the one whose values become columns.
-        weights: the one that holds counts. Without it each record counts once.
+        weights: the one that holds counts. By default one named Freq, n or the like, if any;
+            with "", each record counts once.
         blank_as_zero: read a blank cell as 0.
         keep_margins: keep totals as data.
         drop_rows: labels of rows to leave out.

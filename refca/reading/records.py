@@ -10,7 +10,7 @@ import pandas as pd
 from refca.entries import Array
 from refca.errors import InputError
 from refca.partition import listed
-from refca.reading.grid import EMPTY, NUMBER, WORD, Grid, counted, position
+from refca.reading.grid import EMPTY, NUMBER, WORD, Grid, counted, numbered, position
 from refca.reading.numbers import as_table
 from refca.reading.options import Options
 from refca.table import Table, quoted, require_room
@@ -18,28 +18,38 @@ from refca.table import Table, quoted, require_room
 HOW_TO_CHOOSE = "for records, name their columns with --rows, --columns and any --weights"
 
 _COUNT_NAME = re.compile(
-    r"n|nb|nombre|number|counts?|freq|frequency|fr[ée]quences?|effectifs?|weights?|poids|values?"
-    r"|valeurs?|size|anzahl",
+    r"n|nb|nombre|number|counts?|freq|frequency|fr[ée]quences?|effectifs?|anzahl",
     re.IGNORECASE,
 )
 
 
 def read_records(grid: Grid, options: Options) -> Table | None:
     """The cross-tabulation of the records, or None if the file does not hold records."""
-    chosen = [name for name in (options.rows, options.columns, options.weights) if name is not None]
+    chosen = [
+        name for name in (options.rows, options.columns, options.weights) if name not in (None, "")
+    ]
     if not chosen and (options.row_labels is not None or _is_mostly_counts(grid)):
         return None
     grid, header = _located(grid, options.header, list(map(str, chosen)))
     grid = grid.with_full_header() if header else grid
-    cells = grid.take(slice(None), grid.filled.any(axis=0))
+    cells = grid.take(columns=grid.filled.any(axis=0))
     body = cells.take(slice(int(header), None))
-    names = cells.row(0) if header else [str(j + 1) for j in range(cells.width)]
+    names = cells.row(0) if header else numbered(cells.width)
     variables = list(range(header and has_index(cells), cells.width))
     if chosen:
-        roles = _chosen_roles(names, variables, options)
-    elif not (roles := _evident_roles(body, names, variables, header)):
-        return _refuse_if_records(body, names, variables, options)
-    grid.rectangular()
+        roles = _chosen_roles(body, names, variables, options)
+    else:
+        roles = _evident_roles(body, names, variables, header)
+    is_text = 2 * (body.kinds == WORD).sum(axis=0) > len(body)
+    texts = pd.Index([names[j] for j in variables[1:] if is_text[j]])
+    if not roles and (texts.empty or len(body) < 4 or options.drop_columns):
+        return None
+    grid.rectangular()  # or else refused
+    if not roles:
+        raise InputError(
+            f"there is text, not counts, under {listed(texts)}: {HOW_TO_CHOOSE}; for a two-way "
+            "table, leave it out with --drop-column"
+        )
     is_long = len(roles) == len(variables) == 3
     return _cross_tabulated(body, names, roles, is_long, options)
 
@@ -51,14 +61,12 @@ def has_index(grid: Grid) -> bool:
     return bool(is_numbered and not grid.filled[0, 0])
 
 
-def may_be_records(body: Grid, is_labelled: bool) -> bool:
-    """Whether what has the shape of a two-way table could be records with numbers for codes."""
-    if len(body) < 4:
+def is_crossing(body: Grid) -> bool:
+    """Whether three columns could be a long table with numbers for labels: each pair comes once."""
+    if body.width != 3:
         return False
-    if is_labelled and body.is_text(0):
-        return 3 * body.distinct(0) <= 2 * len(body)
-    sizes = [body.distinct(j) for j in range(2)] if body.width == 3 else [0, 0]
-    return min(sizes) > 1 and sizes[0] * sizes[1] == _pairs(body, 0, 1) == len(body)
+    n, p = body.distinct(0), body.distinct(1)
+    return min(n, p) > 1 and n * p == len(body) == len(_pairs(body, 0, 1))
 
 
 def _is_mostly_counts(grid: Grid) -> bool:
@@ -78,11 +86,12 @@ def _located(grid: Grid, header: bool | None, chosen: list[str]) -> tuple[Grid, 
     for codes, kinds in zip(grid.codes.T, grid.kinds.T, strict=True):
         is_record |= (kinds == WORD) & (np.bincount(codes)[codes] > 1)
     is_wide = (grid.filled.sum(axis=1) > 1) & (grid.reach >= width - 1)
-    is_record |= is_wide & (width > 2) & (grid.reach >= width) & (grid.kinds == NUMBER).any(axis=1)
+    numbers = (grid.kinds == NUMBER).sum(axis=1)
+    is_record |= numbers > np.where((grid.reach == width) & (width > 2), 0, 1)
     first = int(is_record.argmax())
     last = len(grid) - int(is_record[::-1].argmax())
 
-    names = [name for name in chosen if not name.isdecimal()]
+    names = [name for name in chosen if name not in numbered(grid.width)]
     naming = [i for i in range(min(len(grid), 100)) if names and names[0] in grid.row(i)]
     above = np.flatnonzero(is_wide[:first])
     is_full = grid.reach[above] >= width
@@ -96,26 +105,38 @@ def _located(grid: Grid, header: bool | None, chosen: list[str]) -> tuple[Grid, 
     return grid.between(top, max(bottom, top + 1)), header
 
 
-def _chosen_roles(names: list[str], variables: list[int], options: Options) -> list[int]:
+def _chosen_roles(
+    body: Grid, names: list[str], variables: list[int], options: Options
+) -> list[int]:
     """The columns for rows, columns and any weights. Two that alone remain need not be named."""
     named = options.rows, options.columns, options.weights
-    roles = [None if name is None else position(name, names, "column") for name in named]
+    roles = [None if name in (None, "") else position(str(name), names, "column") for name in named]
     rest = [j for j in variables if j not in roles]
     if roles[:2].count(None) not in (0, len(rest)):
         raise InputError(f"give both --rows and --columns, from {listed(pd.Index(names))}")
     found = [rest.pop(0) if j is None else j for j in roles[: 2 + (roles[2] is not None)]]
     if len(set(found)) < len(found):
         raise InputError("--rows, --columns and --weights must name different columns")
-    counts = [j for j in rest if _COUNT_NAME.fullmatch(names[j])]
-    return found + counts if len(found) == 2 and len(counts) == len(rest) == 1 else found
+    if options.weights is not None:
+        return found
+    numeric = [j for j in rest if _may_be_counts(body, j)]
+    counts = [j for j in numeric if _COUNT_NAME.fullmatch(names[j])]
+    if len(counts) != 1 and numeric and (counts or len(set(_pairs(body, *found))) == 1):
+        raise InputError(
+            f"column {quoted(names[(counts or numeric)[-1]])} could hold counts: name it with "
+            "--weights, or give --weights '' to count each record once"
+        )
+    return found + counts
 
 
 def _evident_roles(body: Grid, names: list[str], variables: list[int], header: bool) -> list[int]:
     """The same where there is no choice: two columns of labels, and perhaps one of counts."""
     texts = [j for j in variables if body.is_text(j)]
-    if len(variables) == len(texts) == 2:
-        return texts
-    numeric = [j for j in variables if j not in texts]
+    if len(variables) == 2:
+        codes = [j for j in variables if j not in texts and not _COUNT_NAME.fullmatch(names[j])]
+        is_coded = len(texts) == len(codes) == 1 and _pairs(body, *variables).max() > 1
+        return variables if len(texts) == 2 or is_coded else []
+    numeric = [j for j in variables if j not in texts and _may_be_counts(body, j)]
     named = [j for j in numeric if _COUNT_NAME.fullmatch(names[j])]
     if len(variables) != 3 or len(counts := named or numeric) != 1:
         return []
@@ -123,22 +144,19 @@ def _evident_roles(body: Grid, names: list[str], variables: list[int], header: b
     repeats = [body.distinct(j) < len(body) for j in labels]
     if named:
         is_long = len(texts) == 2 or all(repeats)
-    else:  # It might be an age or a serial number.
-        is_serial = len(body) > 4 and np.all(np.diff(_whole_numbers(body, counts[0])) == 1)
-        is_summed = not header or len(body) <= 2 * _pairs(body, *labels)
-        is_long = any(repeats) and is_summed and not is_serial
+    else:  # Where pairs come back again and again, the number may be an age or a price.
+        is_summed = not header or _pairs(body, *labels).mean() <= 2
+        is_long = len(texts) == 2 and any(repeats) and is_summed
     return labels + counts if is_long else []
 
 
-def _refuse_if_records(
-    body: Grid, names: list[str], variables: list[int], options: Options
-) -> None:
-    if not options.drop_columns and any(body.is_text(j) for j in variables[1:] if len(body) > 3):
-        texts = pd.Index([names[j] for j in variables if body.is_text(j)])
-        raise InputError(
-            f"the file has {len(variables)} columns, with text in {listed(texts)}: "
-            f"{HOW_TO_CHOOSE}; for a two-way table, leave text out with --drop-column"
-        )
+def _may_be_counts(body: Grid, j: int) -> bool:
+    """Whether a column is of numbers, and not of serial numbers."""
+    start = body.take(slice(100))
+    cells = start.column(j)
+    is_serial = cells in (numbered(len(cells)), numbered(len(cells), 0))
+    is_summed = body.width == 3 and len(cells) <= 12 and _pairs(start, *{0, 1, 2} - {j}).max() == 1
+    return not body.is_text(j) and (is_summed or not is_serial)
 
 
 def _cross_tabulated(
@@ -148,8 +166,8 @@ def _cross_tabulated(
     kinds = body.kinds[:, roles]
     is_complete = (kinds[:, :2] != EMPTY if is_long else kinds >= NUMBER).all(axis=1)
     left_out = body.lines[~is_complete]
-    if is_long and 2 * len(left_out) >= len(body) > 0:
-        raise InputError(f"line {left_out[0]} lacks a label, as most do: write both on every line")
+    if len(left_out) and len(left_out) * (2 if is_long else 1) >= len(body):
+        raise InputError(f"line {left_out[0]} lacks a value, as most lines do: each needs its own")
     body = body.take(is_complete)
     (i, rows), (j, columns) = (_categories(body, role) for role in roles[:2])
     require_room(len(rows), len(columns))
@@ -171,7 +189,7 @@ def _cross_tabulated(
         counts = np.bincount(i * shape[1] + j, minlength=shape[0] * shape[1]).reshape(shape)
         return Table(counts, rows, columns, None, body.notes)
 
-    cells = body.take(slice(None), np.array(roles[2:]))
+    cells = body.take(columns=np.array(roles[2:]))
     weights = as_table(cells, rows[i], pd.Index([names[roles[2]]]), options.decimal)
     numerators, denominator = weights.whole
     sums = np.zeros(shape, dtype=numerators.dtype)
@@ -197,10 +215,7 @@ def _near_duplicates(labels: pd.Index) -> list[str]:
     return [f"Kept apart labels that are nearly the same: {listed(alike)}."] if len(alike) else []
 
 
-def _pairs(body: Grid, j: int, k: int) -> int:
-    return len(pd.unique(body.codes[:, j].astype(np.int64) * len(body.texts) + body.codes[:, k]))
-
-
-def _whole_numbers(body: Grid, j: int) -> list[int]:
-    cells = body.texts[body.codes[:100, j]]
-    return [int(cell) if cell.isdecimal() and len(cell) < 19 else -1 for cell in cells]
+def _pairs(body: Grid, j: int, k: int) -> Array:
+    """How often each pair of values occurs."""
+    pairs = body.codes[:, j].astype(np.int64) * len(body.texts) + body.codes[:, k]
+    return np.bincount(pd.factorize(pairs)[0], minlength=1)

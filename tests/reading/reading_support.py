@@ -1,0 +1,27 @@
+"""Files for the reader's tests, written on one line with / between their lines."""
+
+import io
+
+import pytest
+
+import refca
+
+
+def read(text, **options):
+    data = text if isinstance(text, bytes) else text.replace("/", "\n").encode()
+    return refca.read_table(io.BytesIO(data), **options)
+
+
+def cells(table):
+    return table.to_frame().to_numpy().tolist()
+
+
+def contents(table):
+    return list(table.row_labels), list(table.column_labels), cells(table)
+
+
+def refusal(text, **options):
+    with pytest.raises(refca.InputError) as caught:
+        read(text, **options)
+    assert "\n" not in str(caught.value)
+    return str(caught.value)

@@ -1,0 +1,147 @@
+"""Which cells are labels, and whether a file is a two-way table, a long one, or records."""
+
+import pytest
+from reading_support import cells, contents, read, refusal
+
+XY, AB, NUMBERS, YEARS = ["x", "y"], ["a", "b"], ["1", "2"], ["2019", "2020"]
+COUNTS = [[5, 2], [3, 4]]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "rows", "columns"),
+    [
+        ("5,2/3,4", {}, NUMBERS, NUMBERS),
+        ("  5   2/  3   4", {}, NUMBERS, NUMBERS),
+        (",1,2/1,5,2/2,3,4", {}, NUMBERS, NUMBERS),
+        ("a b/1 5 2/2 3 4", {}, NUMBERS, AB),
+        ("2019 2020/x 5 2/y 3 4", {}, XY, YEARS),
+        ("k,2019,2020/x,5,2/y,3,4", {}, XY, YEARS),
+        ("Author,Ann/k,2019,2020/x,5,2/y,3,4", {}, XY, YEARS),
+        (",n,n/year,2019,2020/k,,/x,5,2/y,3,4", {}, XY, YEARS),
+        ("k,1,2+/x,5,2/y,3,4", {}, XY, ["1", "2+"]),
+        (",NA,NA/NA,5,2/007,3,4", {}, ["NA", "007"], ["NA", "NA"]),
+        ("k,a,b/01,5,2/02,3,4", {}, ["01", "02"], AB),
+        (',"a, b",b/"x" ,5,2/Note: y,3,4', {}, ["x", "Note: y"], ["a, b", "b"]),
+        (",k,a,b/0,x,5,2/1,y,3,4", {}, XY, AB),
+        ("   Eye/Hair a b/  x 5 2/  y 3 4", {}, XY, AB),
+        ("Tableau 1 : clients par an/a b/x 5 2/y 3 4/Source : INSEE 2020", {}, XY, AB),
+        ("| |a|b|/|---|---|---|/|x|5|2|/|y|3|4|", {}, XY, AB),
+        ("a,b/5,2/3,4", {"row_labels": False}, NUMBERS, AB),
+        ("k,a,b/1,5,2/2,3,4", {"row_labels": True}, NUMBERS, AB),
+        ("k,1,2/x,5,2/y,3,4", {"header": True}, XY, NUMBERS),
+        ("x,5,2/y,3,4", {"header": False}, XY, NUMBERS),
+        (",a,b,c/x,5,2,ok/y,3,4,no", {"drop_columns": "c"}, XY, AB),
+        (",a,b,c,d/x,5,2,,/y,3,4,,", {"drop_columns": ["c", "d"]}, XY, AB),
+        # Long format
+        ("r,c,v/x,a,5/x,b,2/y,a,3/y,b,4", {}, XY, AB),
+        ("r,c,v/x,a,1/x,b,2/y,a,3/y,b,4/x,a,4", {}, XY, AB),
+        ("5 x a/2 x b/3 y a/4 y b", {}, XY, AB),
+        ('"","r","c","Freq"/"1","x","a",5/"2","x","b",2/"3","y","a",3/"4","y","b",4', {}, XY, AB),
+        ("r c Freq/1 1 1 5/2 1 2 2/3 2 1 3/4 2 2 4", {}, NUMBERS, NUMBERS),
+        ("r,year,n/x,2019,5/x,2020,2/y,2019,3/y,2020,4", {}, XY, YEARS),
+        ("r,c,n/NA,a,5/NA,b,2/y,a,3/y,b,4", {}, ["NA", "y"], AB),
+        ("r,c,n/x,a,5/x,b,2/y,a,3/y,b,4/x,Sum,7/y,Sum,7", {}, XY, AB),
+        ("Title/Lines,4//r,c,n/x,a,5/x,b,2/y,a,3/y,b,4//Source: us, 2020", {}, XY, AB),
+        ("r,c,v/x,a,5/y,a,3/x,b,2/y,b,4", {"weights": "v"}, XY, AB),
+        ("5,1,1/2,1,2/3,2,1/4,2,2", {"rows": 2, "columns": 3, "weights": 1}, NUMBERS, NUMBERS),
+        ("c,s,r,n/a,f,x,4/a,m,x,1/b,f,x,2/a,m,y,3/b,m,y,4", {"rows": "r", "columns": "c"}, XY, AB),
+    ],
+)
+def test_layouts(text, options, rows, columns):
+    assert contents(read(text, **options)) == (rows, columns, COUNTS)
+
+
+@pytest.mark.parametrize(
+    "matrix",
+    [
+        [[1, 3], [3, 1], [2, 2]],
+        [[1, 2, 3], [4, 5, 6], [7, 8, 9]],
+        [[1, 2, 3, 4], [2, 1, 1, 1], [3, 1, 1, 7]],
+        [[1, 1, 5], [1, 1, 6], [2, 1, 5], [2, 3, 6]],
+        [[1, 1], [1, 1]],
+    ],
+)
+def test_small_matrices_are_left_alone(matrix):
+    lines = [",".join(map(str, line)) for line in matrix]
+    assert cells(read("/".join(lines))) == matrix
+    header = ",".join(["", *"abcd"[: len(matrix[0])]])
+    assert cells(read("/".join([header, *(f"x,{line}" for line in lines)]))) == matrix
+
+
+def test_counts_that_look_like_years():
+    assert cells(read("k,a,b/x,2000,2001/y,3,4")) == [[2000, 2001], [3, 4]]
+
+
+RECORDS = "x,a/" * 5 + "x,b/" * 2 + "y,a/" * 3 + "y,b/" * 4
+
+
+@pytest.mark.parametrize("above", ["", "r,c/", "Survey/r,c/", "Survey, spring//r,c/"])
+@pytest.mark.parametrize("below", ["", "Source", "/Source: you, me"])
+def test_records(above, below):
+    assert contents(read(above + RECORDS + below)) == (XY, AB, COUNTS)
+
+
+def test_records_with_numeric_codes():
+    coded = RECORDS.replace("a", "1").replace("b", "2")
+    assert contents(read("r,c/" + coded)) == (XY, NUMBERS, COUNTS)
+    coded = coded.replace("x", "1").replace("y", "2")
+    for header in "", "r,c/":
+        assert contents(read(header + coded, rows=1, columns=2)) == (NUMBERS, NUMBERS, COUNTS)
+
+
+def test_records_with_missing_values():
+    table = read("r,c/NA,a/" + RECORDS + ",b/y,")
+    assert contents(table) == (XY, AB, COUNTS)
+    assert "Left out 3 records with a missing value, from line 2." in table.notes
+
+
+def test_a_first_record_like_no_other_is_kept():
+    assert cells(read("r,c/z,d/" + RECORDS)) == [[1, 0, 0], [0, 5, 2], [0, 3, 4]]
+
+
+def test_weights_are_summed_exactly():
+    table = read(f"r,c,n/x,a,0.1/x,a,0.2/x,b,{2**63}/x,b,1/y,a,3")
+    assert [cell * 10 for cell in cells(table)[0]] == [3, 10 * 2**63 + 10]
+    assert cells(read("r,c,n/x,a,5/x,a,2/y,b,3", rows="r", columns="c", weights="")) == [
+        [2, 0],
+        [0, 1],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("a,b,c/1,2,3/4,5,6", {}, "--row-labels or --no-row-labels"),
+        ("1,5,2/2,3,4/3,3,3/4,1,1", {}, "--row-labels or --no-row-labels"),
+        ("1,2,3/x,5,6/7,8,9", {}, "--row-labels or --no-row-labels"),
+        ("k,10,20/x,1,2/y,3,4", {}, "--header or --no-header"),
+        ("0,1,2,3/5,2,1,1/3,4,1,7", {}, "--header or --no-header"),
+        (",a,b/,1,2/x,1,2/y,3,4", {}, "line 2 has no label"),
+        ("r,year,v/x,2019,5/x,2020,2/y,2019,3/y,2020,4", {}, "--weights"),
+        ("1,1,5/2,1,6/1,2,7/2,2,8", {}, "--weights"),
+        (",r,c,v/1,1,1,5/2,2,1,6/3,1,2,7/4,2,2,8", {}, "--weights"),
+        ("id,r,c/1,x,a/2,x,b/3,y,a/4,y,a/5,x,a", {}, "--rows"),
+        ("r,c,age/" + RECORDS.replace("/", ",40/"), {}, "--rows"),
+        ("r,c,v/x,a,5/x,b,2/y,a,3", {"rows": "r", "columns": "c"}, "'v' could hold counts"),
+        ("r,c,s/x,a,f/x,b,f", {"rows": "r"}, "give both"),
+        ("r,c/" + RECORDS, {"rows": "r", "columns": "r"}, "different columns"),
+        ("r,c/" + RECORDS, {"rows": "r", "columns": "d"}, "no column is named 'd'"),
+        ("r,c,n/x,a,5/,b,2/y,a,3/,b,4", {}, "line 3 lacks a value"),
+        ("r,c,n/x,a,5/x,b,/y,a,3/y,b,4", {}, "--blank-as-zero"),
+        ("r,c,n/x,a,5/x,a,-2/y,a,3/y,b,4", {}, "negative"),
+        ("r,c/x,a/x,a,a/y,b/y,a", {}, "line 3 has 3 cells"),
+        (",a,b/x,1/y,3,4/z,1,2", {}, "line 2 has 2 cells"),
+        (",a,b/x,1,2/y,3,4/z,1", {}, "line 4 has 2 cells"),
+        (",a,b/x,1,2/y,3,4/z,1,2,3", {}, "line 4 has 4 cells"),
+        (",a,b/x,1,2,3/y,3,4,5", {}, "line 1 has 3 cells"),
+        ("1,2/3,4/5", {}, "line 3 has 1 cell"),
+        (",a,b/x,one,two/y,3,4/z,1,2", {}, "'one' is not a number"),
+        (",a,b/x,1,2/y,3,4/z,one,two", {}, "'one' is not a number"),
+        (",a,b/x,1,ok/y,3,no", {}, "--drop-column"),
+        (",a,b/1,,2/2,3,4/3,1,2", {}, "--blank-as-zero"),
+        ("1,2,/4,5,6/6,7,8", {}, "--blank-as-zero"),
+        (",1,2/x,1,2/y,3,4//,3,4/x,1,2/y,3,4", {}, "line 5 looks like a second header"),
+    ],
+)
+def test_doubts_and_faults_are_named(text, options, message):
+    assert message in refusal(text, **options)

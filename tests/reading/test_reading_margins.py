@@ -1,0 +1,161 @@
+"""Totals, and the blank cells that they may confirm."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from reading_support import cells, read, refusal
+
+import refca
+
+COUNTS = [[5, 2], [3, 4]]
+BOTH = ",a,b,{1}/x,5,2,7/y,3,4,7/{0},8,6,14"
+
+
+@pytest.mark.parametrize(
+    "name", ["Total", "TOTAUX", "All", "Sum", "Grand Total", "Ensemble", "Somme", "row_sum", ""]
+)
+def test_a_named_total_is_dropped(name):
+    for text, side in (
+        (f",a,b/x,5,2/y,3,4/{name},8,6", "row"),
+        (f",a,b,{name}/x,5,2,7/y,3,4,7", "column"),
+    ):
+        if name or side == "row":
+            table = read(text)
+            assert cells(table) == COUNTS
+            assert table.notes == (f"Dropped {side} {name!r} as a total.",)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        BOTH.format("Toral", "France"),
+        BOTH.format("Total", "France"),
+        "5,2,7/3,4,7/8,6,14",
+        ",Total,a,b/Total,14,8,6/x,7,5,2/y,7,3,4",
+    ],
+)
+def test_a_pair_is_dropped(text):
+    assert cells(read(text)) == COUNTS
+    assert read(text, keep_margins=True).shape == (3, 3)
+
+
+def test_the_note_says_where_a_total_is_wrong():
+    table = read(",a,b,Total/x,5,2,7/y,3,4,9/z,1,1,2")
+    assert table.notes == ("Dropped column 'Total' as a total, though it does not add up for 'y'.",)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "x,33.3,33.3,33.3,100/y,16.7,16.7,66.7,100",
+        "x,33,33,33,100/y,17,17,67,100",
+        "x,0.3,0.3,0.3,1/y,0.2,0.2,0.7,1",
+        f"x,{2**62},{2**62},1,{2**63 + 1}/y,1e400,1e400,1e400,3e400",
+    ],
+)
+def test_totals_add_up_to_rounding(lines):
+    assert read(",a,b,c,Total/" + lines).shape == (2, 3)
+
+
+@pytest.mark.parametrize(
+    ("last", "note"),
+    [
+        ("All,9,7", "Kept row 'All' as data, for it is not the sum"),
+        ("All,8,1", "Kept row 'All' as data, for it is not the sum"),
+        ("Many,8,6", "Kept row 'Many' as data, though it is the sum"),
+        ("Not at all,8,6", "Kept row 'Not at all' as data, though it is the sum"),
+    ],
+)
+def test_a_name_or_a_sum_alone_is_data(last, note):
+    table = read(",a,b/None,5,2/Some,3,4/" + last)
+    assert table.shape == (3, 2)
+    assert table.notes[0].startswith(note)
+
+
+def test_empty_columns_are_no_evidence():
+    assert read(",a,b,c,d,e/x,0,0,0,5,2/y,0,0,0,3,4/All,0,0,0,1,1").shape == (3, 5)
+
+
+@pytest.mark.parametrize("total", ["Total,9,7", "Total,8,6"])
+def test_a_total_may_or_may_not_cover_rows_set_apart(total):
+    text = ",a,b/x,5,2/y,3,4/z,1,1/" + total
+    assert cells(read(text, drop_rows="z")) == COUNTS
+    assert cells(read(text, supplementary_rows="z")) == [*COUNTS, [1, 1]]
+
+
+def test_a_supplementary_total_stays():
+    table = read(BOTH.format("Toral", "France"), supplementary_rows=["Toral"])
+    assert cells(table) == [*COUNTS, [8, 6]]
+
+
+@pytest.mark.parametrize(
+    ("text", "extra"),
+    [
+        (",a,b/x,5,2/y,3,4/Total,8,6/%,57,43", ["%"]),
+        (",a,b/x,5,2/North,5,2/y,3,4/South,3,4/Total,8,6", ["North", "South"]),
+        (",a,b/x,5,2/y,3,4/Sum,8,6/Total,16,12", ["Sum", "Total"]),
+    ],
+)
+def test_subtotals_must_be_named(text, extra):
+    assert "--drop-row" in refusal(text)
+    assert cells(read(text, drop_rows=extra)) == COUNTS
+
+
+def test_totals_confirm_the_blanks_of_a_pivot_table():
+    table = read(
+        "Count of id,Column Labels,,,/Row Labels,a,b,c,Grand Total/x,5,,,5/y,,4,1,5/z,2,,-,2"
+        "/Grand Total,7,4,1,12"
+    )
+    assert cells(table) == [[5, 0, 0], [0, 4, 1], [2, 0, 0]]
+    assert "Read 5 blank cells as 0, as the totals confirm." in table.notes
+
+
+@pytest.mark.parametrize("blank", ["", "NA", "-"])
+@pytest.mark.parametrize(
+    "text",
+    [",a,b/x,{},2/y,3,4", ",a,b,c/x,{},2,1/y,300,4,1/Total,301,6,2", ",a,b/x,{},2/y,3,4/z,3,6"],
+)
+def test_other_blanks_are_ambiguous(text, blank):
+    message = refusal(text.format(blank))
+    assert "row 'x', column 'a'" in message
+    assert "--blank-as-zero" in message
+    assert cells(read(text.format(blank), blank_as_zero=True))[0][0] == 0
+
+
+def test_blanks_where_supplementary_points_cross():
+    extra = {"supplementary_rows": ["s"], "supplementary_columns": ["t"]}
+    corner, within = ",a,b,t/x,5,2,1/y,3,4,9/s,1,2,", ",t,a,b/s,NA,1,2/x,1,5,2/y,9,3,4"
+    for table in read(corner), read(within, **extra):
+        assert cells(refca.analyze(table, **extra).table) == COUNTS
+    assert "blank" in refusal(within)
+    with pytest.raises(refca.InputError, match="missing"):
+        refca.analyze(read(corner))
+
+
+@pytest.mark.parametrize("normalize", [False, True])
+@pytest.mark.parametrize("keys", [["r"], ["r", "s"]])
+def test_crosstab_with_margins(normalize, keys):
+    records = pd.DataFrame(np.random.default_rng(0).integers(3, size=(70, 3)), columns=[*"rsc"])
+    with_margins, without = (
+        pd.crosstab([records[k] for k in keys], records.c, margins=margins, normalize=normalize)
+        for margins in (True, False)
+    )
+    assert cells(refca.analyze(with_margins).table) == cells(refca.Table.of(without))
+    assert refca.analyze(with_margins, keep_margins=True).table.shape == with_margins.shape
+
+
+def test_only_a_labelled_frame_loses_its_margins():
+    lists = [[5, 2, 7], [3, 4, 7], [8, 6, 14]]
+    frame = pd.DataFrame(lists, [*"xyz"], [*"abc"])
+    assert cells(refca.analyze(frame).table) == COUNTS
+    for data in lists, np.array(lists), pd.DataFrame(lists), refca.Table.of(frame):
+        assert cells(refca.analyze(data).table) == lists
+    assert cells(refca.analyze(lists, drop_rows=2, drop_columns=iter([2])).table) == COUNTS
+
+
+def test_a_frame_with_its_labels_in_a_column():
+    frame = pd.DataFrame({"k": ["x", "y", "Total"], "a": [5, 3, 8], "b": [2, 4, 6]})
+    result = refca.analyze(frame)
+    assert (list(result.rows.labels), cells(result.table)) == (["x", "y"], COUNTS)
+    assert result.notes[0] == "Took column 'k' as the row labels."
+    assert cells(refca.analyze(pd.DataFrame(COUNTS).astype(str)).table) == COUNTS
