@@ -79,10 +79,13 @@ def _has_row_labels(body: Grid, corner: str | None) -> bool:
 
 
 def _counts(body: Grid, rows: pd.Index, columns: pd.Index, options: Options) -> Grid:
-    """The cells that must be numbers. Rows and columns that will be left out may hold words."""
+    """The cells that must be numbers. Rows and columns that will be left out may hold others."""
     unwanted = select(rows, options.drop_rows, "row")[:, None]
     unwanted = unwanted | select(columns, options.drop_columns, "column")
-    body = replace(body, codes=np.where(unwanted & (body.kinds == WORD), 0, body.codes))
+    if unwanted.any():  # Their counts stay for now, since a total may cover them.
+        is_signed = np.array([bool(re.search("^[-−]|%", text)) for text in body.texts])
+        is_other = (body.kinds == WORD) | is_signed[body.codes]
+        body = replace(body, codes=np.where(unwanted & is_other, 0, body.codes))
     for j in np.flatnonzero((body.kinds == WORD).any(axis=0) & (body.kinds != NUMBER).all(axis=0)):
         i = (body.kinds[:, j] == WORD).argmax()
         raise InputError(

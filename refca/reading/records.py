@@ -25,12 +25,11 @@ _COUNT_NAME = re.compile(
 
 def read_records(grid: Grid, options: Options) -> Table | None:
     """The cross-tabulation of the records, or None if the file does not hold records."""
-    chosen = [
-        name for name in (options.rows, options.columns, options.weights) if name not in (None, "")
-    ]
+    named = options.rows, options.columns, options.weights
+    chosen = [str(name) for name in named if name not in (None, "")]
     if not chosen and (options.row_labels is not None or _is_mostly_counts(grid)):
         return None
-    grid, header = _located(grid, options.header, list(map(str, chosen)))
+    grid, header = _located(grid, options.header, chosen)
     grid = grid.with_full_header() if header else grid
     cells = grid.take(columns=grid.filled.any(axis=0))
     body = cells.take(slice(int(header), None))
@@ -93,6 +92,7 @@ def _located(grid: Grid, header: bool | None, chosen: list[str]) -> tuple[Grid, 
 
     names = [name for name in chosen if name not in numbered(grid.width)]
     naming = [i for i in range(min(len(grid), 100)) if names and names[0] in grid.row(i)]
+    # The header opens the last run of wide lines above the records; a shorter one may be a title.
     above = np.flatnonzero(is_wide[:first])
     is_full = grid.reach[above] >= width
     above = above[is_full] if is_full.any() and not grid.after_gap[above[-1]] else above
@@ -119,8 +119,9 @@ def _chosen_roles(
         raise InputError("--rows, --columns and --weights must name different columns")
     if options.weights is not None:
         return found
-    numeric = [j for j in rest if _may_be_counts(body, j)]
-    counts = [j for j in numeric if _COUNT_NAME.fullmatch(names[j])]
+    numeric = [j for j in rest if not body.is_text(j)]
+    counts = [j for j in numeric if _COUNT_NAME.fullmatch(names[j]) and _may_be_counts(body, j)]
+    # Where every pair comes equally often, counting lines would say nothing.
     if len(counts) != 1 and numeric and (counts or len(set(_pairs(body, *found))) == 1):
         raise InputError(
             f"column {quoted(names[(counts or numeric)[-1]])} could hold counts: name it with "
@@ -136,9 +137,9 @@ def _evident_roles(body: Grid, names: list[str], variables: list[int], header: b
         codes = [j for j in variables if j not in texts and not _COUNT_NAME.fullmatch(names[j])]
         is_coded = len(texts) == len(codes) == 1 and _pairs(body, *variables).max() > 1
         return variables if len(texts) == 2 or is_coded else []
-    numeric = [j for j in variables if j not in texts and _may_be_counts(body, j)]
+    numeric = [j for j in variables if len(variables) == 3 and _may_be_counts(body, j)]
     named = [j for j in numeric if _COUNT_NAME.fullmatch(names[j])]
-    if len(variables) != 3 or len(counts := named or numeric) != 1:
+    if len(counts := named or numeric) != 1:
         return []
     labels = [j for j in variables if j not in counts]
     repeats = [body.distinct(j) < len(body) for j in labels]
@@ -151,12 +152,16 @@ def _evident_roles(body: Grid, names: list[str], variables: list[int], header: b
 
 
 def _may_be_counts(body: Grid, j: int) -> bool:
-    """Whether a column is of numbers, and not of serial numbers."""
-    start = body.take(slice(100))
-    cells = start.column(j)
-    is_serial = cells in (numbered(len(cells)), numbered(len(cells), 0))
-    is_summed = body.width == 3 and len(cells) <= 12 and _pairs(start, *{0, 1, 2} - {j}).max() == 1
-    return not body.is_text(j) and (is_summed or not is_serial)
+    """Whether a column is of numbers, and not the serial numbers of records."""
+    cells = body.take(slice(100)).column(j)
+    is_serial = any(
+        cells == numbered(len(cells), int(first))
+        for first in cells[:1]
+        if re.fullmatch(r"\d{1,18}", first)
+    )
+    if is_serial and (body.width != 3 or _pairs(body, *{0, 1, 2} - {j}).max() > 1):
+        return False
+    return not body.is_text(j)
 
 
 def _cross_tabulated(

@@ -32,6 +32,7 @@ COUNTS = [[5, 2], [3, 4]]
         ("x,5,2/y,3,4", {"header": False}, XY, NUMBERS),
         (",a,b,c/x,5,2,ok/y,3,4,no", {"drop_columns": "c"}, XY, AB),
         (",a,b,c,d/x,5,2,,/y,3,4,,", {"drop_columns": ["c", "d"]}, XY, AB),
+        (",a,b,c/x,5,2,-3/y,3,4,12%", {"drop_columns": "c"}, XY, AB),
         # Long format
         ("r,c,v/x,a,5/x,b,2/y,a,3/y,b,4", {}, XY, AB),
         ("r,c,v/x,a,1/x,b,2/y,a,3/y,b,4/x,a,4", {}, XY, AB),
@@ -121,6 +122,7 @@ def test_weights_are_summed_exactly():
         ("1,1,5/2,1,6/1,2,7/2,2,8", {}, "--weights"),
         (",r,c,v/1,1,1,5/2,2,1,6/3,1,2,7/4,2,2,8", {}, "--weights"),
         ("id,r,c/1,x,a/2,x,b/3,y,a/4,y,a/5,x,a", {}, "--rows"),
+        ("id,r,c/101,x,a/102,x,b/103,y,a/104,y,a", {}, "--rows"),
         ("r,c,age/" + RECORDS.replace("/", ",40/"), {}, "--rows"),
         ("r,c,v/x,a,5/x,b,2/y,a,3", {"rows": "r", "columns": "c"}, "'v' could hold counts"),
         ("r,c,s/x,a,f/x,b,f", {"rows": "r"}, "give both"),
