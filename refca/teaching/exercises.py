@@ -128,10 +128,11 @@ def _tables(r: Array, c: Array, axes: Array, draw: RandomState) -> Array:
 
 
 def _looks_natural(table: Array) -> bool:
-    """Small counts, no symmetry, and no two rows or columns alike."""
+    """Small counts, no symmetry, no two rows or columns alike, and none that passes for a total."""
     return bool(
         table.max() <= MAX_COUNT
         and not np.array_equal(table, table.T)
+        and not any((side[-1] == side[:-1].sum(axis=0)).mean() > 0.5 for side in (table, table.T))
         and not any(
             sorted(a) == sorted(b) or np.array_equal(a * b.sum(), b * a.sum())
             for side in (table, table.T)

@@ -34,6 +34,7 @@ def plot(result: Result, kind: str = "map", ax: Axes | None = None, **options: A
         axes: the map's one, two or three axes, or the one axis of the contributions.
         scaling: of the map: "principal" for both sides, "row-principal" or "column-principal".
         labels: how many points the map names at most.
+        most_points: how many points the map draws at most; all by default.
         side: whose profiles, "rows" or "columns".
     """
 

@@ -98,11 +98,13 @@ def contributions(
     sides = zip(("rows", "columns"), (rows, columns), levels, (BLUE, VERMILION), strict=True)
     for side, shares, level, colour in sides:
         bars = ax.barh(level, shares.astype(float), color=colour, label=words(side))
-        behind = {"facecolor": "white", "edgecolor": "none", "pad": 1}
+        behind = {"facecolor": "white", "edgecolor": "none", "pad": 1}  # hides the dashed line
         ax.bar_label(bars, list(map(words.percent, shares)), padding=4, size=TEXT_SIZE, bbox=behind)
     means = [1 / len(cloud) for cloud in clouds]
     tops, bottoms = [level[0] - 0.5 for level in levels], [level[-1] + 0.5 for level in levels]
-    ax.vlines(means, tops, bottoms, "black", "dashed", words("mean contribution"), linewidth=0.8)
+    ax.vlines(
+        means, tops, bottoms, "black", "dashed", label=words("mean contribution"), lw=0.8, zorder=1
+    )
     ax.margins(x=0.14)
     abridged = words("largest", MOST_CONTRIBUTIONS) * (len(names) < sum(map(len, clouds)))
     frame(ax, words("contributions", axis) + abridged, legend_rows=1)

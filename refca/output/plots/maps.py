@@ -5,17 +5,15 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-import textalloc
 from matplotlib.axes import Axes
 
 from refca.entries import Array
 from refca.errors import InputError
-from refca.output.plots.fonts import as_typed
+from refca.output.plots.names import write_names
 from refca.output.plots.points import PARTS, Scatter, scatter
 from refca.output.plots.style import (
     BLUE,
     GREY,
-    TEXT_SIZE,
     VERMILION,
     Canvas,
     Words,
@@ -27,7 +25,6 @@ from refca.result import Result
 MOST_NAMES = 60
 COLOURS = (BLUE, VERMILION) * 2
 MARKERS = "o^o^"  # filled for active points, hollow for supplementary ones
-LEADER_FROM = 9  # a name farther from its point than this many points gets a line to it
 
 
 def draw(
@@ -36,16 +33,19 @@ def draw(
     axes: Iterable[int] | int | None = None,
     scaling: str = "principal",
     labels: int = MOST_NAMES,
+    most_points: int | None = None,
     lang: str = "en",
 ) -> Axes:
     if not (isinstance(labels, Integral) and labels >= 0):
         raise InputError(f"labels is a whole number from 0 up, not {labels!r}")
+    if not (most_points is None or (isinstance(most_points, Integral) and most_points >= 1)):
+        raise InputError(f"most_points is a whole number from 1 up, not {most_points!r}")
     words = Words(lang)
-    points = scatter(result, words, axes, scaling)
+    points = scatter(result, words, axes, scaling, most_points)
     stage = (_line, _plane, _space)[len(points.captions) - 1]
     ax, places = stage(canvas, points, words)
 
-    size = 36 if len(places) <= 100 else 9
+    size = 40 if len(places) <= 100 else 12
     for part in np.unique(points.parts):
         look: dict[str, Any] = {"depthshade": False} if ax.name == "3d" else {}
         ax.scatter(
@@ -61,7 +61,8 @@ def draw(
         )
     frame(ax, words(scaling), legend_rows=1)
     legend_above(ax, len(PARTS))
-    named = _name_points(ax, places, points, points.names(labels))
+    colours = [COLOURS[part] for part in points.parts[:labels]]
+    named = write_names(ax, places, points.names(labels), colours, stage is not _line)
     if labels and named < len(places):
         note = words("named", named, len(places))
         corner: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points"}
@@ -75,7 +76,7 @@ def _line(canvas: Canvas, points: Scatter, words: Words) -> tuple[Axes, Array]:
     for level in 0, -1:
         ax.axhline(level, color=GREY, linewidth=0.6)
     ax.axvline(0, color=GREY, linewidth=0.6, linestyle="--")
-    ax.set(ylim=(-1.6, 0.6), yticks=[], xmargin=0.12)
+    ax.set(ylim=(-1.7, 0.7), yticks=[], xmargin=0.12)
     ax.spines[["left", "right", "top"]].set_visible(False)
     ax.set_xlabel(points.captions[0])
     words.ticks(ax.xaxis)
@@ -104,44 +105,9 @@ def _space(canvas: Canvas, points: Scatter, words: Words) -> tuple[Axes, Array]:
     ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), zlim=(low[2], high[2]))
     ax.set_box_aspect(high - low, zoom=0.88)
     ax.locator_params(nbins=5)
+    ax.tick_params(grid_color="#E4E4E4")
     for axis, caption in zip((ax.xaxis, ax.yaxis, ax.zaxis), points.captions, strict=True):
         axis.set_label_text(caption)
         axis.set_pane_color("none")
         words.ticks(axis)
     return ax, points.coordinates
-
-
-def _name_points(ax: Axes, places: Array, points: Scatter, names: list[str]) -> int:
-    """Write each name that finds room clear of the others, and return how many did."""
-    if not names:
-        return 0
-    ax.figure.draw_without_rendering()  # type: ignore[union-attr]
-    avoided = places[: max(len(names), 200)]  # in a dense cloud, a name may cover lesser points
-    per_point = ax.figure.dpi / 72
-    where = dict(zip("xyz", places[: len(names)].T, strict=False))
-    where |= {f"{axis}_scatter": values for axis, values in zip("xyz", avoided.T, strict=False)}
-    _, _, texts, lines = textalloc.allocate(
-        ax,
-        text_list=names,
-        scatter_sizes=np.full(len(avoided), 1.5 * per_point),
-        textsize=TEXT_SIZE,
-        textcolor=[COLOURS[part] for part in points.parts[: len(names)]],
-        linecolor=GREY,
-        linewidth=0.5,
-        margin=0.003,
-        min_distance=0.009,
-        max_distance=0.2,
-        nbr_candidates=600,
-        draw_all=False,
-        avoid_label_lines_overlap=True,
-        va="bottom",
-        zorder=4,
-        in_layout=False,
-        **where,
-        **as_typed(names),
-    )
-    ax.figure.draw_without_rendering()  # type: ignore[union-attr]
-    for line in filter(None, lines):
-        if np.hypot(*line.get_window_extent().size) < LEADER_FROM * per_point:
-            line.remove()
-    return sum(text is not None for text in texts)

@@ -24,7 +24,7 @@ SCALINGS = {
 
 @dataclass(frozen=True)
 class Scatter:
-    """Every point of a map, with those that most deserve a name first."""
+    """The points of a map, with those that most deserve a name first."""
 
     coordinates: Array  # point by axis
     parts: Array  # for each point, its place in PARTS
@@ -49,7 +49,11 @@ def chosen_axes(result: Result, axes: Iterable[int] | int, most: int) -> list[in
 
 
 def scatter(
-    result: Result, words: Words, axes: Iterable[int] | int | None, scaling: str = "principal"
+    result: Result,
+    words: Words,
+    axes: Iterable[int] | int | None = None,
+    scaling: str = "principal",
+    most: int | None = None,
 ) -> Scatter:
     chosen = chosen_axes(result, result.eigenvalues.index[:2] if axes is None else axes, 3)
     kinds = choose("scaling", scaling, SCALINGS) * 2
@@ -65,7 +69,7 @@ def scatter(
         np.array(side.contributions[chosen], float) @ shares.astype(float) for side in clouds[:2]
     ]
     weights.append(np.full(np.sum(parts >= 2), np.inf))
-    order = np.argsort(-np.concatenate(weights), kind="stable")
+    order = np.argsort(-np.concatenate(weights), kind="stable")[:most]
     captions = [
         f"{words('axis')} {k} ({words.percent(share)}){unit}" for k, share in shares.items()
     ]

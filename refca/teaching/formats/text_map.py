@@ -1,0 +1,62 @@
+"""The map drawn in characters, for Markdown, which has no portable way to hold a picture."""
+
+import numpy as np
+from rich.cells import cell_len
+
+from refca.output.plots.points import PARTS, scatter
+from refca.output.plots.style import Words
+from refca.teaching.document import Map
+
+WIDTH, HEIGHT, MARGIN = 84, 27, 12
+MOST_NAMES = 30
+MARKS = "●▲○△"
+CROWD = "*"
+BACKGROUND = set(" ─│┼")
+
+
+def text_map(block: Map, lang: str) -> str:
+    words = Words(lang)
+    points = scatter(block.result, words, most=block.most_points)
+    is_plane = len(points.captions) == 2
+    x = np.append(points.coordinates[:, 0], 0)  # the origin comes last
+    y = np.append(points.coordinates[:, -1], 0) * is_plane
+    # A character is twice as high as it is wide.
+    step = max(np.ptp(x) / (WIDTH - 2 * MARGIN), np.ptp(y) / (2 * HEIGHT))
+    across = np.rint((x - (x.min() + x.max()) / 2) / step).astype(int) + WIDTH // 2
+    levels = (y.max() - y) / (2 * step) if is_plane else np.append(points.parts % 2 * 6, 3)
+    down = np.rint(levels).astype(int) + 2
+
+    canvas = [[" "] * (WIDTH + 1) for _ in range(down.max() + 3)]
+    for line in {down[-1]} if is_plane else set(down[:-1]):
+        canvas[line] = ["─"] * (WIDTH + 1)
+    for cells in canvas:
+        cells[across[-1]] = "┼" if cells[0] == "─" else "│"
+    for i, j, part in zip(down, across, points.parts, strict=False):
+        canvas[i][j] = MARKS[part] if canvas[i][j] in {*BACKGROUND, MARKS[part]} else CROWD
+
+    sharing: dict[tuple[int, int], list[str]] = {}
+    for i, j, name in zip(down, across, points.names(MOST_NAMES), strict=False):
+        sharing.setdefault((i, j), []).append(name)
+    notes: list[str] = []
+    for (i, j), names in sharing.items():
+        key = f"({len(notes) + 1})"
+        if not _write(canvas, i, j, ", ".join(names)) and _write(canvas, i, j, key):
+            notes.append(f"{key} {', '.join(names)}")
+
+    legend = [f"{MARKS[part]} {words(PARTS[part])}" for part in np.unique(points.parts)]
+    arrows = [f"{arrow} {caption}" for arrow, caption in zip("→↑", points.captions, strict=False)]
+    drawing = ["".join(cells).rstrip() for cells in canvas]
+    return "\n".join([words("principal"), "   ".join(legend + arrows), "", *drawing, *notes])
+
+
+def _write(canvas: list[list[str]], i: int, j: int, name: str) -> bool:
+    """Put the name beside, above or below the mark at (i, j), if there is room."""
+    size = cell_len(name)
+    starts = j - size // 2, j, j - size + 1
+    places = [(i, j + 2), (i, j - size - 1), *((i + k, start) for start in starts for k in (-1, 1))]
+    for line, start in places:
+        around = slice(start - 1, start + size + 1)
+        if 1 <= start <= WIDTH - size and set(canvas[line][around]) <= BACKGROUND:
+            canvas[line][around] = [f" {name} ", *[""] * (size + 1)]
+            return True
+    return False

@@ -1,0 +1,93 @@
+"""A matplotlib figure as TikZ. matplotlib's own PGF output would need LaTeX installed to write."""
+
+from collections.abc import Callable
+from typing import Any
+
+from matplotlib.backend_bases import RendererBase
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.path import Path
+from matplotlib.textpath import TextPath
+
+from refca.output.plots.fonts import fonts_for, quiet_about_glyphs
+
+ANCHORS = {"left": (0, "base west"), "center": (0.5, "base"), "right": (1, "base east")}
+
+
+def picture(figure: Figure, escaped: Callable[[str], str]) -> str:
+    renderer = _Renderer(escaped)
+    figure.set_dpi(72)
+    figure.set_frameon(False)
+    with quiet_about_glyphs():
+        figure.draw(renderer)
+    begin = r"\begin{tikzpicture}[x=1bp,y=1bp,inner sep=0]\sffamily"
+    return "\n".join([begin, *renderer.commands, r"\end{tikzpicture}"])
+
+
+def outline(word: str) -> str:
+    """The word as a drawing, or its code points if no installed font has it."""
+    families, lacking = fonts_for([word])
+    if lacking:
+        return r"\allowbreak".join(f"{{[U+{ord(char):04X}]}}" for char in word)
+    with quiet_about_glyphs():
+        path = TextPath((0, 0), word, 100, FontProperties(families))
+    if not len(path):  # a space, or a mark of no width
+        return r"\," if word.isspace() else ""
+    return rf"\tikz[baseline=0,x=.0085em,y=.0085em]\fill {_path(path)};\kern.08em"
+
+
+def _path(path: Path, transform: Any = None) -> str:
+    steps, here = [], 0j
+    for vertices, code in path.iter_segments(transform, simplify=False):
+        points = list(vertices[::2] + 1j * vertices[1::2])
+        if code == Path.CURVE3:  # TikZ has only cubics
+            control, end = points
+            points = [(here + 2 * control) / 3, (end + 2 * control) / 3, end]
+        here = points[-1]
+        written = [f"({z.real:.2f},{z.imag:.2f})" for z in points]
+        forms = {Path.MOVETO: "{}", Path.LINETO: "-- {}", Path.CLOSEPOLY: "-- cycle"}
+        steps.append(forms.get(code, ".. controls {} and {} .. {}").format(*written))
+    return "\n".join(steps)
+
+
+def _colour(rgba: Any) -> str:
+    return "{{rgb,1:red,{:.3f};green,{:.3f};blue,{:.3f}}}".format(*rgba[:3])
+
+
+class _Renderer(RendererBase):
+    def __init__(self, escaped: Callable[[str], str]) -> None:
+        super().__init__()
+        self.escaped = escaped
+        self.commands: list[str] = []
+
+    def flipy(self) -> bool:
+        return False
+
+    def draw_path(self, gc: Any, path: Path, transform: Any, rgbFace: Any = None) -> None:
+        options = [] if rgbFace is None else [f"fill={_colour(rgbFace)}"]
+        if gc.get_linewidth() and gc.get_rgb()[3]:
+            options += [f"draw={_colour(gc.get_rgb())}", f"line width={gc.get_linewidth()}bp"]
+            options += ["densely dashed"] * bool(gc.get_dashes()[1])
+        steps = _path(path, transform).replace("\n", " ")
+        self.commands.append(rf"\path[{','.join(options)}] {steps};")
+
+    def draw_text(
+        self,
+        gc: Any,
+        x: float,
+        y: float,
+        s: str,
+        prop: Any,
+        angle: float,
+        ismath: Any = False,
+        mtext: Any = None,
+    ) -> None:
+        """LaTeX's font is narrower than matplotlib's, so the text holds on to the side it is set by."""
+        share, anchor = ANCHORS[mtext.get_horizontalalignment()]
+        along = share * self.get_text_width_height_descent(s, prop, False)[0]
+        x, y = (x, y + along) if angle else (x + along, y)
+        font = rf"\fontsize{{{prop.get_size():g}}}{{0}}\selectfont"
+        options = f"anchor={anchor},rotate={angle:g},text={_colour(gc.get_rgb())}"
+        self.commands.append(
+            rf"\node[{options}] at ({x:.2f},{y:.2f}) {{{font} {self.escaped(s)}}};"
+        )

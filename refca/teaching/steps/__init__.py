@@ -1,0 +1,22 @@
+"""The content of a worked solution, written once for every format and language."""
+
+from refca.teaching.document import Document
+from refca.teaching.sheet import Sheet
+from refca.teaching.steps import axes, points, reading, table
+
+BEFORE_AXES = (
+    *(table.opening, table.margins, table.frequencies, table.profiles, table.distances),
+    *(table.independence, table.test, table.inertia, axes.matrices),
+)
+WITH_AXES = (
+    *(axes.eigenvalues, axes.eigenvectors, points.coordinates, points.transition),
+    *(points.contributions, points.cos2, points.supplementary, reading.the_map, reading.comments),
+)
+WITHOUT_AXES = (reading.no_axis,)
+
+
+def document(sheet: Sheet) -> Document:
+    steps = BEFORE_AXES + (WITH_AXES if sheet.axes else WITHOUT_AXES)
+    title = "".join(map(str, sheet.say("opening.title")))
+    blocks = tuple(block for step in steps for block in step(sheet))
+    return Document(title, sheet.say.words.lang, blocks)

@@ -1,0 +1,198 @@
+"""Numbers and arithmetic as TeX. A term knows the value of what it prints, so no line can lie."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+from refca.digits import fixed, to_decimal
+from refca.teaching.document import PAGE_WIDTH, Formula, tex_width
+
+# The longest whole number in an exact form that still helps: in a table, in a formula, at all.
+IN_CELL, IN_FORMULA, LONGEST = 6, 12, 40
+FLOAT_DIGITS = 12
+SUM, PRODUCT, QUOTIENT, ATOM = range(4)  # how tightly a term holds together
+
+
+@dataclass(frozen=True)
+class Term:
+    """`exact` tells that nothing in it was rounded. A line may break where `tex` has a newline."""
+
+    tex: str
+    value: Fraction
+    exact: bool = True
+    binding: int = ATOM
+
+    def within(self, binding: int) -> str:
+        loose = self.binding < binding or self.tex.startswith("-")
+        return rf"\left({self.tex}\right)".replace("\n", " ") if loose else self.tex
+
+    def is_short(self, digits: int) -> bool:
+        return re.search(rf"\d{{{digits + 1}}}", self.tex) is None
+
+    def _with(self, other: Term, tex: str, value: Fraction, binding: int) -> Term:
+        return Term(tex, value, self.exact and other.exact, binding)
+
+    def __add__(self, other: Term) -> Term:
+        signed = f"- {other.tex[1:]}" if other.tex.startswith("-") else f"+ {other.tex}"
+        return self._with(other, f"{self.tex}\n{signed}", self.value + other.value, SUM)
+
+    def __sub__(self, other: Term) -> Term:
+        tex = f"{self.tex} - {other.within(PRODUCT)}"
+        return self._with(other, tex, self.value - other.value, SUM)
+
+    def __mul__(self, other: Term) -> Term:
+        left = self.tex if self.binding > SUM else self.within(PRODUCT)
+        tex = rf"{left} \times {other.within(PRODUCT)}"
+        return self._with(other, tex, self.value * other.value, PRODUCT)
+
+    def __truediv__(self, other: Term) -> Term:
+        tex = rf"\frac{{{self.tex}}}{{{other.tex}}}"
+        if r"\frac" in self.tex + other.tex:  # fractions on top of each other are hard to read
+            return self._with(
+                other,
+                rf"{self.within(PRODUCT)} \div {other.within(QUOTIENT)}",
+                self.value / other.value,
+                SUM,
+            )
+        return self._with(other, tex, self.value / other.value, QUOTIENT)
+
+    def squared(self) -> Term:
+        return Term(f"{self.within(ATOM)}^2", self.value**2, self.exact, QUOTIENT)
+
+
+@dataclass(frozen=True)
+class Put:
+    """Puts a number in a formula: exactly if it is this short, and else with `extra` digits."""
+
+    longest: int
+    extra: int
+
+    def __call__(self, x: Any, rounded: bool = False) -> Term:
+        exact = None if rounded else exact_form(x, self.longest + self.extra)
+        trusted = FLOAT_DIGITS - 6 if isinstance(x, float) else self.extra
+        return exact or decimal(x, extra=min(self.extra, trusted))
+
+
+def rational(x: Any) -> Fraction:
+    """A float is taken to the digits that it can be trusted for."""
+    if isinstance(x, Term):
+        return x.value
+    trusted = to_decimal(x, FLOAT_DIGITS) if isinstance(x, float) else x
+    return Fraction(*map(int, trusted.as_integer_ratio()))
+
+
+def exact_form(x: Any, digits: int) -> Term | None:
+    """The closed form or the fraction, if there is one with no whole number over `digits` long."""
+    if isinstance(x, int | Fraction) and max(abs(x.numerator), x.denominator) < 10**digits:
+        return over(str(abs(x.numerator)), x.denominator, Fraction(x), ATOM)
+    return x if isinstance(x, Term) and x.is_short(digits) else None
+
+
+def over(top: str, bottom: int, value: Fraction, binding: int) -> Term:
+    """top/bottom, with the sign of `value` in front."""
+    sign = "-" * (value < 0)
+    if bottom == 1:
+        return Term(sign + top, value, True, binding)
+    return Term(rf"{sign}\frac{{{top}}}{{{bottom}}}", value, True, QUOTIENT)
+
+
+def decimal(x: Any, scale: Any = None, extra: int = 0, padded: bool = False) -> Term:
+    r"""Four places, or four digits, of `scale`, which is by default the number itself.
+
+    >>> [decimal(Fraction(*x)).tex for x in [(2, 3), (1, 4), (1, 300), (1, 7000000)]]
+    ['0.6667', '0.25', '0.003333', '1.429 \\times 10^{-7}']
+    """
+    value = rational(x)
+    size = to_decimal(rational(scale or value or 1), 4 + extra).adjusted()
+    exponent = 0 if -5 < size < 9 else size
+    places = 3 if exponent else 3 - size if size < -2 else 4 if size < 2 else 2
+    unit = Fraction(10) ** exponent
+    digits = fixed(value / unit, places + extra)
+    printed = Fraction(digits) * unit
+    is_rational = isinstance(x, int | Fraction) or (isinstance(x, Term) and "sqrt" not in x.tex)
+    exact = is_rational and printed == value
+    if (exact or not value) and (exponent or not padded):
+        digits = digits.rstrip("0").rstrip(".") or "0"
+    if exponent and value:
+        return Term(rf"{digits} \times 10^{{{exponent}}}", printed, exact, PRODUCT)
+    return Term(digits, printed, exact)
+
+
+def amount(x: Any) -> Any:
+    """An entry or a margin as people type it: 12.5, not 25/2."""
+    if isinstance(x, Fraction) and x.denominator > 1 and (typed := decimal(x, extra=6)).exact:
+        return typed
+    return x
+
+
+def forms(x: Any, digits: int = IN_FORMULA, scale: Any = None, padded: bool = False) -> list[Term]:
+    """The exact form where it helps, then the decimal where that tells more."""
+    exact = exact_form(x, digits)
+    if exact and not re.search("frac|sqrt", exact.tex):
+        return [exact]
+    return [*filter(None, [exact]), decimal(x, scale, padded=padded)]
+
+
+def total(terms: Iterable[Term], is_whole: bool = True) -> Term:
+    """The sum of the terms, which are all of them or only a few."""
+    first, *others = terms
+    added = sum(others, first)
+    return added if is_whole else replace(added, tex=added.tex + "\n+ \\cdots", binding=SUM)
+
+
+def put_in(formula: Callable[[Put], Term], result: Any, scale: Any = None) -> list[Term]:
+    """The formula with numbers that have enough digits to give the result as it is printed."""
+    wanted = decimal(result, scale).value
+    # A long fraction is worth putting in only if one comes out.
+    longest = IN_FORMULA + 4 if exact_form(result, IN_FORMULA) else IN_CELL - 1
+    for extra in 0, 1, 2, 3, 4, 6, 10, 16, 24:
+        term = formula(Put(longest, extra))
+        gives = decimal(term.value, scale or abs(rational(result))).value
+        if term.exact or gives == wanted or term.tex.endswith(r"\cdots"):
+            return [term]
+    return []
+
+
+def related(terms: Iterable[Term], left: str = "") -> list[str]:
+    """Each term after its relation to the one before, which is = only where both are exact."""
+    steps, before = [], Term(left, Fraction(0))
+    for term in terms:
+        relation = "=" if before.exact and term.exact else r"\approx"
+        if term.tex != before.tex:
+            steps.append(f"{relation} {term.tex}" if before.tex else term.tex)
+        before = term
+    return steps
+
+
+def chain(left: str, terms: Iterable[Term]) -> Formula:
+    """left = … ≈ …, broken before a relation if that is enough, and else within a sum."""
+    room = 0.9 * PAGE_WIDTH - tex_width(left)
+    lines = [""]
+    for step in related(terms, left):
+        first, *others = step.split("\n")
+        after_break = lines[-1].startswith(r"\quad") or (others and len(lines) > 1)
+        if lines[-1] and (after_break or tex_width(lines[-1] + step) > room):
+            lines.append("")
+        lines[-1] = f"{lines[-1]} {first}".strip()
+        for piece in others:
+            if tex_width(lines[-1] + piece) > room:
+                lines.append(r"\quad {}")
+            lines[-1] += f" {piece}"
+    return Formula(left, tuple(lines))
+
+
+def worked(left: str, formula: Callable[[Put], Term], result: Any, scale: Any = None) -> Formula:
+    """left = the numbers put in = the exact result ≈ its decimal."""
+    *exact, last = forms(result, scale=scale)
+    numbers = put_in(formula, result, scale)
+    is_rounded = not all(term.exact for term in numbers)  # then an exact result must come first
+    return chain(left, [*exact, *numbers, last] if is_rounded else [*numbers, *exact, last])
+
+
+def common_denominator(values: Iterable[Fraction]) -> int:
+    return math.lcm(*(value.denominator for value in values))
