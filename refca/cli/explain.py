@@ -18,11 +18,11 @@ def explain(
         Option(
             "--output",
             "-o",
-            help="A .md, .tex or .html file to write.  [default: Markdown on stdout]",
+            help="A .md, .tex or .html file, in place of stdout.",
         ),
     ] = None,
 ) -> None:
-    """Write the worked solution of a table."""
+    """Write the worked solution of a table, in Markdown, LaTeX or HTML."""
     from refca.teaching import explain
 
     with working("Working it out"):

@@ -34,7 +34,7 @@ class Phrasebook:
                 yield from value if isinstance(value, tuple) else [str(value)]
 
     def listed(self, items: Sequence[Text], most: int) -> Text:
-        if len(items) > most:
+        if len(items) > most + 1:
             items = [*items[:most], self("common.more", count=len(items) - most)]
         *others, last = items
         leading = tuple(span for item in others for span in (", ", *item))[1:]

@@ -30,8 +30,7 @@ from refca.teaching.terms import (
 )
 
 MOST_POINTS = 12  # a longer side is abridged
-ABRIDGED_POINTS = 8
-ABRIDGED_TERMS = 3
+ABRIDGED_DOWN, ABRIDGED_ACROSS, ABRIDGED_TERMS = 8, 5, 3
 MOST_AXES = 4
 LONGEST_LABEL = 100
 
@@ -59,9 +58,17 @@ class Side:
     def is_whole(self) -> bool:
         return len(self.points) <= MOST_POINTS
 
-    @cached_property
+    def kept(self, count: int) -> list[int]:
+        """Every point; or, of a long side, those that stand out most."""
+        return sorted(self.ranked if self.is_whole else self.ranked[:count])
+
+    @property
     def shown(self) -> list[int]:
-        return sorted(self.ranked if self.is_whole else self.ranked[:ABRIDGED_POINTS])
+        return self.kept(ABRIDGED_DOWN)
+
+    @property
+    def shown_across(self) -> list[int]:
+        return self.kept(ABRIDGED_ACROSS)
 
     def symbol(self, i: int) -> str:
         return f"{self.letter}_{{{i + 1}}}"
@@ -83,8 +90,7 @@ class Side:
 
     def sum(self, term: Callable[[int], Term]) -> Term:
         """A sum over the points, in full or abridged."""
-        positions = self.shown if self.is_whole else self.shown[:ABRIDGED_TERMS]
-        return total(map(term, positions), self.is_whole)
+        return total(map(term, self.kept(ABRIDGED_TERMS)), self.is_whole)
 
     def entry(self, i: int, j: int) -> Any:
         return amount(exact(self.points.table.entries[i, j]))
@@ -157,13 +163,13 @@ class Sheet:
         height = len(down.shown) + bool(foot)
         numbers = [
             number
-            for j in across.shown
+            for j in across.shown_across
             for number in [at(i, j) for i in down.shown] + ([foot[1](j)] if foot else [])
         ]
         written = cells(numbers)
         columns = [
             [across.name(j), *written[k * height : (k + 1) * height]]
-            for k, j in enumerate(across.shown)
+            for k, j in enumerate(across.shown_across)
         ]
         if not across.is_whole:
             columns.append([("…",)] * (1 + height))
@@ -187,7 +193,7 @@ def cells(values: Sequence[Any], scale: Any = None) -> list[Text]:
 
     def cell(x: Any) -> Text:
         # An exact figure that is dwarfed by the others keeps digits of its own.
-        is_dwarfed = isinstance(x, int | Fraction) and 0 < abs(x) < scale / 1000 and scale > 1000
+        is_dwarfed = isinstance(x, int | Fraction) and scale > 1000 * max(1, abs(rational(x)))
         to = None if is_dwarfed else scale
         terms = forms(x, 3 * IN_CELL, to, True) if with_exact else [decimal(x, to, padded=True)]
         return (Math(" ".join(related(terms))),)

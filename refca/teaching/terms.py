@@ -28,8 +28,9 @@ class Term:
     binding: int = ATOM
 
     def within(self, binding: int) -> str:
-        loose = self.binding < binding or self.tex.startswith("-")
-        return rf"\left({self.tex}\right)".replace("\n", " ") if loose else self.tex
+        if self.binding >= binding and not self.tex.startswith("-"):
+            return self.tex
+        return rf"\left({self.tex}\right)" if r"\frac" in self.tex else f"({self.tex})"
 
     def is_short(self, digits: int) -> bool:
         return re.search(rf"\d{{{digits + 1}}}", self.tex) is None
@@ -72,10 +73,16 @@ class Put:
     longest: int
     extra: int
 
-    def __call__(self, x: Any, rounded: bool = False) -> Term:
-        exact = None if rounded else exact_form(x, self.longest + self.extra)
-        trusted = FLOAT_DIGITS - 6 if isinstance(x, float) else self.extra
-        return exact or decimal(x, extra=min(self.extra, trusted))
+    def __call__(self, x: Any, rounded_like: Any = None) -> Term:
+        exact = None if rounded_like else exact_form(x, self.longest + self.extra)
+        return exact or decimal(x, rounded_like, min(self.extra, _spare_digits(x)))
+
+
+def _spare_digits(x: Any) -> int:
+    """How many digits are right beyond the six that `decimal` may print by itself."""
+    if isinstance(x, float):
+        return FLOAT_DIGITS - 6
+    return int(x.context.dps) if hasattr(x, "context") else LONGEST
 
 
 def rational(x: Any) -> Fraction:
@@ -150,7 +157,7 @@ def put_in(formula: Callable[[Put], Term], result: Any, scale: Any = None) -> li
     wanted = decimal(result, scale).value
     # A long fraction is worth putting in only if one comes out.
     longest = IN_FORMULA + 4 if exact_form(result, IN_FORMULA) else IN_CELL - 1
-    for extra in 0, 1, 2, 3, 4, 6, 10, 16, 24:
+    for extra in 0, 1, 2, 3, 4, 6, 10, 16, 24, 36:
         term = formula(Put(longest, extra))
         gives = decimal(term.value, scale or abs(rational(result))).value
         if term.exact or gives == wanted or term.tex.endswith(r"\cdots"):

@@ -19,7 +19,7 @@ from refca.output.plots.style import (
     choose,
     frame,
     legend_above,
-    name,
+    wrapped,
 )
 from refca.result import Result
 
@@ -52,7 +52,7 @@ def profiles(result: Result, canvas: Canvas, side: str = "rows", lang: str = "en
     bars = np.vstack([cloud.profiles.iloc[shown], cloud.mean_profile]).astype(float)
     pooled = bars.shape[1] > len(PALETTE)
     kept = np.sort(_largest(cloud.mean_profile, len(PALETTE) - pooled))
-    categories = [name(label) for label in cloud.mean_profile.index[kept]]
+    categories = [wrapped(label) for label in cloud.mean_profile.index[kept]]
     widths = list(bars.T[kept])
     if pooled:
         categories.append(words("others", bars.shape[1] - len(kept)))
@@ -60,7 +60,7 @@ def profiles(result: Result, canvas: Canvas, side: str = "rows", lang: str = "en
 
     levels = [*range(len(shown)), len(shown) + 0.4]
     ax = _horizontal(
-        canvas, levels, [*map(name, cloud.labels[shown]), words("mean profile")], words
+        canvas, levels, [*map(wrapped, cloud.labels[shown]), words("mean profile")], words
     )
     left = np.zeros(len(bars))
     for width, colour in zip(widths, PALETTE, strict=False):
@@ -93,7 +93,7 @@ def contributions(
         for cloud in clouds
     )
     levels = np.arange(len(rows)), np.arange(len(columns)) + len(rows) + 0.6
-    names = [*map(name, rows.index), *map(name, columns.index)]
+    names = [*map(wrapped, rows.index), *map(wrapped, columns.index)]
     ax = _horizontal(canvas, np.concatenate(levels), names, words)
     sides = zip(("rows", "columns"), (rows, columns), levels, (BLUE, VERMILION), strict=True)
     for side, shares, level, colour in sides:
@@ -118,7 +118,7 @@ def _largest(values: Any, most: int) -> Array:
 
 def _horizontal(canvas: Canvas, levels: Any, names: list[str], words: Words) -> Axes:
     """Axes for named bars of percentages, from the top down."""
-    ax = canvas(1.4 + 0.27 * max(len(names), 5))
+    ax = canvas(1.4 + 0.3 * max(len(names), 5))
     ax.set_yticks(levels, names, **as_typed(names))
     ax.set_ylim(levels[-1] + 0.7, -0.7)
     ax.xaxis.set_major_formatter(lambda x, _: words("percent", words.number(f"{100 * x:.6g}")))

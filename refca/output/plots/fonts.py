@@ -12,7 +12,7 @@ from matplotlib.font_manager import FontProperties, findfont, fontManager, get_f
 def fonts_for(texts: Iterable[str]) -> tuple[list[str], set[str]]:
     """The usual families, then installed ones for what they lack; and the characters none has."""
     families = list(rcParams["font.family"])
-    lacking = _lacking(findfont(FontProperties()), set("".join(texts)))
+    lacking = _lacking(findfont(FontProperties()), set("".join(texts)) - {"\n"})
     for font in sorted(fontManager.ttflist, key=lambda font: ("Sans" not in font.name, font.name)):
         regular = (font.style, font.weight) == ("normal", 400) and "Last Resort" not in font.name
         if lacking and regular and (left := _lacking(font.fname, lacking)) != lacking:

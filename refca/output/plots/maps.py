@@ -19,6 +19,7 @@ from refca.output.plots.style import (
     Words,
     frame,
     legend_above,
+    wrapped,
 )
 from refca.result import Result
 
@@ -61,8 +62,9 @@ def draw(
         )
     frame(ax, words(scaling), legend_rows=1)
     legend_above(ax, len(PARTS))
+    names = list(map(wrapped, points.labels[:labels]))
     colours = [COLOURS[part] for part in points.parts[:labels]]
-    named = write_names(ax, places, points.names(labels), colours, stage is not _line)
+    named = write_names(ax, places, names, colours, stage is not _line)
     if labels and named < len(places):
         note = words("named", named, len(places))
         corner: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points"}
@@ -87,7 +89,11 @@ def _plane(canvas: Canvas, points: Scatter, words: Words) -> tuple[Axes, Array]:
     ax = canvas(5.6)
     for through_origin in ax.axhline, ax.axvline:
         through_origin(0, color=GREY, linewidth=0.6, linestyle="--")
-    ax.margins(0.14)
+    # Room for names. Equal scales would take a mere margin back.
+    room = 0.08 * np.ptp(points.coordinates, axis=0).max()
+    ax.update_datalim(
+        [points.coordinates.min(axis=0) - room, points.coordinates.max(axis=0) + room]
+    )
     ax.set_aspect("equal", adjustable="datalim")
     for axis, caption in zip((ax.xaxis, ax.yaxis), points.captions, strict=True):
         axis.set_label_text(caption)

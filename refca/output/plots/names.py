@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from matplotlib.lines import Line2D
 from matplotlib.transforms import Affine2D, ScaledTranslation
-from mpl_toolkits.mplot3d.proj3d import proj_transform
+from mpl_toolkits.mplot3d.proj3d import proj_transform  # type: ignore[import-untyped]
 
 from refca.entries import Array
 from refca.output.plots.fonts import as_typed
@@ -46,7 +46,7 @@ def write_names(ax: Any, places: Array, names: list[str], colours: list[str], be
         shifted = ax.transData + ScaledTranslation(dx, dy, in_points)
         text.set(transform=shifted, ha=ACROSS[across], va=UPWARD[upward])
         if HAS_LINE[choice]:
-            from_point = in_points + ScaledTranslation(*flat[k], ax.transData)
+            from_point = in_points + ScaledTranslation(flat[k, 0], flat[k, 1], ax.transData)
             x, y = np.outer(DIRECTIONS[choice], [2, DISTANCES[choice] - 1.5])
             ax.add_artist(Line2D(x, y, lw=0.5, color=GREY, transform=from_point))
     return len(layout.boxes)

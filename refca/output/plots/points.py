@@ -11,7 +11,7 @@ import numpy as np
 from refca.digits import to_decimal
 from refca.entries import Array
 from refca.errors import InputError
-from refca.output.plots.style import Words, choose, name
+from refca.output.plots.style import Words, choose
 from refca.result import Result
 
 PARTS = ("rows", "columns", "supplementary_rows", "supplementary_columns")
@@ -30,9 +30,6 @@ class Scatter:
     parts: Array  # for each point, its place in PARTS
     labels: Array
     captions: list[str]  # of the axes
-
-    def names(self, most: int) -> list[str]:
-        return [name(label) for label in self.labels[:most]]
 
 
 def chosen_axes(result: Result, axes: Iterable[int] | int, most: int) -> list[int]:

@@ -23,7 +23,7 @@ BLUE, VERMILION = "#0072B2", "#D55E00"
 PALETTE = (BLUE, "#E69F00", "#009E73", "#F0E442", "#CC79A7", "#56B4E9", VERMILION, "#BBBBBB")
 GREY = "#999999"
 TEXT_SIZE = 9
-LONGEST_LABEL = 40
+LONGEST_LABEL, LONGEST_LINE = 80, 32
 
 LANGUAGES = {"en": 0, "fr": 1}
 WORDS = {
@@ -46,6 +46,7 @@ WORDS = {
     "axis": ("Axis", "Axe"),
     "unit": (", in units of 1e{}", ", en unités de 1e{}"),
     "named": ("{} of {} points named", "{} points nommés sur {}"),
+    "crowd": ("Several points", "Plusieurs points"),
     "percent": ("{}%", "{}\u00a0%"),
     "point": (".", ","),
     "scree": ("Eigenvalues and their shares of the inertia", "Valeurs propres et parts d’inertie"),
@@ -91,6 +92,17 @@ class Words:
 
 def name(label: object) -> str:
     return shortened(printable(label), LONGEST_LABEL)
+
+
+def wrapped(label: object) -> str:
+    """A long name goes on two lines, broken at the space that is nearest to its middle."""
+    text = name(label)
+    if len(text) <= LONGEST_LINE:
+        return text
+    middle = len(text) // 2
+    spaces = [k for k in range(middle // 2, 3 * middle // 2) if text[k] == " "]
+    cut = min(spaces, key=lambda k: abs(k - middle), default=middle)
+    return f"{text[:cut]}\n{text[cut:].lstrip()}"
 
 
 def frame(ax: Axes, title: str, legend_rows: int = 0) -> None:

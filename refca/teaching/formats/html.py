@@ -8,6 +8,14 @@ from importlib.resources import files
 from refca.output import plots
 from refca.teaching.document import Document, Formula, Grid, Heading, Map, Paragraph, Text
 
+# What TeX does by itself: a sign that hugs its number, upright capitals, a prime of full size.
+_TOUCHES = {
+    "(&#x0(?:0028|003D|2248);</mo>|<mspace[^>]*>)<mo>&#x02212;": r'\1<mo form="prefix">−',
+    "<mi>(&#x003(?:94|A6|A8);)": r'<mi mathvariant="normal">\1',
+    r"<msup>(<mi>\w</mi>)<mi>&#x02032;</mi></msup>": r"<mrow>\1<mi>′</mi></mrow>",
+    "<mi>&#x000B1;</mi>": "<mo>±</mo>",
+}
+
 
 def write(document: Document) -> str:
     style = files(__package__).joinpath("handout.css").read_text(encoding="utf-8")
@@ -47,9 +55,11 @@ def _blocks(document: Document) -> Iterator[str]:
 def _math(document: Document, tex: str, display: bool = False) -> str:
     from latex2mathml.converter import convert
 
-    mathml = convert(tex).replace(' xmlns="http://www.w3.org/1998/Math/MathML"', "")
+    mathml = convert(tex, display="block")
+    for pattern, replacement in _TOUCHES.items():
+        mathml = re.sub(pattern, replacement, mathml)
     mathml = re.sub(r"<mn>[\d.]+", lambda number: document.localized(number[0], ","), mathml)
-    return mathml.replace('display="inline"', 'displaystyle="true"' if display else "")
+    return re.sub("^<math.*?>", '<math displaystyle="true">' if display else "<math>", mathml)
 
 
 def _text(document: Document, text: Text) -> str:

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from importlib.resources import files
+from itertools import groupby
 
 from refca.output import plots
 from refca.teaching.document import (
@@ -14,6 +15,7 @@ from refca.teaching.document import (
     Grid,
     Heading,
     Map,
+    Math,
     Paragraph,
     Text,
     width,
@@ -53,7 +55,7 @@ def write(document: Document) -> str:
 
 def escaped(text: str) -> str:
     def latin(part: str) -> str:
-        part = re.sub(r"\S{14}(?=\S{6})", "\\g<0>\0", part).translate(str.maketrans(_ESCAPES))
+        part = re.sub(r"\S{30}(?=\S)", "\\g<0>\0", part).translate(str.maketrans(_ESCAPES))
         unligated = re.sub(r"([-,–‘’])(?=[-,‘’])", r"\1\\kern0pt", part)
         return unligated.replace("\0", r"\allowbreak{}")
 
@@ -67,7 +69,7 @@ def _blocks(document: Document) -> Iterator[str]:
     for block in document.blocks:
         match block:
             case Heading(text):
-                yield rf"\section{{{_text(document, text)}}}"
+                yield rf"\section{{\boldmath {_text(document, text)}}}"
             case Paragraph(text):
                 yield _text(document, text)
             case Formula():
@@ -81,20 +83,18 @@ def _blocks(document: Document) -> Iterator[str]:
 
 def _text(document: Document, text: Text) -> str:
     return "".join(
-        escaped(span) if isinstance(span, str) else f"${document.localized(span.tex)}$"
-        for span in text
+        escaped("".join(map(str, spans)))
+        if kind is str
+        else "".join(
+            f"${document.localized(span.tex)}$" for span in spans if isinstance(span, Math)
+        )
+        for kind, spans in groupby(text, type)
     )
 
 
 def _table(document: Document, grid: Grid) -> str:
-    def cell(text: Text, is_name: bool) -> str:
-        room, ragged = (NAME_WIDTH, "right") if is_name else (TITLE_WIDTH, "left")
-        if isinstance(next(iter(text), None), str) and width(text) > room:
-            return rf"\wrapped{{{room / 2}em}}{{\ragged{ragged}}}{{{_text(document, text)}}}"
-        return _text(document, text)
-
     header, *body = (
-        " & ".join(cell(text, k == 0) for k, text in enumerate(line)) + r" \\"
+        " & ".join(_cell(document, text, k == 0) for k, text in enumerate(line)) + r" \\"
         for line in grid.lines
     )
     if grid.has_foot:
@@ -107,3 +107,19 @@ def _table(document: Document, grid: Grid) -> str:
         r"\end{tabular}}",
     ]
     return "\n".join(lines)
+
+
+def _cell(document: Document, text: Text, is_name: bool) -> str:
+    """A long label is stacked in lines. Its words stay whole unless they are very long."""
+    room = NAME_WIDTH if is_name else TITLE_WIDTH
+    lines: list[Text] = [()]
+    for span in text:
+        for word in (
+            re.findall(rf"\S{{1,{NAME_WIDTH}}}|\s+", span) if isinstance(span, str) else [span]
+        ):
+            is_word = isinstance(word, str) and len(word.strip()) > 1
+            if is_word and lines[-1] and width((*lines[-1], word)) > room:
+                lines.append(())
+            lines[-1] += (word,)
+    written = r"\\ ".join(_text(document, line) for line in lines)
+    return written if len(lines) == 1 else rf"\stacked{{{'l' if is_name else 'r'}}}{{{written}}}"

@@ -3,8 +3,9 @@
 import numpy as np
 from rich.cells import cell_len
 
+from refca.digits import fixed
 from refca.output.plots.points import PARTS, scatter
-from refca.output.plots.style import Words
+from refca.output.plots.style import Words, name
 from refca.teaching.document import Map
 
 WIDTH, HEIGHT, MARGIN = 84, 27, 12
@@ -32,31 +33,36 @@ def text_map(block: Map, lang: str) -> str:
     for cells in canvas:
         cells[across[-1]] = "┼" if cells[0] == "─" else "│"
     for i, j, part in zip(down, across, points.parts, strict=False):
-        canvas[i][j] = MARKS[part] if canvas[i][j] in {*BACKGROUND, MARKS[part]} else CROWD
+        canvas[i][j] = MARKS[part] if canvas[i][j] in BACKGROUND else CROWD
 
-    sharing: dict[tuple[int, int], list[str]] = {}
-    for i, j, name in zip(down, across, points.names(MOST_NAMES), strict=False):
-        sharing.setdefault((i, j), []).append(name)
-    notes: list[str] = []
-    for (i, j), names in sharing.items():
-        key = f"({len(notes) + 1})"
-        if not _write(canvas, i, j, ", ".join(names)) and _write(canvas, i, j, key):
-            notes.append(f"{key} {', '.join(names)}")
+    sharing: dict[tuple[int, int], list[int]] = {}
+    names = list(map(name, points.labels[:MOST_NAMES]))
+    for k in range(len(names)):
+        sharing.setdefault((down[k], across[k]), []).append(k)
+    left_over, places = [], max(0, 1 - int(np.log10(step)))
+    for (i, j), group in sharing.items():
+        text = ", ".join(names[k] for k in group)
+        if not _write(canvas, i, j, text):
+            place = "; ".join(words.number(fixed(z, places)) for z in points.coordinates[group[0]])
+            left_over.append(f"{canvas[i][j]} {text} ({place})")
 
     legend = [f"{MARKS[part]} {words(PARTS[part])}" for part in np.unique(points.parts)]
+    if any(CROWD in cells for cells in canvas):
+        legend.append(f"{CROWD} {words('crowd')}")
     arrows = [f"{arrow} {caption}" for arrow, caption in zip("→↑", points.captions, strict=False)]
     drawing = ["".join(cells).rstrip() for cells in canvas]
-    return "\n".join([words("principal"), "   ".join(legend + arrows), "", *drawing, *notes])
+    heading = [words("principal"), "   ".join(legend), "   ".join(arrows), ""]
+    return "\n".join([*heading, *drawing, *left_over])
 
 
-def _write(canvas: list[list[str]], i: int, j: int, name: str) -> bool:
-    """Put the name beside, above or below the mark at (i, j), if there is room."""
-    size = cell_len(name)
+def _write(canvas: list[list[str]], i: int, j: int, text: str) -> bool:
+    """Put the text beside, above or below the mark at (i, j), if there is room."""
+    size = cell_len(text)
     starts = j - size // 2, j, j - size + 1
     places = [(i, j + 2), (i, j - size - 1), *((i + k, start) for start in starts for k in (-1, 1))]
     for line, start in places:
         around = slice(start - 1, start + size + 1)
         if 1 <= start <= WIDTH - size and set(canvas[line][around]) <= BACKGROUND:
-            canvas[line][around] = [f" {name} ", *[""] * (size + 1)]
+            canvas[line][around] = [f" {text} ", *[""] * (size + 1)]
             return True
     return False

@@ -30,7 +30,7 @@ def outline(word: str) -> str:
     if lacking:
         return r"\allowbreak".join(f"{{[U+{ord(char):04X}]}}" for char in word)
     with quiet_about_glyphs():
-        path = TextPath((0, 0), word, 100, FontProperties(families))
+        path = TextPath((0, 0), word, 100, FontProperties(family=families))
     if not len(path):  # a space, or a mark of no width
         return r"\," if word.isspace() else ""
     return rf"\tikz[baseline=0,x=.0085em,y=.0085em]\fill {_path(path)};\kern.08em"
@@ -82,8 +82,8 @@ class _Renderer(RendererBase):
         ismath: Any = False,
         mtext: Any = None,
     ) -> None:
-        """LaTeX's font is narrower than matplotlib's, so the text holds on to the side it is set by."""
-        share, anchor = ANCHORS[mtext.get_horizontalalignment()]
+        """LaTeX's font is the narrower, so a text holds on to the side that it is aligned by."""
+        share, anchor = ANCHORS[mtext.get_horizontalalignment() if mtext else "center"]
         along = share * self.get_text_width_height_descent(s, prop, False)[0]
         x, y = (x, y + along) if angle else (x + along, y)
         font = rf"\fontsize{{{prop.get_size():g}}}{{0}}\selectfont"

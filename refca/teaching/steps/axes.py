@@ -186,7 +186,7 @@ def eigenvectors(s: Sheet) -> Iterator[Block]:
         yield worked(
             r"u_1^\top D_p^{-1} u_1",
             lambda n: s.columns.sum(
-                lambda j: n(s.result.u[1].iloc[j]).squared() / n(masses.iloc[j], rounded=True)
+                lambda j: n(s.result.u[1].iloc[j]).squared() / n(masses.iloc[j], masses.iloc[j])
             ),
             1,
         )

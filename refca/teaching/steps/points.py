@@ -48,10 +48,13 @@ def _leader(side: Side) -> int:
 
 
 def _principal(s: Sheet, side: Side) -> list[Column]:
-    return [
-        [tex(f"{side.coordinate}_{k}"), *cells([side.principal(i, k) for i in side.shown])]
-        for k in s.axes
-    ]
+    def column(axis: int) -> Column:
+        # In floats, a coordinate far below the spread of its axis is rounding error.
+        scale = None if s.result.digits else s.result.singular_values[axis]
+        values = [side.principal(i, axis) for i in side.shown]
+        return [tex(f"{side.coordinate}_{axis}"), *cells(values, scale)]
+
+    return list(map(column, s.axes))
 
 
 def _standard(s: Sheet, side: Side, i: int, axis: int) -> Any:

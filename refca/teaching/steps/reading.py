@@ -56,7 +56,7 @@ def comments(s: Sheet) -> Iterator[Block]:
     central = [
         side.name(i)
         for side in _sides(s)
-        for i in np.flatnonzero(side.points.squared_distances == 0)
+        for i in np.flatnonzero(side.points.squared_distances == 0).tolist()
     ]
     if central:
         yield s.paragraph("reading.central", points=s.say.listed(central, MOST_NAMED))
@@ -97,6 +97,6 @@ def _makers(s: Sheet, side: Side, axis: int) -> Text:
 def _poorly_shown(s: Sheet, side: Side, drawn: list[int]) -> Iterator[tuple[Any, Text]]:
     """The points that have less than half of their squared distance on the map."""
     cos2 = side.points.cos2[drawn].to_numpy()
-    for i in np.flatnonzero(cos2.astype(float).sum(axis=1) < 0.5 - SLACK):
+    for i in np.flatnonzero(cos2.astype(float).sum(axis=1) < 0.5 - SLACK).tolist():
         quality = sum(map(rational, cos2[i]))
         yield quality, (*side.name(i), f" ({s.percent(quality)})")

@@ -32,7 +32,7 @@ def opening(s: Sheet) -> Iterator[Block]:
     yield Paragraph((*s.say("opening.size", n=n, p=p), " ", *s.say(f"opening.{s.result.backend}")))
     for side in s.rows, s.columns:
         if not side.is_whole:
-            yield s.paragraph(f"opening.abridged_{side.key}", count=len(side.shown))
+            yield s.paragraph(f"opening.abridged_{side.key}")
     # The other notes are about the analysis, and the steps say those things where they belong.
     for note in s.result.notes:
         if note in s.result.table.notes or note.startswith("Set aside"):
@@ -107,7 +107,7 @@ def _distances(s: Sheet, side: Side, other: Side) -> Iterator[Block]:
     # With positions for labels, since two points may share a label.
     numbered = replace(side.points.table, row_labels=pd.RangeIndex(len(side.points)))
     cloud = replace(side.points, table=numbered)
-    pairs = combinations(side.shown if side.is_whole else sorted(side.ranked[:2]), 2)
+    pairs = combinations(side.kept(2), 2)
     a, b = max(pairs, key=lambda pair: cloud.squared_distance(*pair))
     terms, distance = cloud.distance_terms(a, b).to_numpy(), cloud.squared_distance(a, b)
 
@@ -126,7 +126,7 @@ def _distances(s: Sheet, side: Side, other: Side) -> Iterator[Block]:
     if all(exact_form(terms[j], IN_CELL + 3) for j in other.shown):
         steps.append(other.sum(lambda j: forms(terms[j])[0]))
     left = f"d^2({side.symbol(a)}, {side.symbol(b)})"
-    rounded = put_in(lambda n: other.sum(lambda j: n(terms[j], rounded=True)), distance)
+    rounded = put_in(lambda n: other.sum(lambda j: n(terms[j], distance)), distance)
     *exact, approximate = forms(distance)
     yield chain(left, [*steps, *exact, *rounded, approximate])
     if side.is_whole and len(side.shown) > 2:
@@ -158,9 +158,9 @@ def independence(s: Sheet) -> Iterator[Block]:
 def _chi2(s: Sheet) -> Formula:
     terms, chi2 = s.result.cells.chi2_terms.to_numpy(), s.result.chi2
     is_whole = terms.size <= MOST_SUMMED
-    summed = terms.ravel() if is_whole else terms[s.rows.shown[0], s.columns.shown]
-    is_short = all(exact_form(term, IN_CELL) for term in summed)
-    return worked(r"\chi^2", lambda n: total((n(t, not is_short) for t in summed), is_whole), chi2)
+    summed = terms.ravel() if is_whole else terms[s.rows.shown[0], s.columns.shown_across]
+    scale = None if all(exact_form(term, IN_CELL) for term in summed) else max(summed)
+    return worked(r"\chi^2", lambda n: total((n(t, scale) for t in summed), is_whole), chi2)
 
 
 def _heavy_cells(s: Sheet) -> Iterator[Block]:
@@ -259,7 +259,9 @@ def _inertia(s: Sheet, side: Side, other: Side) -> Iterator[Block]:
 def _example(s: Sheet) -> tuple[int, int]:
     """The cell that is worked out: of those shown, the farthest from independence."""
     terms = s.result.cells.chi2_terms.to_numpy()
-    return max(((i, j) for i in s.rows.shown for j in s.columns.shown), key=terms.__getitem__)
+    return max(
+        ((i, j) for i in s.rows.shown for j in s.columns.shown_across), key=terms.__getitem__
+    )
 
 
 def _for_cell(s: Sheet, i: int, j: int) -> Paragraph:
