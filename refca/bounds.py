@@ -5,7 +5,6 @@ The float back-end's own bound (A2) and the rule for other programs (C1, C2) bot
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -31,9 +30,10 @@ def as_floats(value: Any) -> Array:
 
 
 def _as_float(value: Any) -> float:
-    if isinstance(value, int | Fraction) and abs(value) > 1e308:
+    try:
+        return np.nan if value is None else float(value)
+    except OverflowError:
         return np.inf if value > 0 else -np.inf
-    return np.nan if value is None else float(value)
 
 
 def gaps(values: Array, groups: list[list[int]]) -> Array:

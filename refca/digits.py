@@ -22,8 +22,15 @@ def to_decimal(value: Any, digits: int) -> Decimal:
         return precision(digits).plus(Decimal(value))
     if _has_long_exponent(value):
         return precision(digits).create_decimal(value.context.nstr(value, digits))
-    numerator, denominator = value.as_integer_ratio()
-    return precision(digits).divide(int(numerator), int(denominator))
+    numerator, denominator = map(int, value.as_integer_ratio())
+    if denominator.bit_length() > 1000:
+        # Decimal reads long integers slowly, so give it only the quotient. Cutting that short
+        # cannot change how it rounds, for halves go up.
+        places = digits + 2 + int((denominator.bit_length() - numerator.bit_length()) * 0.30103)
+        if places > 0:
+            quotient = Decimal(abs(numerator) * 10**places // denominator)
+            return quotient.copy_sign(1 if numerator > 0 else -1).scaleb(-places, precision(digits))
+    return precision(digits).divide(numerator, denominator)
 
 
 def significant(value: Any, digits: int) -> str:

@@ -9,21 +9,28 @@ def upper_tail(x: fmpq | arb, dof: int) -> arb:
 
 def quantile(level: fmpq, dof: int) -> arb:
     """A ball around the x whose upper tail is `level`: a wide one, if the precision falls short."""
+    radius = arb(2) ** -ctx.prec
+    # The tail may lose any number of bits, so the spare ones must grow with the precision.
+    with ctx.workprec(ctx.prec * 9 // 8 + 64):
+        ball = _newton(level, dof, radius / 4) * arb(1, radius)
+        encloses = upper_tail(ball.lower(), dof) > level > upper_tail(ball.upper(), dof)
+    return ball if encloses else arb("nan")
+
+
+def _newton(level: fmpq, dof: int, error: arb) -> arb:
+    """Newton's method on the logarithm of the tail, kept within a bracket."""
     low, high = arb(0), arb(dof)
     while not upper_tail(high, dof) < level:
         high *= 2
     x, shape = high, arb(dof) / 2
-    radius = arb(2) ** (48 - ctx.prec)
     while low < x <= high:
         tail = upper_tail(x, dof)
         density = ((shape - 1) * (x / 2).log() - x / 2 - shape.lgamma()).exp() / 2
-        step = (tail / level).log() * tail / density  # Newton's, on the logarithm of the tail
-        if not abs(step) > x * radius / 4:
+        step = (tail / level).log() * tail / density
+        if not abs(step) > x * error:
             break
         low, high = (x, high) if step > 0 else (low, x)
         x = (x + step).mid()
         if not low < x < high:
             x = ((low + high) / 2).mid()
-    ball = x * arb(1, radius.mid())
-    encloses = upper_tail(ball.lower(), dof) > level > upper_tail(ball.upper(), dof)
-    return ball if encloses else arb("nan")
+    return x

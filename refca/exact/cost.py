@@ -1,4 +1,10 @@
-"""How long the exact back-end will take, told before it starts."""
+"""How long the exact back-end will take, told before it starts.
+
+The constants are fitted to `python -m benchmarks.cost`. The estimate depends on the table alone,
+so that every machine picks the same back-end for it.
+"""
+
+import math
 
 from refca.partition import Partition
 
@@ -6,5 +12,39 @@ MAX_SECONDS = 60
 
 
 def takes_under(seconds: float, parts: Partition, digits: int) -> bool:
-    n, p = parts.active.shape
-    return n * p * min(n, p) < seconds * 1e6
+    # The shape alone rules out a large table, without a look at its entries.
+    return _seconds(parts, digits, 1, 0, 0) < seconds and estimate(parts, digits) < seconds
+
+
+def estimate(parts: Partition, digits: int) -> float:
+    """The seconds that it takes to compute and write every quantity."""
+    counts, _ = parts.active.whole
+    margins = counts.sum(axis=1).tolist(), counts.sum(axis=0).tolist()
+    denominators = [_bits_of_lcm(totals) for totals in margins]
+    coefficients = sum(
+        min(sum(map(math.log2, totals)), min(counts.shape) * bits)
+        for totals, bits in zip(margins, denominators, strict=True)
+    )
+    return _seconds(parts, digits, math.log2(counts.max()), sum(denominators), coefficients)
+
+
+def _bits_of_lcm(totals: list[int]) -> float:
+    """An upper bound: the lcm of all the integers up to m is about eᵐ."""
+    common = math.gcd(*totals)
+    rest = {total // common for total in totals}
+    return math.log2(common) + min(sum(map(math.log2, rest)), 1.5 * min(max(rest), 2**60))
+
+
+def _seconds(
+    parts: Partition, digits: int, entry: float, denominator: float, coefficient: float
+) -> float:
+    """The last three are sizes in bits: of an entry, of S*'s denominator, of a coefficient."""
+    p = min(parts.active.shape)
+    tables = parts.active, parts.supplementary_rows, parts.supplementary_columns
+    cells = sum(math.prod(table.shape) for table in tables)
+    polynomial = coefficient * p**2 * (4e-11 * p + 1.3e-12 * denominator)
+    fractions = p * denominator**2 * 2e-11
+    words = (3.4 * digits + 2 * entry + p * (8 + entry / 2)) / 64
+    eigenvectors = 4e-9 * p**3 * words**1.6
+    values = 4e-5 * cells * (1 + ((digits + entry) / 600) ** 2)
+    return float(polynomial + fractions + eigenvectors + values)

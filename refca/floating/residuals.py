@@ -72,6 +72,12 @@ def excess(counts: Array, row_totals: Array, column_totals: Array) -> Array:
     return np.asarray(deviations / margins, dtype=float)
 
 
+def squared_lengths(matrix: Array) -> Array:
+    """Of each column. One long running sum would lose two digits, so sum in two levels."""
+    pieces = np.array_split(matrix, 1 + len(matrix) // 256)
+    return np.asarray(np.sum([np.einsum("ik,ik->k", piece, piece) for piece in pieces], axis=0))
+
+
 def dense_residuals(table: Table) -> Residuals:
     if table.entries.size > FEW_CELLS and not _has_short_integers(table.entries):
         # Long numbers take slow Python integers. Floats do as well if no profile is near its
@@ -105,7 +111,7 @@ def _residuals(counts: Array, unit: Fraction) -> Residuals:
     matrix = excess(counts, rows.totals, columns.totals)
     matrix *= np.sqrt(rows.masses)[:, None]
     matrix *= np.sqrt(columns.masses)
-    inertias = np.einsum("ij,ij->i", matrix, matrix), np.einsum("ij,ij->j", matrix, matrix)
+    inertias = squared_lengths(matrix.T), squared_lengths(matrix)
     if inertias[0].sum() < SMALLEST_INERTIA:
         margins = np.outer(rows.totals, columns.totals)
         if (counts * rows.totals.sum() != margins).any():

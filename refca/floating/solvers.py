@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from refca.entries import Array
-from refca.floating.residuals import Residuals
+from refca.floating.residuals import Residuals, squared_lengths
 
 EPSILON = 2.0**-52
 
@@ -73,7 +73,7 @@ def from_subspace(residuals: Residuals, right: Array, count: int) -> Decompositi
     themselves, and so on down.
     """
     images = np.asarray((right.T @ residuals.matrix.T).T)  # this way, each axis is contiguous
-    squares = np.einsum("ik,ik->k", images, images)
+    squares = squared_lengths(images)
     floor = noise(residuals.matrix.shape) ** 2 * squares[0]
     done = 0
     while True:
@@ -84,7 +84,7 @@ def from_subspace(residuals: Residuals, right: Array, count: int) -> Decompositi
         small -= ((small.T @ large / squares[:done]) @ large.T).T
         turn = np.linalg.eigh(small.T @ small)[1][:, ::-1].copy()
         small[:], right[:, done:] = (turn.T @ small.T).T, right[:, done:] @ turn
-        squares[done:] = np.einsum("ik,ik->k", small, small)
+        squares[done:] = squared_lengths(small)
 
     values = np.sqrt(squares)
     images /= np.where(values > 0, values, 1)

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array, diags_array
 from scipy.sparse.linalg import LinearOperator, aslinearoperator, eigsh
 
 from refca.entries import Array
-from refca.floating.residuals import Margin, Residuals
+from refca.floating.residuals import Margin, Residuals, squared_lengths
 from refca.floating.solvers import Decomposition, from_subspace, noise
 from refca.table import Table
 
@@ -18,23 +18,23 @@ def sparse_residuals(table: Table) -> Residuals:
     unit = Fraction(2) ** (int(np.frexp(float(table.entries.max()))[1]) - 1)
     counts = table.entries.astype(float)
     counts.data /= float(unit)
-    rows, columns = Margin.of(counts), Margin.of(counts.T)
+    transposed = counts.T.tocsr()  # scipy sums pairwise only along the rows of this format
+    rows, columns = Margin.of(counts), Margin.of(transposed)
     scaled = diags_array(rows.totals**-0.5) @ counts @ diags_array(columns.totals**-0.5)
     left, right = (aslinearoperator(np.sqrt(side.masses)[:, None]) for side in (rows, columns))
     matrix = aslinearoperator(scaled) - left @ right.T
-    inertias = _inertias(counts, rows, columns), _inertias(counts.T, columns, rows)
+    inertias = _inertias(counts, rows, columns), _inertias(transposed, columns, rows)
     return Residuals(counts, unit, rows, columns, matrix, *inertias)
 
 
 def _inertias(counts: Any, points: Margin, others: Margin) -> Array:
     """D5. Each empty cell adds the mass of its column to the squared distance."""
-    cells = counts.tocoo()
-    i, j = cells.coords
-    terms = (cells.data / points.totals[i] - others.masses[j]) ** 2 / others.masses[j]
+    sizes, j, starts = np.diff(counts.indptr), counts.indices, counts.indptr[:-1]
+    profiles = counts.data / np.repeat(points.totals, sizes)
+    filled = np.add.reduceat((profiles - others.masses[j]) ** 2 / others.masses[j], starts)
     total = others.totals.sum()
-    is_full = np.bincount(i) == len(others.totals)
-    empty = np.where(is_full, 0, total - np.bincount(i, others.totals[j])) / total
-    return np.asarray(points.masses * (np.bincount(i, terms) + np.maximum(empty, 0)))
+    empty = np.maximum(total - np.add.reduceat(others.totals[j], starts), 0) / total
+    return np.asarray(points.masses * (filled + np.where(sizes < len(others.totals), empty, 0)))
 
 
 def by_lanczos(residuals: Residuals, count: int, block: Array) -> Decomposition:
@@ -43,18 +43,19 @@ def by_lanczos(residuals: Residuals, count: int, block: Array) -> Decomposition:
     block_masses = np.bincount(block, masses)
     indicators = csr_array((np.sqrt(masses / block_masses[block]), (np.arange(len(block)), block)))
     between = indicators @ _contrasts(block_masses, min(count, len(block_masses) - 1))
+    between /= np.sqrt(squared_lengths(between))
     within = _leading(residuals.matrix, indicators, count - between.shape[1])
     found = from_subspace(residuals, np.hstack([between, within]), count)
     return Decomposition(found.left, found.values, found.right, None)
 
 
 def _contrasts(masses: Array, count: int) -> Array:
-    """Orthonormal vectors that each set a block against all the later ones."""
+    """Orthogonal vectors that each set a block against all the later ones."""
     contrasts = np.zeros((len(masses), count))
     for k in range(count):
         contrasts[k + 1 :, k] = -np.sqrt(masses[k + 1 :] * masses[k]) / masses[k + 1 :].sum()
         contrasts[k, k] = 1
-    return np.asarray(contrasts / np.linalg.norm(contrasts, axis=0))
+    return contrasts
 
 
 def _leading(matrix: Any, known: Any, count: int) -> Array:
@@ -67,13 +68,14 @@ def _leading(matrix: Any, known: Any, count: int) -> Array:
     values, vectors = np.empty(0), np.empty((size, 0))
 
     def deflated(x: Array) -> Array:
-        return np.asarray(
-            x - known @ (known.T @ x) - np.einsum("ik,k", vectors, np.einsum("ik,i", vectors, x))
-        )
+        # einsum, because waking numpy's BLAS threads at each step would stall those of ARPACK.
+        overlap = np.einsum("ik,k", vectors, np.einsum("ik,i", vectors, x))
+        return np.asarray(x - known @ (known.T @ x) - overlap)
 
     def product(x: Array) -> Array:
         # Adding x keeps the eigenvalues from 0, where ARPACK's relative test cannot be met.
-        return deflated(transposed @ (matrix @ deflated(x))) + x
+        x = deflated(x)
+        return deflated(transposed @ (matrix @ x) + x)
 
     operator = LinearOperator((size, size), matvec=product, dtype=float)
     starts = np.random.default_rng(0)  # fixed, so that every run gives the same result

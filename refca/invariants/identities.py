@@ -17,7 +17,7 @@ def centroid(s: Subject) -> Equations:
 
 
 def total_inertia(s: Subject) -> Equations:
-    """Φ² = χ²/N = Σs² = Σλ = trace S* = Σ row or column inertias"""
+    """Φ² = χ²/N = Σs² = Σλ = tr S* = Σ inertias, either side"""
     result, inertia = s.result, s.result.total_inertia
     yield result.chi2 / result.total, inertia, inertia
     yield s.sum(result.cells.chi2_terms), result.chi2, result.chi2
@@ -33,7 +33,7 @@ def total_inertia(s: Subject) -> Equations:
 
 
 def spectra(s: Subject) -> Equations:
-    """S, S* and T have the same eigenvalues, but for the trivial 1"""
+    """S, S* and T share their non-trivial eigenvalues"""
     result = s.result
     for side, name, axes in (
         (s.columns, "direct_matrix", result.u),
@@ -88,7 +88,7 @@ def _pivots(matrix: Array, prime: int | None) -> int:
 
 
 def transition(s: Subject) -> Equations:
-    """each point is, up to 1/√λ, the barycentre of the other side"""
+    """each point is a barycentre of the other side, over √λ"""
     for side, other in s.both_ways:
         yield side.profiles @ other.principal, side.principal * s.sigma, s.top / side.roots
 
@@ -148,7 +148,7 @@ def contributions(s: Subject) -> Equations:
 
 
 def cos2(s: Subject) -> Equations:
-    """a point's cos² sum to 1, and are undefined at the centroid"""
+    """a point's cos² sum to 1, unless it is at the centroid"""
     for side, _ in s.both_ways:
         away = side.cloud.squared_distances.to_numpy() != 0
         yield bool(np.all(side.cloud.cos2.notna().to_numpy() == away[:, None]))

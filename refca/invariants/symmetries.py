@@ -51,7 +51,7 @@ def scaling(s: Subject) -> Equations:
 
 
 def supplementary(s: Subject) -> Equations:
-    """an active point given again as supplementary lands on itself"""
+    """a supplementary copy of a point lands on that point"""
     n, p = s.counts.shape
     extra = {"supplementary_rows": range(n, 2 * n), "supplementary_columns": range(p, 2 * p)}
     other = s.again(np.tile(s.counts, (2, 2)), **extra)

@@ -15,9 +15,11 @@ from refca.digits import ratio, significant
 from refca.result import Result
 from refca.vocabulary import nested, quantities
 
-# What a spreadsheet would run as a formula, or turn into a date or another number.
+# What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
 _NOT_KEPT_AS_TEXT = re.compile(
-    r"(?!(0|[1-9]\d{0,10})$)(\s*[=+\-@].*|\s.*|[\d.,][\d.,:/%eE+ -]*)", re.S
+    r"[\s=+\-@].* | true | false | [a-z]{3}-\d+"
+    r"| (?!(0|[1-9]\d{0,10})$) [($€£]? [\d.,] [\d.,:/%e+\-\ )€]*",
+    re.DOTALL | re.IGNORECASE | re.VERBOSE,
 )
 
 

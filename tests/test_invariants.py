@@ -1,0 +1,138 @@
+"""Each invariant can fail: a result with one quantity slightly off breaks those that rest on it."""
+
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from refca import analyze
+from refca.agreement import agreement
+from refca.invariants import INVARIANTS, check
+from refca.invariants.identities import matrix_rank
+from refca.vocabulary import PATHS
+
+TABLE = [[14, 2, 5, 1], [45, 20, 26, 10], [8, 40, 8, 16], [12, 19, 12, 32], [5, 1, 17, 7]]
+BY_NAME = {invariant.name: invariant for invariant in INVARIANTS}
+NUDGES = {"exact": Fraction(1, 10**45), "float": 1e-9}
+
+
+class Corrupted:
+    """Stands for `target`, with `change` applied to the quantity at `path`."""
+
+    def __init__(self, target, path, change):
+        self.target, self.change = target, change
+        self.name, _, self.rest = path.partition(".")
+
+    def __len__(self):
+        return len(self.target)
+
+    def __getattr__(self, name):
+        value = getattr(self.target, name)
+        if name != self.name:
+            return value
+        if self.rest:
+            return Corrupted(value, self.rest, self.change)
+        return (
+            (lambda *given: self.change(value(*given))) if callable(value) else self.change(value)
+        )
+
+
+def nudged(backend):
+    def change(value):
+        if not isinstance(value, pd.Series | pd.DataFrame):
+            return value + 1 if isinstance(value, int) else value * (1 + NUDGES[backend])
+        value = value.copy()
+        value.iloc[(-1,) * (value.ndim - 1) + (1,)] *= 1 + NUDGES[backend]
+        return value
+
+    return change
+
+
+def on_both_sides(*names):
+    return [f"{side}.{name}" for side in ("rows", "columns") for name in names]
+
+
+RESTS_ON = {
+    "centroid": on_both_sides("masses", "profiles", "mean_profile"),
+    "total_inertia": [
+        *("chi2", "total", "total_inertia", "eigenvalues", "inertia_shares"),
+        *("cells.chi2_terms", "cells.residuals", *on_both_sides("inertias", "squared_distances")),
+    ],
+    "spectra": ["direct_matrix", "dual_matrix", "centred_matrix", "u", "v", "total_inertia"],
+    "eigenvalue_range": ["singular_values", "blocks"],
+    "rank": ["rank"],
+    "transition": ["singular_values", *on_both_sides("principal", "profiles")],
+    "vectors": ["u", "v", "eigenvalues", *on_both_sides("standard")],
+    "orthonormality": on_both_sides("principal", "standard", "masses"),
+    "distances": on_both_sides("principal", "squared_distances", "pairwise_squared_distances"),
+    "reconstitution": [
+        *("reconstitute", "cells.expected", "cells.frequencies", "cells.residuals"),
+        *("rows.principal", "columns.standard"),
+    ],
+    "contributions": on_both_sides("contributions", "standard"),
+    "cos2": on_both_sides("cos2", "principal"),
+}
+SYMMETRIES = [name for name in BY_NAME if name not in RESTS_ON]
+each_backend = pytest.mark.parametrize("backend", NUDGES)
+
+
+@each_backend
+@pytest.mark.parametrize("name", RESTS_ON)
+def test_an_identity_fails_on_a_corrupted_result(backend, name):
+    result = analyze(TABLE, backend=backend)
+    assert BY_NAME[name].holds(result)
+    for path in RESTS_ON[name]:
+        assert not BY_NAME[name].holds(Corrupted(result, path, nudged(backend))), path
+
+
+@each_backend
+@pytest.mark.parametrize("name", SYMMETRIES)
+def test_a_symmetry_fails_if_the_other_analysis_differs(backend, name):
+    method = partial(analyze, backend=backend)
+    paths = ["total_inertia", "singular_values", *on_both_sides("standard", "squared_distances")]
+    changes = [(path, nudged(backend)) for path in paths]
+    changes.append(("rows.standard", lambda frame: frame * [1, -1, 1]))
+    if name == "scaling":
+        changes.append(("chi2", nudged(backend)))
+    if name == "supplementary":
+        names = "profiles", "squared_distances", "principal", "standard"
+        changes += [(f"supplementary_{path}", nudged(backend)) for path in on_both_sides(*names)]
+    assert BY_NAME[name].holds(method(TABLE))
+    for path, change in changes:
+
+        def again(*table, path=path, change=change, **options):
+            return Corrupted(method(*table, **options), path, change)
+
+        assert not BY_NAME[name].holds(method(TABLE), again), path
+
+
+def test_a_rational_identity_allows_no_error_at_all():
+    result = Corrupted(analyze(TABLE), "chi2", lambda chi2: chi2 + Fraction(1, 10**999))
+    assert not BY_NAME["total_inertia"].holds(result)
+
+
+@each_backend
+def test_a_block_that_goes_unnoticed_or_a_cos2_at_the_centroid_fails(backend):
+    result = analyze([[1, 3], [3, 1], [2, 2]], backend=backend)
+    assert not BY_NAME["cos2"].holds(Corrupted(result, "rows.cos2", lambda cos2: cos2.fillna(0)))
+    result = analyze(np.eye(3), backend=backend)
+    assert not BY_NAME["eigenvalue_range"].holds(Corrupted(result, "eigenvalues", lambda x: x * 2))
+    assert all(check(result).values())
+
+
+def test_the_rank_of_a_table_is_not_that_modulo_a_prime():
+    assert matrix_rank(np.array([[1, 1], [1, 2**31]], dtype=object)) == 2
+    assert matrix_rank(np.array([[1, 2, 3], [4, 5, 6], [7, 8, 9], [0, 3, 6]], dtype=object)) == 2
+
+
+@pytest.mark.parametrize("path", [path for path in PATHS if not path.endswith(("labels", "rank"))])
+def test_the_back_ends_disagree_if_one_is_corrupted(path):
+    table = np.tile(TABLE, (2, 2))
+    extra = {"supplementary_rows": range(5, 10), "supplementary_columns": range(4, 8)}
+    table[5:], table[:, 4:] = table[5:] + 1, table[:, 4:] + 2
+    result = Corrupted(analyze(table, backend="float", **extra), path, nudged("float"))
+    found = agreement(analyze(table, **extra), result)
+    # A p-value of 10⁻¹⁸ is within τ of anything small, but its digits still show the error.
+    assert [one.quantity for one in found if not one.within_bound or one.digits < 12] == [path]
