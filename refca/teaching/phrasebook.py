@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from importlib.resources import files
 from typing import Any
 
@@ -10,6 +10,7 @@ from refca.output.plots.style import Words
 from refca.output.text import printable
 from refca.teaching.document import Math, Text
 
+MOST_LISTED = 5
 _FIELD = re.compile(r"@([a-z_]+)")
 
 
@@ -33,10 +34,13 @@ class Phrasebook:
                 value = values[piece] if m % 2 else piece
                 yield from value if isinstance(value, tuple) else [str(value)]
 
-    def listed(self, items: Sequence[Text], most: int) -> Text:
-        if len(items) > most + 1:
-            items = [*items[:most], self("common.more", count=len(items) - most)]
-        *others, last = items
+    def listed(self, items: Sequence[Any], write: Callable[[Any], Text]) -> Text:
+        """a, b and c; or a few items, and how many others there are."""
+        count = MOST_LISTED if len(items) > MOST_LISTED + 1 else len(items)
+        written = list(map(write, items[:count]))
+        if count < len(items):
+            written.append(self("common.more", count=len(items) - count))
+        *others, last = written
         leading = tuple(span for item in others for span in (", ", *item))[1:]
         return self("common.and", others=leading, last=last) if others else last
 

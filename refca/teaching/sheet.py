@@ -182,18 +182,20 @@ def largest(values: Iterable[Any]) -> Fraction:
     return max((abs(rational(x)) for x in values if not is_missing(x)), default=Fraction(0))
 
 
-def cells(values: Sequence[Any], scale: Any = None) -> list[Text]:
+def cells(values: Sequence[Any], scale: Any = None, longest: int = IN_CELL) -> list[Text]:
     """Figures that belong together: to the same place, and with exact forms for all or for none."""
     known = [x for x in values if not is_missing(x)]
     scale = scale or largest(known)
     exact_forms = [exact_form(x, 3 * IN_CELL) for x in known]
     with_exact = all(
-        form and (form.is_short(IN_CELL) or form.binding == ATOM) for form in exact_forms
+        form and (form.is_short(longest) or form.binding == ATOM) for form in exact_forms
     )
 
     def cell(x: Any) -> Text:
         # An exact figure that is dwarfed by the others keeps digits of its own.
-        is_dwarfed = isinstance(x, int | Fraction) and scale > 1000 * max(1, abs(rational(x)))
+        is_dwarfed = (
+            isinstance(x, int | Fraction) and scale > 1000 and scale > 1000 * abs(rational(x))
+        )
         to = None if is_dwarfed else scale
         terms = forms(x, 3 * IN_CELL, to, True) if with_exact else [decimal(x, to, padded=True)]
         return (Math(" ".join(related(terms))),)

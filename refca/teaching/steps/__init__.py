@@ -2,11 +2,11 @@
 
 from refca.teaching.document import Document
 from refca.teaching.sheet import Sheet
-from refca.teaching.steps import axes, points, reading, table
+from refca.teaching.steps import axes, chi2, points, reading, table
 
 BEFORE_AXES = (
     *(table.opening, table.margins, table.frequencies, table.profiles, table.distances),
-    *(table.independence, table.test, table.inertia, axes.matrices),
+    *(chi2.independence, chi2.test, chi2.inertia, axes.matrices),
 )
 WITH_AXES = (
     *(axes.eigenvalues, axes.eigenvectors, points.coordinates, points.transition),

@@ -7,7 +7,7 @@ from refca.teaching import surds
 from refca.teaching.document import Block, Formula
 from refca.teaching.sheet import Column, Sheet, Side, cells, tex
 from refca.teaching.steps.axes import vector
-from refca.teaching.terms import rational, worked
+from refca.teaching.terms import IN_CELL, rational, worked
 
 
 def coordinates(s: Sheet) -> Iterator[Block]:
@@ -52,7 +52,7 @@ def _principal(s: Sheet, side: Side) -> list[Column]:
         # In floats, a coordinate far below the spread of its axis is rounding error.
         scale = None if s.result.digits else s.result.singular_values[axis]
         values = [side.principal(i, axis) for i in side.shown]
-        return [tex(f"{side.coordinate}_{axis}"), *cells(values, scale)]
+        return [tex(f"{side.coordinate}_{axis}"), *cells(values, scale, IN_CELL + 3)]
 
     return list(map(column, s.axes))
 

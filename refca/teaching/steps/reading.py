@@ -10,7 +10,6 @@ from refca.teaching.sheet import Sheet, Side
 from refca.teaching.terms import rational
 
 MOST_DRAWN = 500
-MOST_NAMED = 5  # in one list
 SLACK = 1e-9  # so that rounding does not decide for a figure that is on a threshold
 
 
@@ -43,23 +42,15 @@ def comments(s: Sheet) -> Iterator[Block]:
             *(_makers(s, side, k) for side in (s.rows, s.columns)),
             *[s.say("reading.tied")] * int(s.result.multiplicities[k] > 1),
         )
-    poor = sorted(
-        (point for side in _sides(s) for point in _poorly_shown(s, side, drawn)),
-        key=lambda point: point[0],
-    )
-    if poor:
-        yield s.paragraph(
-            "reading.poor", points=s.say.listed([name for _, name in poor], MOST_NAMED)
-        )
+    if poor := _poorly_shown(s, drawn):
+        yield s.paragraph("reading.poor", points=poor)
     elif extent != "all":
         yield s.paragraph("reading.good")
     central = [
-        side.name(i)
-        for side in _sides(s)
-        for i in np.flatnonzero(side.points.squared_distances == 0).tolist()
+        (side, i) for side in _sides(s) for i in np.flatnonzero(side.points.squared_distances == 0)
     ]
     if central:
-        yield s.paragraph("reading.central", points=s.say.listed(central, MOST_NAMED))
+        yield s.paragraph("reading.central", points=s.say.listed(central, lambda x: Side.name(*x)))
     yield s.paragraph("reading.caution")
 
 
@@ -73,30 +64,28 @@ def _sentences(*sentences: Text) -> Paragraph:
 
 def _makers(s: Sheet, side: Side, axis: int) -> Text:
     """The points that contribute the average or more, at each end of the axis."""
-    shares, places = (
-        side.points.contributions[axis].to_numpy(),
-        side.points.principal[axis].to_numpy(),
-    )
+    shares = side.points.contributions[axis].to_numpy()
     sizes = shares.astype(float)
-    makers = [i for i in np.argsort(-sizes, kind="stable") if sizes[i] * len(sizes) > 1 - SLACK]
+    makers = np.argsort(-sizes, kind="stable")[: np.sum(sizes * len(sizes) > 1 - SLACK)]
+    is_positive = side.points.principal[axis].to_numpy()[makers] > 0
     ends = [
-        s.say.listed(named, MOST_NAMED)
-        for is_positive in (True, False)
-        if (
-            named := [
-                (*side.name(i), f" ({s.percent(shares[i])})")
-                for i in makers
-                if (places[i] > 0) == is_positive
-            ]
-        )
+        s.say.listed(end.tolist(), lambda i: _with_share(s, side, i, shares[i]))
+        for end in (makers[is_positive], makers[~is_positive])
+        if len(end)
     ]
     key = "opposes" if len(ends) == 2 else "isolates"
     return s.say(f"reading.{key}", side=s.say(f"common.{side.key}"), first=ends[0], second=ends[-1])
 
 
-def _poorly_shown(s: Sheet, side: Side, drawn: list[int]) -> Iterator[tuple[Any, Text]]:
-    """The points that have less than half of their squared distance on the map."""
-    cos2 = side.points.cos2[drawn].to_numpy()
-    for i in np.flatnonzero(cos2.astype(float).sum(axis=1) < 0.5 - SLACK).tolist():
-        quality = sum(map(rational, cos2[i]))
-        yield quality, (*side.name(i), f" ({s.percent(quality)})")
+def _poorly_shown(s: Sheet, drawn: list[int]) -> Text:
+    """The points that have less than half of their squared distance on the map, worst first."""
+    poor = []
+    for side in _sides(s):
+        quality = side.points.cos2[drawn].to_numpy().astype(float).sum(axis=1)
+        poor += [(side, i, quality[i]) for i in np.flatnonzero(quality < 0.5 - SLACK)]
+    poor.sort(key=lambda point: point[-1])
+    return s.say.listed(poor, lambda point: _with_share(s, *point)) if poor else ()
+
+
+def _with_share(s: Sheet, side: Side, i: int, share: Any) -> Text:
+    return *side.name(i), f" ({s.percent(rational(share))})"
