@@ -226,7 +226,7 @@ class Result:
                 self.total_inertia == 0
             ),
             f"The table splits into {self.blocks} blocks that share no row or column, so "
-            f"{self.blocks - 1} of its eigenvalues equal 1.": self.blocks > 1,
+            "each axis that only tells them apart has the eigenvalue 1.": self.blocks > 1,
             "The entries are not whole counts, so the χ² test does not apply.": (
                 not self.table.has_whole_entries
             ),

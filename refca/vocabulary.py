@@ -21,19 +21,53 @@ PARTS = {
     "cells": ("expected", "chi2_terms", "residuals"),
 }
 PATHS = (*TABLE, *AXES, *(f"{part}.{name}" for part, names in PARTS.items() for name in names))
+_BY_AXIS = "principal", "standard", "contributions", "cos2", "cumulative_shares"
+
+# The clause of the spec that defines each name.
+CLAUSES = {
+    name: clause
+    for clause, names in {
+        "D1": "total masses",
+        "D2": "profiles",
+        "D3": "squared_distances",
+        "D4": "chi2 dof p_value expected chi2_terms",
+        "D5": "total_inertia inertias",
+        "D7": "residuals",
+        "D8": "rank eigenvalues singular_values inertia_shares",
+        "D9": "principal standard",
+        "D10": "contributions cos2",
+    }.items()
+    for name in names.split()
+}
 
 
 def is_by_axis(path: str) -> bool:
     """Whether the last index of a quantity runs over the axes."""
-    return path in AXES or path.endswith(("principal", "standard", "contributions", "cos2"))
+    return path in AXES or path.endswith(_BY_AXIS)
 
 
-def quantities(result: Result) -> Iterator[tuple[str, Any]]:
+def is_by_cell(path: str) -> bool:
+    return path.startswith("cells") or path.endswith("profiles")
+
+
+def quantities(result: Result, by_cell: bool = True) -> Iterator[tuple[str, Any]]:
     """Each path of the vocabulary, such as "rows.principal", that the result has, and its value."""
     for path in PATHS:
         part = path.partition(".")[0]
-        if not part.startswith("supplementary") or len(getattr(result, part)):
+        has_points = not part.startswith("supplementary") or len(getattr(result, part))
+        if has_points and (by_cell or not is_by_cell(path)):
             yield path, attrgetter(path)(result)
+
+
+def flattened(tree: dict[str, Any]) -> dict[str, Any]:
+    """The inverse of `nested`."""
+    values: dict[str, Any] = {}
+    for key, value in tree.items():
+        is_part = key in PARTS and isinstance(value, dict)
+        values |= (
+            {f"{key}.{name}": each for name, each in value.items()} if is_part else {key: value}
+        )
+    return values
 
 
 def nested(values: dict[str, Any]) -> dict[str, Any]:

@@ -1,6 +1,10 @@
 import os
+import sys
 
+import pytest
 from hypothesis import HealthCheck, settings
+
+from refca.cli import main
 
 SEEDED = {"derandomize": True, "database": None, "deadline": None}
 settings.register_profile(
@@ -9,3 +13,23 @@ settings.register_profile(
 # For each of 11 families, so 22,000 tables for each property.
 settings.register_profile("thorough", settings.get_profile("quick"), max_examples=2000)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+@pytest.fixture
+def draws():
+    """How many random tables a test that does its own drawing should try."""
+    return 5 * settings().max_examples
+
+
+@pytest.fixture
+def refca(capsys, monkeypatch):
+    """Runs the command in this process, and gives its exit status, stdout and stderr."""
+
+    def run(*words):
+        monkeypatch.setattr(sys, "argv", ["refca", *map(str, words)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    monkeypatch.setenv("COLUMNS", "80")
+    return run

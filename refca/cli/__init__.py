@@ -6,6 +6,12 @@ import sys
 import typer
 
 from refca.cli.analyze import analyze
+from refca.cli.check import check
+from refca.cli.compare import compare
+from refca.cli.exercise import exercise
+from refca.cli.explain import explain
+from refca.cli.plot import plot
+from refca.cli.verify import verify
 from refca.errors import InputError
 
 app = typer.Typer(
@@ -16,7 +22,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (analyze,):
+for command in analyze, verify, compare, check, plot, explain, exercise:
     app.command()(command)
 
 

@@ -1,22 +1,27 @@
-"""Signs of life on a terminal while long work runs."""
+"""Signs of life on a terminal while long work runs. They are cleared at the end."""
 
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+
+
+def working(task: str) -> AbstractContextManager[object]:
+    return counting(task, None)
 
 
 @contextmanager
-def working(task: str) -> Iterator[None]:
-    """Show a spinner and the time taken, and clear them at the end."""
+def counting(task: str, total: int | None) -> Iterator[Callable[[], None]]:
+    """Gives the function to call after each of the `total` steps."""
     if not sys.stderr.isatty():
-        yield
+        yield lambda: None
         return
     from rich.console import Console
-    from rich.progress import Progress, SpinnerColumn, TimeElapsedColumn
+    from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
-    columns = SpinnerColumn(), task, TimeElapsedColumn()
-    with Progress(
-        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
-    ) as progress:
-        progress.add_task(task, total=None)
-        yield
+    from refca.output.text import printable, shortened
+
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn()
+    console = Console(stderr=True)
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as progress:
+        bar = progress.add_task(shortened(printable(task), 30), total=total)
+        yield lambda: progress.advance(bar)

@@ -13,6 +13,9 @@ from typer import Argument, Option
 if TYPE_CHECKING:
     from refca import Result, Table
 
+Command = Callable[..., None]
+KEYWORD = inspect.Parameter.KEYWORD_ONLY
+
 
 @dataclass(frozen=True)
 class Source:
@@ -73,17 +76,31 @@ class Source:
         )
 
 
-def takes_table(command: Callable[..., None]) -> Callable[..., None]:
+def takes_table(command: Command) -> Command:
     """Show typer the fields of `Source` in place of the command's first parameter."""
-    table, *shared = inspect.signature(Source).parameters.values()
+    return _with_source(command, inspect.signature(Source).parameters["table"])
+
+
+def may_take_table(command: Command) -> Command:
+    """The same, with the table as an option. Without it, the command gets None."""
+    option = Option(metavar="FILE", help="Use this table instead. The options below read it.")
+    table = inspect.Parameter(
+        "table", KEYWORD, default=None, annotation=Annotated[Path | None, option]
+    )
+    return _with_source(command, table, last=True)
+
+
+def _with_source(command: Command, table: inspect.Parameter, last: bool = False) -> Command:
+    _, *shared = inspect.signature(Source).parameters.values()
     _, *own = inspect.signature(command).parameters.values()
 
     @functools.wraps(command)
     def run(**arguments: Any) -> None:
         source = Source(**{field.name: arguments.pop(field.name) for field in (table, *shared)})
-        command(source, **arguments)
+        command(source if source.table else None, **arguments)
 
-    parameters = [each.replace(kind=each.KEYWORD_ONLY) for each in (table, *own, *shared)]
+    order = (*own, table, *shared) if last else (table, *own, *shared)
+    parameters = [each.replace(kind=KEYWORD) for each in order]
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {each.name: each.annotation for each in parameters}
     return run

@@ -46,6 +46,7 @@ def by_lanczos(residuals: Residuals, count: int, block: Array) -> Decomposition:
     between /= np.sqrt(squared_lengths(between))
     within = _leading(residuals.matrix, indicators, count - between.shape[1])
     found = from_subspace(residuals, np.hstack([between, within]), count)
+    found.values[: between.shape[1]] = 1
     return Decomposition(found.left, found.values, found.right, None)
 
 

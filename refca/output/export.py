@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import math
 import re
 from collections.abc import Callable
 from fractions import Fraction
@@ -24,19 +25,19 @@ _NOT_KEPT_AS_TEXT = re.compile(
 
 
 def as_json(result: Result) -> str:
-    write = _decimal_writer(result)
+    write = decimal_writer(result)
     values = dict(quantities(result))
     about = {"backend": result.backend, "digits": result.digits, "notes": result.notes}
-    tree = nested(about | {path: _written(value, write) for path, value in values.items()})
+    tree = nested(about | {path: written(value, write) for path, value in values.items()})
     if result.backend == "exact":
-        exact = {path: _written(value, _rational) for path, value in values.items()}
+        exact = {path: written(value, _rational) for path, value in values.items()}
         tree["exact"] = nested({path: value for path, value in exact.items() if value is not None})
     return json.dumps(tree)
 
 
 def as_csv(result: Result) -> str:
     """One value a line. It begins with the mark by which spreadsheets know UTF-8."""
-    write = _decimal_writer(result)
+    write = decimal_writer(result)
     text = io.StringIO("\ufeff")
     text.seek(1)
     lines = csv.writer(text, lineterminator="\n")
@@ -44,16 +45,16 @@ def as_csv(result: Result) -> str:
     lines.writerow(["backend", "", "", result.backend])
     lines.writerows(["note", "", "", note] for note in result.notes)
     for path, value in quantities(result):
-        written = _written(value, write)
+        texts = written(value, write)
         if isinstance(value, pd.DataFrame):
             columns = list(map(_as_text, value.columns))
-            for row, cells in zip(map(_as_text, value.index), written, strict=True):
+            for row, cells in zip(map(_as_text, value.index), texts, strict=True):
                 lines.writerows((path, row, *cell) for cell in zip(columns, cells, strict=True))
         elif isinstance(value, pd.Series):
             rows = map(_as_text, value.index)
-            lines.writerows((path, row, "", cell) for row, cell in zip(rows, written, strict=True))
+            lines.writerows((path, row, "", cell) for row, cell in zip(rows, texts, strict=True))
         elif not isinstance(value, pd.Index):
-            lines.writerow([path, "", "", written])
+            lines.writerow([path, "", "", texts])
     return text.getvalue().removesuffix("\n")
 
 
@@ -62,17 +63,17 @@ def _as_text(label: object) -> str:
     return "'" + text if _NOT_KEPT_AS_TEXT.fullmatch(text) else text
 
 
-def _decimal_writer(result: Result) -> Callable[[Any], str | None]:
+def decimal_writer(result: Result) -> Callable[[Any], str | None]:
     if digits := result.digits:
         return lambda value: None if value is None else significant(value, digits)
-    return lambda value: repr(value + 0.0) if value == value else None  # + 0.0 clears a −0
+    return lambda value: None if math.isnan(value) else repr(value + 0.0)  # + 0.0 clears a −0
 
 
 def _rational(value: Any) -> str | None:
     return ratio(value) if isinstance(value, Fraction) else None
 
 
-def _written(value: Any, write: Callable[[Any], str | None]) -> Any:
+def written(value: Any, write: Callable[[Any], str | None]) -> Any:
     if isinstance(value, pd.Index):
         return list(map(str, value))
     if isinstance(value, pd.Series | pd.DataFrame):

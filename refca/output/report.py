@@ -33,12 +33,17 @@ def render(blocks: Iterable[Block]) -> str:
     """Paragraphs and tables that fit the terminal."""
     width = max(shutil.get_terminal_size().columns, 40)
     paragraphs = [
-        [part for line in block.splitlines() for part in textwrap.wrap(line, width)]
+        [part for line in block.splitlines() for part in _wrapped(line, width)]
         if isinstance(block, str)
         else aligned(block, width)
         for block in blocks
     ]
     return "\n\n".join("\n".join(lines) for lines in paragraphs)
+
+
+def _wrapped(line: str, width: int) -> list[str]:
+    indent = " " * (len(line) - len(line.lstrip()))
+    return textwrap.wrap(line, width, subsequent_indent=indent, break_on_hyphens=False)
 
 
 def as_html(result: Result) -> str:

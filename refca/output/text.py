@@ -1,5 +1,6 @@
 """Plain text for terminals: users' labels made harmless, and aligned columns."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 
@@ -20,6 +21,14 @@ def printable(label: object) -> str:
         else char
         for char in str(label)
     )
+
+
+def markdown_text(label: object) -> str:
+    r"""
+    >>> print(markdown_text("<b> a|b 50%_$"))
+    \<b\> a\|b 50%\_\$
+    """
+    return re.sub(r"[\\`*_\[\]<>|$&~#!]|(?<=\w):(?=[/\w])|@", r"\\\g<0>", printable(label))
 
 
 def shortened(text: str, width: int) -> str:

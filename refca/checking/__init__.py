@@ -1,0 +1,1 @@
+"""Checking other implementations, and printed figures, against the exact back-end."""

@@ -1,0 +1,127 @@
+"""The comparison rule: the verdict on a reply to a case (C1 to C8)."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from refca.bounds import correct_digits
+from refca.checking import diagnosis
+from refca.checking.cases import Case
+from refca.checking.reference import Reference, with_axes
+from refca.checking.reply import SIDES, Reply, read_reply
+from refca.checking.verdict import Finding, Verdict
+from refca.entries import Array
+from refca.vocabulary import AXES, CLAUSES, PATHS, is_by_axis
+
+# A quantity comes before those that follow from it, so that the first finding is the root one.
+_FIRST = "eigenvalues", *(f"{side}.{kind}" for kind in ("principal", "standard") for side in SIDES)
+ORDER = tuple(dict.fromkeys([*_FIRST, *PATHS]))
+
+
+def judge(case: Case, tree: dict[str, Any]) -> Verdict:
+    if tree.get("unsupported") not in (None, False):
+        return Verdict(case, "unsupported", reason=_line(tree["unsupported"]))
+    if tree.get("error") is not None:
+        if case.refusal != "wrong":
+            return Verdict(case, "passed", judged=["refusal"])
+        message = _line(tree["error"])
+        cause = f"an error on a valid table: {message.rstrip('.')}"
+        return Verdict(case, "failed", [Finding("C7", "", f"got the error {message!r}", cause)])
+    if case.refusal == "required":
+        finding = Finding("C7", "", "got a result, expected an error", diagnosis.NEGATIVE_ACCEPTED)
+        return Verdict(case, "failed", [finding])
+
+    reply = read_reply(case.request, tree)
+    right = Reference(case, reply.values)
+    findings: list[Finding] = []
+    is_judged = {}
+    with np.errstate(all="ignore"):
+        for path in ORDER:
+            if path in reply.values:
+                got, expected, tolerance = _comparable(path, reply.values[path], right)
+                findings += _differences(path, got, expected, tolerance, right)
+                is_judged[path] = not got.size or (tolerance <= np.abs(expected).max()).any()
+        findings = [*_flaws_of_form(reply, right), *findings]
+        digits = _digits(reply, right)
+    judged = [path for path in is_judged if is_judged[path]]
+    not_judged = [path for path in is_judged if not is_judged[path]]
+    return Verdict(case, "failed" if findings else "passed", findings, digits, judged, not_judged)
+
+
+def _line(message: Any) -> str:
+    return " ".join(str(message).split())[:200]
+
+
+def _needed_axes(right: Reference) -> int:
+    """C3"""
+    return int(min(right.request["axes"], np.sum(right("eigenvalues") > right.bounds.tau)))
+
+
+def _flaws_of_form(reply: Reply, right: Reference) -> Iterator[Finding]:
+    for path, problem in reply.misshapen.items():
+        yield Finding("P3", path, f"{path}: {problem}", diagnosis.MISSHAPEN)
+    for path in reply.mislabelled:
+        yield Finding("P3", path, f"{path} are not those of the request", diagnosis.REORDERED)
+    given = {*reply.values, *reply.misshapen}
+    for least in ["eigenvalues"], *([f"{side}.principal", f"{side}.standard"] for side in SIDES):
+        if given.isdisjoint(least) and (_needed_axes(right) or least == ["eigenvalues"]):
+            yield Finding("P3", least[0], f"no {' or '.join(least)}", diagnosis.INCOMPLETE)
+    for path, value in reply.misplaced.items():
+        detail = f"{path}: got {value:.6g} for an empty point, expected null or 0"
+        yield Finding("C6", path, detail, diagnosis.EMPTY_PLACED)
+
+
+def _comparable(path: str, got: Array, right: Reference) -> tuple[Array, Array, Array]:
+    """What was got, what is expected and the tolerance, in one shape."""
+    expected, tolerance = right(path), right.bounds.of(path, right)
+    if path == "rank":
+        least = np.sum(right("eigenvalues") > right.bounds.tau)
+        return got, np.asarray(np.clip(np.nan_to_num(got.round()), least, expected)), tolerance
+    if is_by_axis(path):
+        count = got.shape[-1] if path in AXES else min(got.shape[-1], right.known_axes)
+        got, expected, tolerance = got[..., :count], expected[..., :count], tolerance[..., :count]
+        may_be_left_out = np.isnan(got) & (right.bounds.turns[:count] >= 1)
+        if path in AXES:
+            may_be_left_out &= right("eigenvalues")[:count] <= right.bounds.tau
+        tolerance = np.where(may_be_left_out, np.inf, tolerance)
+    return got, np.nan_to_num(expected), tolerance
+
+
+def _differences(
+    path: str, got: Array, expected: Array, tolerance: Array, right: Reference
+) -> Iterator[Finding]:
+    errors = np.nan_to_num(np.abs(got - expected), nan=np.inf, posinf=np.inf)
+    if (wrong := errors > tolerance).any():
+        worst = np.unravel_index(
+            np.argmax(np.where(wrong, errors / (tolerance + 1e-300), 0)), got.shape
+        )
+        value = float(got[worst])
+        shown = "null" if math.isnan(value) else "no finite number" if math.isinf(value) else value
+        detail = (
+            f"{path}{''.join(f'[{k}]' for k in worst)}: got {shown}, "
+            f"expected {float(expected[worst]) + 0.0} ± {tolerance[worst]:.1e}"
+        )
+        if is_by_axis(path) and right.bounds.turns[worst[-1]] >= 1:
+            clause = "C3"
+        else:
+            clause = CLAUSES[path.rpartition(".")[2]]
+        yield Finding(clause, path, detail, diagnosis.of_reply(path, got, tolerance, wrong, right))
+    elif is_by_axis(path) and (count := got.shape[-1]) < min(_needed_axes(right), right.known_axes):
+        detail = (
+            f"{path}: got {count} of {_needed_axes(right)} axes; "
+            f"the next has λ = {right('eigenvalues')[count]:.3g}"
+        )
+        yield Finding("C3", path, detail, diagnosis.AXIS_DROPPED)
+
+
+def _digits(reply: Reply, right: Reference) -> float | None:
+    """C8"""
+    count = min(right.request["axes"], right.rank)
+    scores = [
+        correct_digits(with_axes(got, count), right(path)[..., :count], each=path in AXES)
+        for path, got in reply.values.items()
+        if path in _FIRST
+    ]
+    return min(scores) if count and scores else None

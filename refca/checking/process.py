@@ -1,0 +1,153 @@
+"""An adapter as a child process that cannot hang, flood or outlive the run (P1, P4)."""
+
+import json
+import os
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+from refca.errors import InputError
+
+
+class Broken(Exception):
+    """The adapter gave no proper reply. The arguments are what happened, and the evidence."""
+
+
+class TimedOut(Broken):
+    pass
+
+
+class Adapter:
+    """Starts its command when first asked, and again after each break. A string runs in a shell."""
+
+    def __init__(self, command: str | Sequence[str], timeout: float) -> None:
+        self.command = command
+        self.timeout = timeout
+        self.has_replied = False
+        self._child: _Child | None = None
+
+    def __call__(self, request: dict[str, Any]) -> dict[str, Any]:
+        child = self._child = self._child or _Child(self.command)
+        # Room for every quantity at 50 digits, many times over.
+        limit = 2**24 + 2000 * len(request["table"]) * len(request["table"][0])
+        try:
+            reply = _parse(child.exchange(json.dumps(request), self.timeout, limit), request["id"])
+        except Broken:
+            self.close(patience=0)
+            # These are the shell's statuses for a command that it cannot find or run.
+            if not self.has_replied and child.process.returncode in (126, 127):
+                raise InputError(f"cannot start the adapter: {child.last_words()}") from None
+            raise
+        self.has_replied = True
+        return reply
+
+    def close(self, patience: float = 1) -> None:
+        if self._child:
+            child, self._child = self._child, None
+            child.stop(patience)
+
+
+def _parse(line: bytes, id: str) -> dict[str, Any]:
+    try:
+        reply = json.loads(line)
+    except (ValueError, RecursionError):
+        reply = None
+    start = repr(line[:120].decode(errors="replace").strip())
+    if not isinstance(reply, dict):
+        raise Broken("the adapter printed a line that is no JSON object; logs go to stderr", start)
+    if reply.get("id") != id:
+        raise Broken("the adapter's reply does not repeat the id of the request", start)
+    return reply
+
+
+class _Child:
+    """Threads do all the reading and writing, so that no full pipe can block the run."""
+
+    def __init__(self, command: str | Sequence[str]) -> None:
+        pipe = subprocess.PIPE
+        self.process: Any = subprocess.Popen(
+            command,
+            shell=isinstance(command, str),
+            stdin=pipe,
+            stdout=pipe,
+            stderr=pipe,
+            start_new_session=True,  # a group of its own, to stop its children with it
+        )
+        self._errors = b""
+        self._threads: list[threading.Thread] = []
+        self._listener = self._spawn(self._listen)
+
+    def _spawn(self, work: Callable[[], object]) -> threading.Thread:
+        def quietly() -> None:
+            with suppress(OSError, ValueError):  # the pipe has closed, as `exchange` finds out
+                work()
+
+        self._threads = [thread for thread in self._threads if thread.is_alive()]
+        self._threads.append(threading.Thread(target=quietly, daemon=True))
+        self._threads[-1].start()
+        return self._threads[-1]
+
+    def _listen(self) -> None:
+        while chunk := self.process.stderr.read1():
+            self._errors = (self._errors + chunk)[-2000:]
+
+    def exchange(self, request: str, timeout: float, limit: int) -> bytes:
+        lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+
+        def write() -> None:
+            self.process.stdin.write(request.encode() + b"\n")
+            self.process.stdin.flush()
+
+        def read() -> None:
+            while (line := self.process.stdout.readline(limit)) in (b"\n", b"\r\n"):
+                pass
+            lines.put(line)
+
+        self._spawn(write)
+        self._spawn(read)
+        try:
+            line = lines.get(timeout=timeout)
+        except queue.Empty:
+            what = f"the adapter gave no reply in {timeout:g} s; does it flush after each line?"
+            raise TimedOut(what, self.last_words()) from None
+        if len(line) == limit:
+            raise Broken("the adapter flooded its output", f"a line of over {limit:,} bytes")
+        if not line:
+            with suppress(subprocess.TimeoutExpired):
+                self.process.wait(1)
+            self._listener.join(0.2)
+            evidence = f"exit status {self.process.returncode}; {self.last_words()}"
+            raise Broken("the adapter ended without a reply", evidence)
+        return line
+
+    def last_words(self) -> str:
+        lines = self._errors.decode(errors="replace").strip().splitlines()
+        return " / ".join(line.strip() for line in lines[-3:])[-300:] or "nothing on stderr"
+
+    def stop(self, patience: float) -> None:
+        """Give it time to end by itself at the end of its input, then kill what is left."""
+        try:
+            self._spawn(self.process.stdin.close)
+            with suppress(subprocess.TimeoutExpired):
+                self.process.wait(patience)
+        finally:
+            if sys.platform == "win32":
+                subprocess.run(
+                    ["taskkill", "/F", "/T", "/PID", str(self.process.pid)], capture_output=True
+                )
+            else:
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.wait()
+        deadline = time.monotonic() + 1
+        for thread in self._threads:
+            thread.join(max(deadline - time.monotonic(), 0))
+        if not any(thread.is_alive() for thread in self._threads):  # else closing would block
+            self.process.stdout.close()
+            self.process.stderr.close()

@@ -1,0 +1,88 @@
+"""Reports for programs: JSON, and the JUnit XML that CI servers show."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from refca.checking.causes import causes
+from refca.checking.reports import summary
+from refca.checking.run import Run
+from refca.checking.verdict import Verdict
+from refca.output.text import printable
+
+FORMAT = 1
+
+
+def as_json(runs: list[Run]) -> str:
+    report = {"format": FORMAT, "passed": all(run.passed for run in runs)}
+    return json.dumps(report | {"implementations": list(map(_run, runs))}, indent=1)
+
+
+def _run(run: Run) -> dict[str, Any]:
+    return {
+        "name": run.name,
+        "version": run.version,
+        "passed": run.passed,
+        "levels": {
+            level: {
+                **run.counts(level),
+                **dict(zip(("median_digits", "lowest_digits"), run.digits(level), strict=True)),
+            }
+            for level in run.levels
+        },
+        "causes": [
+            {"cause": cause.title, "cases": [case.id for case in cause.cases]}
+            for cause in causes(run.failures)
+        ],
+        "stale": run.stale,
+        "not_reported": run.not_reported,
+        "cases": [
+            {
+                "id": verdict.case.id,
+                "level": verdict.case.level,
+                "outcome": verdict.outcome,
+                "known": run.known.get(verdict.case.id),
+                "reason": verdict.reason,
+                "digits": verdict.digits,
+                "judged": verdict.judged,
+                "not_judged": verdict.not_judged,
+                "findings": list(map(asdict, verdict.findings)),
+            }
+            for verdict in run.verdicts
+        ],
+    }
+
+
+def as_junit(runs: list[Run]) -> str:
+    root = Element("testsuites")
+    for run in runs:
+        suite = SubElement(root, "testsuite", name=printable(summary.title(run)))
+        for verdict in run.verdicts:
+            _test(suite, f"refca.{verdict.case.level}", verdict.case.id, *_problem(run, verdict))
+        # What fails a run without failing a case must show too.
+        for entry in run.stale:
+            _test(suite, "refca.known-failures", entry, "failure", entry)
+        if run.judged_nothing:
+            _test(suite, "refca.run", "something is judged", "failure", summary.conclusion(run))
+        suite.set("tests", str(len(suite)))
+        for attribute, tag in ("failures", "failure"), ("errors", "error"), ("skipped", "skipped"):
+            suite.set(attribute, str(len(suite.findall(f"*/{tag}"))))
+    indent(root)
+    return tostring(root, encoding="utf-8", xml_declaration=True).decode()  # type: ignore[no-any-return]
+
+
+def _problem(run: Run, verdict: Verdict) -> tuple[str | None, str]:
+    if verdict.case.id in run.known:
+        return "skipped", f"known failure: {run.known[verdict.case.id]}"
+    tags = {"failed": "failure", "broken": "error", "not run": "error", "unsupported": "skipped"}
+    return tags.get(verdict.outcome), f"{verdict.explanation}\n{run.rerun(verdict.case)}"
+
+
+def _test(suite: Element, group: str, name: str, tag: str | None, text: str) -> None:
+    test = SubElement(suite, "testcase", classname=printable(group), name=printable(name))
+    if tag:
+        lines = list(
+            map(printable, text.splitlines())
+        )  # XML has no way to hold a control character
+        SubElement(test, tag, message=lines[0]).text = "\n".join(lines)

@@ -1,0 +1,31 @@
+"""`refca compare`"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit
+
+from refca.cli.progress import working
+from refca.cli.source import Source, takes_table
+
+
+@takes_table
+def compare(
+    source: Source, figures: Annotated[Path, Argument(help="A JSON file of printed figures.")]
+) -> None:
+    """Check printed figures, each to its own last digit."""
+    from refca.checking.printed.compare import compare
+    from refca.checking.printed.figures import named, read_figures
+    from refca.checking.printed.report import as_text
+
+    printed = read_figures(figures)
+    source = replace(
+        source,
+        supplementary_row=source.supplementary_row or named(printed, "supplementary_rows"),
+        supplementary_column=source.supplementary_column or named(printed, "supplementary_columns"),
+    )
+    with working("Comparing"):
+        comparison = compare(source.analyze, printed)
+    print(as_text(comparison))
+    raise Exit(1 if comparison.mistakes else 0)
