@@ -10,7 +10,7 @@ from witness import context, real, textbook
 
 from refca import analyze, strategies
 from refca.agreement import agreement
-from refca.invariants import INVARIANTS, check
+from refca.invariants import check
 
 METHODS = {
     "exact": analyze,
@@ -20,7 +20,9 @@ METHODS = {
 each_family = pytest.mark.parametrize("family", strategies.FAMILIES, ids=lambda f: f.__name__)
 
 
-@pytest.mark.clause(*{invariant.clause for invariant in INVARIANTS})
+@pytest.mark.clause(
+    "T1", "T2", "T3", "T4", "T5", "T6", "T7", "T8", "T9", "T10", "T11", "T12", "T13"
+)
 @pytest.mark.parametrize("method", METHODS)
 @each_family
 @given(data=st.data())

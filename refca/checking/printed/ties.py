@@ -1,0 +1,83 @@
+"""The basis of a tie that best fits the figures printed on it (C9)."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from refca.bounds import Values
+from refca.checking.printed.figures import Figure
+from refca.checking.reference import nearest_orthogonal, turned
+from refca.entries import Array
+
+# The basis is found in floats, so it is fitted to this fraction of a last digit, and this far.
+FIT = 1e-3
+FLOOR = 1e-12
+
+
+def fit_tie(figures: list[Figure], axes: range, right: Values) -> Array:
+    """The right value of each figure, on the basis that leaves the fewest of them wrong."""
+    from scipy.optimize import least_squares
+
+    printed = np.array([float(figure.value) for figure in figures])
+    slack = np.array([float(figure.slack) for figure in figures]) + FLOOR
+    shape = len(axes), max(figure.index[-1] for figure in figures) - axes[0] + 1
+    values = _values_on(figures, axes, right)
+
+    def errors(free: Array) -> Array:
+        """In half units of the last digit."""
+        return np.asarray(np.nan_to_num(values(free.reshape(shape)) - printed) / slack)
+
+    def excesses(free: Array) -> Array:
+        return np.asarray(np.maximum(np.abs(errors(free)) - 1, 0))
+
+    def fitted(start: Array) -> Array:
+        # First all the figures pull, then the far ones let go, and last only those outside pull.
+        free = least_squares(errors, start.ravel(), max_nfev=30).x
+        free = least_squares(errors, free, loss="soft_l1", max_nfev=30).x
+        return np.asarray(least_squares(excesses, free, loss="cauchy", f_scale=0.1, max_nfev=60).x)
+
+    best, fewest = np.eye(*shape), len(figures) + 1
+    # Squares, such as cos², leave several minima, so one start may not do.
+    starts = np.random.default_rng(0).normal(size=(8, *shape))
+    for start in _linear_fit(figures, axes, right, shape), *starts:
+        free = fitted(start)
+        if (wrong := int(np.sum(excesses(free) > FIT))) < fewest:
+            best, fewest = free, wrong
+        if not fewest:
+            break
+    return values(best.reshape(shape))
+
+
+def _values_on(figures: list[Figure], axes: range, right: Values) -> Callable[[Array], Array]:
+    """The figures' right values, as a function of any matrix near the basis."""
+    sigma = right("singular_values")[axes[0]]
+    places: dict[str, Any] = {figure.path: [] for figure in figures}
+    for k, figure in enumerate(figures):
+        places[figure.path].append((k, figure.index[0], figure.index[1] - axes[0]))
+    places = {path: np.transpose(each) for path, each in places.items()}
+
+    def values(free: Array) -> Array:
+        basis, found = nearest_orthogonal(free), np.empty(len(figures))
+        for path, (k, point, axis) in places.items():
+            part, _, name = path.partition(".")
+            standard = right(f"{part}.standard")[:, axes] @ basis
+            found[k] = turned(name, standard, sigma, right, part)[point, axis]
+        return found
+
+    return values
+
+
+def _linear_fit(figures: list[Figure], axes: range, right: Values, shape: tuple[int, int]) -> Array:
+    """A first guess, from the coordinates alone."""
+    guess = np.eye(*shape)
+    for k in range(shape[1]):
+        given = [
+            f
+            for f in figures
+            if f.index[1] == axes[k] and f.path.endswith(("principal", "standard"))
+        ]
+        if given:
+            points = [right(figure.path)[figure.index[0], axes] for figure in given]
+            guess[:, k] = np.linalg.lstsq(points, [float(figure.value) for figure in given])[0]
+    return nearest_orthogonal(guess)[:, : shape[1]]

@@ -1,0 +1,195 @@
+"""The stored cases, and the comparison rule at the edge of each tolerance."""
+
+import json
+
+import jsonschema
+import numpy as np
+import pytest
+
+from refca import InputError
+from refca.checking import catalogue
+from refca.checking.cases import FOLDER, Case, make_case, plain_request, stored_ids, suite
+from refca.checking.comparison import judge
+from refca.vocabulary import flattened, nested
+
+
+def test_the_stored_cases_are_fresh():
+    """If this fails, run python -m refca.checking.catalogue."""
+    stored = {id: path.read_text(encoding="utf-8") for id, path in stored_ids().items()}
+    assert stored == {case.id: case.as_json() for case in catalogue.cases()}
+
+
+def test_the_cases_follow_their_schema_and_stay_small():
+    schema = json.loads((FOLDER / "case.schema.json").read_bytes())
+    validator = jsonschema.Draft202012Validator(schema)
+    for path in stored_ids().values():
+        validator.validate(json.loads(path.read_bytes()))
+    assert sum(path.stat().st_size for path in FOLDER.rglob("*")) < 3_000_000
+
+
+@pytest.mark.parametrize("text", ["", "[]", "{}", '{"format": 2}', '{"id": 1, "id": 2}'])
+def test_a_file_that_is_no_case_is_refused(tmp_path, text):
+    (tmp_path / "case.json").write_text(text)
+    with pytest.raises(InputError, match=r"case\.json"):
+        Case.load(tmp_path / "case.json")
+
+
+def right_reply(case):
+    return {path: np.array(value, dtype=float) for path, value in flattened(case.expected).items()}
+
+
+def verdict(case, reply):
+    lists = {path: np.where(np.isnan(x), None, x).tolist() for path, x in reply.items()}
+    return judge(case, nested(lists))
+
+
+def tolerances(case):
+    """C4, written again from the spec, for the last value of each quantity."""
+    x = {path: value.flat[-1] for path, value in right_reply(case).items()}
+    tau, sigma, total, inertia = (
+        100 * 5 * 2.0**-52,
+        x["singular_values"],
+        x["total"],
+        x["total_inertia"],
+    )
+    eigenvalues = right_reply(case)["eigenvalues"]
+    t = tau / min(eigenvalues[-2] - eigenvalues[-1], eigenvalues[-1])
+    found = {
+        "eigenvalues": tau,
+        "total": tau * total,
+        "total_inertia": tau,
+        "chi2": total * tau,
+        "p_value": tau,
+        "singular_values": tau / sigma,
+        "inertia_shares": tau * (1 + x["inertia_shares"]) / inertia,
+        "cells.expected": tau * x["cells.expected"],
+        "cells.residuals": tau,
+        "cells.chi2_terms": 3 * tau * (total * x["cells.chi2_terms"]) ** 0.5,
+    }
+    for part in "rows", "columns", "supplementary_rows", "supplementary_columns":
+        d2, m = x[f"{part}.squared_distances"], x.get(f"{part}.masses")
+        eta, e = (tau / m, t * sigma / m**0.5) if m else (tau * (1 + d2), 2 * t * (1 + d2) ** 0.5)
+        own = {"profiles": tau * x[f"{part}.profiles"], "squared_distances": eta, "principal": e}
+        own |= {"standard": e / sigma, "cos2": 2 * e * (x[f"{part}.cos2"] / d2) ** 0.5 + eta / d2}
+        if m:
+            own |= {"masses": tau * m, "inertias": tau}
+            own["contributions"] = 3 * t * x[f"{part}.contributions"] ** 0.5
+        found |= {f"{part}.{name}": value for name, value in own.items()}
+    return found
+
+
+@pytest.mark.clause("C1", "C2", "C4")
+def test_each_tolerance_is_that_of_the_spec():
+    (case,) = suite(ids=["supplementary/both"])
+    for path, tolerance in tolerances(case).items():
+        for factor, outcome in (
+            (0.97, "passed"),
+            (-0.97, "passed"),
+            (1.03, "failed"),
+            (-1.03, "failed"),
+        ):
+            reply = right_reply(case)
+            reply[path].flat[-1] += factor * tolerance
+            assert verdict(case, reply).outcome == outcome, (path, factor)
+
+
+@pytest.mark.clause("C2")
+@pytest.mark.parametrize(
+    ("id", "groups"),
+    [
+        ("ties/irrational", [[1, 2], [3, 4]]),
+        ("ties/near-1e-6", [[1], [2], [3], [4]]),
+        ("ties/near-1e-10", [[1, 2], [3, 4]]),
+        ("near-independence/1e6", [[1], [2]]),
+    ],
+)
+def test_close_eigenvalues_are_grouped(id, groups):
+    assert [group["axes"] for group in suite(ids=[id])[0].tolerances["groups"]] == groups
+
+
+@pytest.mark.clause("C2")
+def test_an_axis_of_a_cut_tie_must_lie_in_its_space():
+    case = make_case(
+        plain_request("cut", catalogue.circulant(5, 1, 0, 0, 1).tolist(), 1), "", [], ""
+    )
+    right = right_reply(case)
+    for mixture, outcome in ([0.6, -0.8, 0, 0], "passed"), ([0.6, -0.8, 1e-9, 0], "failed"):
+        reply = {
+            path: right[path] @ np.c_[mixture] for path in ("rows.standard", "columns.standard")
+        }
+        assert verdict(case, reply | {"eigenvalues": right["eigenvalues"][:1]}).outcome == outcome
+
+
+@pytest.mark.clause("C3")
+@pytest.mark.parametrize(
+    ("eigenvalue", "coordinate", "outcome"),
+    [
+        *[(0, 0, "passed"), (-1e-17, 4e-7, "passed"), (np.nan, np.nan, "passed")],
+        *[(1e-12, 0, "failed"), (0, 6e-7, "failed"), (0, np.inf, "failed")],
+    ],
+)
+def test_a_null_axis_must_vanish(eigenvalue, coordinate, outcome):
+    (case,) = suite(ids=["rank/proportional-rows"])  # √(τ/m) is 3.7e-7 to 5.3e-7
+    right = right_reply(case)
+    reply = {
+        "eigenvalues": np.append(right["eigenvalues"], eigenvalue),
+        "rows.principal": np.c_[right["rows.principal"], [coordinate, 0, coordinate]],
+        "columns.standard": np.c_[right["columns.standard"], [7, np.inf, np.nan]],
+    }
+    assert verdict(case, reply).outcome == outcome
+
+
+@pytest.mark.clause("C5")
+def test_what_is_too_small_or_left_out_is_not_counted_as_passed():
+    (case,) = suite(ids=["near-independence/1e10"])
+    right = right_reply(case)
+    reply = {
+        path: right[path] for path in ("eigenvalues", "rows.standard", "columns.standard", "total")
+    }
+    found = verdict(case, reply | {"rows.standard": right["rows.standard"] * 3})
+    assert (found.outcome, found.judged) == ("passed", ["total"])
+    assert found.not_judged == ["eigenvalues", "rows.standard", "columns.standard"]
+    assert verdict(case, reply | {"eigenvalues": np.array([1e-9, 0])}).outcome == "failed"
+
+
+@pytest.mark.clause("C5")
+@pytest.mark.parametrize("value", [None, "NaN", float("inf"), "many", 10**400, [1], {}])
+def test_what_is_no_number_fails(value):
+    (case,) = suite(ids=["course/clients"])
+    reply = json.loads(json.dumps(case.expected))
+    reply["columns"]["cos2"][1][1] = value
+    (finding,) = judge(case, reply).findings
+    assert finding.quantity == "columns.cos2"
+
+
+@pytest.mark.clause("C4")
+@pytest.mark.parametrize(
+    ("rank", "passes"), [(0, False), (1, True), (3, True), (4, False), (1.5, False)]
+)
+def test_the_rank_may_leave_out_axes_below_tau(rank, passes):
+    (case,) = suite(ids=["small-axis/1e6"])
+    assert (judge(case, case.expected | {"rank": rank}).outcome == "passed") == passes
+
+
+@pytest.mark.clause("P3", "C6")
+@pytest.mark.parametrize(
+    ("labels", "passes"), [("r1 r2 r3", True), ("r1 r3", True), ("r3 r1", False), ("r1 r2", False)]
+)
+def test_labels_keep_the_order_of_the_request(labels, passes):
+    (case,) = suite(ids=["empty/row"])
+    reply = case.expected | {"rows": case.expected["rows"] | {"labels": labels.split()}}
+    assert (judge(case, reply).outcome == "passed") == passes
+
+
+@pytest.mark.clause("C8")
+def test_correct_digits_are_those_of_the_worst_axis():
+    (case,) = suite(ids=["course/clients"])
+    right = right_reply(case)
+    assert verdict(case, right).digits > 15
+    assert verdict(case, right | {"chi2": right["chi2"] * 2}).digits > 15
+    changed = right | {"eigenvalues": right["eigenvalues"] * [1, 1, 1 + 1e-7]}
+    assert verdict(case, changed).digits == pytest.approx(7, abs=1e-6)
+    moved = right["columns.standard"].copy()
+    moved[0, 1] += 1e-5 * abs(moved[:, 1]).max()
+    assert verdict(case, right | {"columns.standard": moved}).digits == pytest.approx(5, abs=1e-6)
+    assert verdict(case, right | {"eigenvalues": right["eigenvalues"][:2]}).digits == 0

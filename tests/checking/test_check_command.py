@@ -1,0 +1,242 @@
+"""`refca check` on real processes: good adapters, broken ones, reports and known failures."""
+
+import json
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from refca.checking import adapters
+from refca.cli.check import NAMES
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+GOOD = (EXAMPLES / "adapter.py").read_text(encoding="utf-8")
+SQUARE_ROOTS = GOOD.replace("sigma[:axes] ** 2", "sigma[:axes]")
+THREE = "--case", "shape/2x2*"
+
+
+@pytest.fixture
+def script(tmp_path):
+    def command(code):
+        (tmp_path / "script.py").write_text(code, encoding="utf-8")
+        return "--command", shlex.join([sys.executable, str(tmp_path / "script.py")])
+
+    return command
+
+
+def outcomes(report):
+    return [case["outcome"] for case in json.loads(report)["implementations"][0]["cases"]]
+
+
+@pytest.mark.clause("P1", "P2", "P3")
+@pytest.mark.parametrize(
+    ("runner", "suffix"), [(sys.executable, "py"), ("Rscript", "R"), ("node", "js")]
+)
+def test_the_example_adapters_pass(refca, runner, suffix):
+    if not shutil.which(runner) or (suffix == "R" and adapters.missing("MASS")):
+        pytest.skip(f"{runner} is not installed, or lacks jsonlite")
+    status, out, _ = refca(
+        "check", "--command", shlex.join([runner, str(EXAMPLES / f"adapter.{suffix}")])
+    )
+    assert status == 0, out
+    assert "Not reported: total" in out
+
+
+def test_our_own_float_back_end_passes_and_reports_everything(refca):
+    status, out, _ = refca("check", "refca", "--verbose")
+    assert (status, "Not reported" in out) == (0, False)
+    assert "course/clients" in out
+
+
+def test_a_failure_says_where_why_and_how_to_rerun(refca, script):
+    status, out, _ = refca(
+        "check", *script(SQUARE_ROOTS), "--case", "shape/2x2", "--case", "axes/*"
+    )
+    assert status == 1
+    assert out.count("√λ for λ") == 1
+    assert "[[3, 1], [1, 2]]" in out
+    assert "eigenvalues[0]: got 0.41666666666666" in out
+    assert "expected 0.17361111111111" in out
+    assert "4.4e-14 (D8)" in " ".join(out.split())
+    (rerun,) = [line for line in out.splitlines() if "refca check" in line]
+    assert refca(*shlex.split(rerun)[1:])[1].endswith("FAILED: 1 failed.\n")
+
+
+BROKEN = {
+    "ended without a reply": "raise SystemExit('out of cheese')",
+    "no reply in": "import time; time.sleep(600)",
+    "flooded": "while True: print('x' * 10**6, end='')",
+    "no JSON object": "while True: print('Loading \\x1b[2J...')",
+    "does not repeat the id": "print('{}')",
+    "does it flush": "import sys\nwhile True: print(); sys.stderr.write('x' * 999)",
+}
+
+
+@pytest.mark.clause("P4")
+@pytest.mark.parametrize("words", BROKEN)
+def test_a_broken_adapter_gets_a_clear_outcome(refca, script, words):
+    timeout = 0.3 if words in ("no reply in", "does it flush") else 20
+    status, out, _ = refca("check", *script(BROKEN[words]), *THREE, "--timeout", timeout)
+    assert status == 1
+    assert words in " ".join(out.split())
+    assert "nothing was judged" in out
+    assert "\x1b" not in out
+
+
+@pytest.mark.clause("P4")
+def test_the_run_goes_on_after_a_crash(refca, script):
+    code = GOOD.replace("    reply =", "    assert 'negative' not in request['id']\n    reply =")
+    status, out, _ = refca("check", *script(code), *THREE, "--format", "json")
+    assert (status, outcomes(out)) == (1, ["passed", "broken", "passed"])
+
+
+def test_a_command_that_cannot_start_is_a_usage_error(refca):
+    status, out, err = refca("check", "--command", "no-such-program-anywhere")
+    assert (status, out) == (2, "")
+    assert "cannot start" in err
+
+
+@pytest.mark.parametrize("reply", ["'unsupported': 'no'", "'error': 'no'", "'eigenvalues': {}"])
+def test_an_adapter_that_computes_nothing_never_passes(refca, script, reply):
+    code = GOOD.replace("**reply", reply)
+    assert refca("check", *script(code), "--level", "edge")[0] == 1
+
+
+def is_gone(pid):
+    for _ in range(100):
+        state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True)
+        if state.stdout.strip()[:1] in ("", "Z"):
+            return True
+        time.sleep(0.05)
+    return False
+
+
+@pytest.mark.clause("P4")
+@pytest.mark.skipif(not shutil.which("ps"), reason="needs ps")
+@pytest.mark.parametrize("stop", [None, signal.SIGINT, signal.SIGTERM])
+def test_no_process_is_left_behind(tmp_path, stop):
+    note = tmp_path / "pid"
+    command = f"sleep 600 & echo $! > {note}.new; mv {note}.new {note}; wait"
+    words = [
+        "check",
+        "--command",
+        command,
+        "--case",
+        "shape/2x2",
+        "--timeout",
+        "60" if stop else "1",
+    ]
+    with subprocess.Popen(
+        [sys.executable, "-m", "refca", *words],
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        while not note.exists() and process.poll() is None:
+            time.sleep(0.02)
+        if stop:
+            os.kill(process.pid, stop)
+        assert b"Traceback" not in process.communicate()[1]
+    assert process.returncode == (128 + stop if stop else 1)
+    assert is_gone(note.read_text().strip())
+
+
+def test_known_failures_excuse_and_go_stale(refca, script, tmp_path):
+    path = tmp_path / "known.json"
+    known = "--known-failures", path
+    assert refca("check", *script(SQUARE_ROOTS), *THREE, *known)[0] == 2
+    assert refca("check", *script(SQUARE_ROOTS), *THREE, *known, "--write-known-failures")[0] == 0
+    content = json.loads(path.read_text(encoding="utf-8"))
+    assert list(content["failures"]) == ["shape/2x2", "shape/2x2-negative", "shape/2x2-weak"]
+
+    content["failures"]["shape/2x2"] = "my own reason"
+    path.write_text(json.dumps(content))
+    refca("check", *script(SQUARE_ROOTS), "--case", "shape/2x2", *known, "--write-known-failures")
+    assert json.loads(path.read_text(encoding="utf-8")) == content
+    assert refca("check", *script(SQUARE_ROOTS), *THREE, *known)[0] == 0
+    assert refca("check", *script(SQUARE_ROOTS), "--case", "shape/2x3", *known)[0] == 1
+
+    status, out, _ = refca("check", *script(GOOD), *THREE, *known)
+    assert (status, out.count("no longer fails")) == (1, 3)
+    path.write_text('{"failures": {"shape/none": "a typo"}}')
+    status, out, _ = refca("check", *script(GOOD), *THREE, *known)
+    assert (status, "shape/none matches no case" in out) == (1, True)
+
+
+def test_every_report_keeps_an_adapters_words_as_text(refca, script, tmp_path):
+    words = "<script>a|b *c* \\x1b"
+    code = GOOD.replace("**reply}", f"'error': '{words}', 'implementation': '{words}'}}")
+    paths = [tmp_path / f"report.{suffix}" for suffix in ("json", "xml", "md", "html")]
+    refca("check", *script(code), *THREE, *(word for path in paths for word in ("--report", path)))
+    report, junit, markdown, html = (path.read_text(encoding="utf-8") for path in paths)
+    assert outcomes(report) == ["failed"] * 3
+    suite = ElementTree.fromstring(junit)[0]
+    assert (suite.get("tests"), suite.get("failures"), suite.get("name")) == ("3", "3", words)
+    assert r"\<script\>a\|b \*c\*" in markdown
+    assert "&lt;script&gt;" in html
+    assert "<script" not in html
+
+
+def test_a_table_of_ones_own(refca, script):
+    table = "--table", EXAMPLES / "clients.csv", "--supplementary-row", "Cadre"
+    status, out, _ = refca("check", "refca", *table, "--format", "json")
+    assert status == 0
+    assert "supplementary_rows.principal" in out
+    assert refca("check", *script(SQUARE_ROOTS), *table)[0] == 1
+
+
+def test_a_fuzzed_failure_is_saved_as_a_case(refca, script, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert refca("check", *script(SQUARE_ROOTS), "--fuzz", 30, "--save", "found.json")[0] == 1
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["found.json", "script.py"]
+    assert refca("check", *script(SQUARE_ROOTS), "--case", "found.json")[0] == 1
+    assert refca("check", *script(GOOD), "--case", "found.json")[0] == 0
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        *["", "nobody", "refca --level easy", "refca --case none", "refca --case none.json"],
+        *["refca --fuzz 5 --level core", "refca --report a.doc", "refca --write-known-failures"],
+        "refca --level edge --case course/clients",
+    ],
+)
+def test_bad_usage_gets_one_line(refca, words):
+    status, out, err = refca("check", *words.split())
+    assert (status, out, err.count("\n")) == (2, "", 1)
+
+
+def test_a_missing_peer_gives_its_install_command(refca, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    monkeypatch.setattr(adapters, "find_spec", lambda name: None)
+    status, _, err = refca("check", "prince", "factominer")
+    assert status == 2
+    assert "pip install prince" in err
+    assert "r-cran-factominer" in err
+
+
+def test_the_help_names_every_adapter():
+    assert NAMES.split(", ") == list(adapters.PEERS)
+
+
+def test_a_function_becomes_one_pytest_test_for_each_case(tmp_path):
+    (tmp_path / "known.json").write_text('{"failures": {"shape/2x2": "why", "shape/2x3": "stale"}}')
+    (tmp_path / "test_mine.py").write_text(
+        GOOD[: GOOD.index("for line")]
+        + "from refca.checking.pytest import conformance_test\n"
+        + "def mine(request):\n"
+        + "    assert request['id'] not in ('shape/2x2', 'shape/2x5')\n"
+        + "    return analyse(np.array(request['table']), request['axes'])\n"
+        + "test_it = conformance_test(mine, ids=['shape/2x*'], known_failures='known.json')\n"
+    )
+    done = subprocess.run(
+        [sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert "2 failed, 2 passed, 1 xfailed" in done.stdout

@@ -1,0 +1,167 @@
+"""The checker passes every correct program, and fails each faulty one for the right reason."""
+
+import json
+from functools import partial
+
+import numpy as np
+import pytest
+from programs import altered, ca
+
+from refca.checking.cases import suite
+from refca.checking.causes import causes
+from refca.checking.fuzz import fuzz
+from refca.checking.run import Run
+from refca.checking.serving import answer
+from refca.vocabulary import PATHS
+
+CASES = suite()
+SMALL = [case for case in CASES if case.size[0] < 5000]
+COORDINATES = "rows.principal columns.principal"
+
+
+def asking(program):
+    def ask(request):
+        with np.errstate(all="ignore"):
+            return json.loads(answer(program, json.dumps(request)))
+
+    return ask
+
+
+def run(program, cases=SMALL):
+    found = Run("program", "")
+    found.verdicts = [found.try_case(asking(program), case) for case in cases]
+    return found
+
+
+CORRECT = {
+    "svd": ca,
+    "eigen": partial(ca, solver="eigen"),
+    "dual": partial(ca, solver="dual"),
+    "any signs and bases": partial(ca, turn=True),
+    "null axes kept": partial(ca, null_axes=True, empty="omit"),
+    "null axes kept, by eigen": partial(ca, solver="eigen", null_axes=True),
+    "principal only, null for empty": partial(ca, only="principal", empty="null", null_axes=True),
+    "standard only, empty at the origin": partial(ca, only="standard", empty="origin"),
+    "decimal strings": altered("eigenvalues rows.principal", lambda x, *_: x.astype(str)),
+}
+
+
+@pytest.mark.clause("C1", "C2", "C3", "C4", "C6", "C7")
+@pytest.mark.parametrize("name", CORRECT)
+def test_a_correct_program_passes_every_case(name):
+    found = run(CORRECT[name], CASES)
+    assert {verdict.case.id: verdict.explanation for verdict in found.failures} == {}
+    assert found.passed
+    assert found.digits("core")[0] > 14
+
+
+@pytest.mark.parametrize("name", ["any signs and bases", "null axes kept, by eigen", "dual"])
+def test_a_correct_program_passes_random_tables(name, draws):
+    found = Run("program", "")
+    fuzz(found, asking(CORRECT[name]), draws, 1, lambda: None)
+    assert [(v.case.request, v.explanation) for v in found.failures] == []
+    assert len(found.verdicts) > draws / 2
+
+
+def over_sum(values, *_):
+    return values / values.sum(axis=-1, keepdims=True)
+
+
+def yates(_, __, reply):
+    expected = reply["cells"]["expected"]
+    deviations = np.sqrt(reply["cells"]["chi2_terms"] * expected)
+    return (np.maximum(deviations - 0.5 * (reply["dof"] == 1), 0) ** 2 / expected).sum()
+
+
+# Each fault, and words of the diagnosis that it must get.
+FAULTY = {
+    "√λ for λ": altered("eigenvalues", lambda x, *_: np.sqrt(x)),
+    "λ for √λ": altered("singular_values", lambda x, *_: x**2),
+    "χ² for inertia": altered("eigenvalues", lambda x, _, reply: x * reply["total"]),
+    "increasing order": altered("eigenvalues", lambda x, *_: x[::-1]),
+    "standard, not principal": altered(COORDINATES, lambda _, side, __: side["standard"]),
+    "principal, not standard": altered("columns.standard", lambda _, side, __: side["principal"]),
+    "scaled by √σ": altered(COORDINATES, lambda x, _, reply: x / reply["singular_values"] ** 0.5),
+    "not divided by √mass": altered(
+        "rows.standard", lambda x, side, _: x * side["masses"][:, None] ** 0.5
+    ),
+    "percent": altered("inertia_shares rows.contributions", lambda x, *_: 100 * x),
+    "rows without the columns": altered("rows.principal rows.standard", lambda x, *_: -x),
+    "supplementary points are flipped": altered("supplementary_rows.principal", lambda x, *_: -x),
+    "shares over the kept axes": altered("inertia_shares", over_sum),
+    "cos² over the kept axes": altered("rows.cos2 supplementary_columns.cos2", over_sum),
+    "not their squares": altered("columns.squared_distances", lambda x, *_: np.sqrt(x)),
+    "Pearson": altered("cells.residuals", lambda x, _, reply: x * np.sqrt(reply["total"])),
+    "Yates": altered("chi2", yates),
+    "lower tail": altered("p_value", lambda x, *_: 1 - x),
+    "rounded": altered(COORDINATES, lambda x, *_: x.round(6)),
+    "wrong shape": altered("columns.profiles", lambda x, *_: x.ravel()),
+    "wrong principal": altered(COORDINATES, lambda x, *_: np.abs(x)),
+    "wrong dof": altered("dof", lambda x, *_: x + 1),
+    "trivial axis": partial(ca, fault="trivial axis"),
+    "single precision": partial(ca, fault="float32", only="principal"),
+    "negative entry": partial(ca, fault="negative accepted"),
+    "overflow": partial(ca, fault="int64"),
+    "cut-off": partial(ca, fault="cut-off", only="principal"),
+    "left out": partial(ca, fault="relative cut-off", only="standard"),
+    "null axis": partial(ca, fault="noise on null axes", only="principal"),
+    "randomized": partial(ca, fault="randomized"),
+    "given a place": partial(ca, only="principal", empty="placed"),
+    "lacks a quantity": lambda request: {"eigenvalues": ca(request)["eigenvalues"]},
+}
+
+
+@pytest.mark.parametrize("words", FAULTY)
+def test_one_mistake_fails_and_is_named_first(words):
+    found = run(FAULTY[words])
+    assert not found.passed
+    titles = [cause.title for cause in causes(found.failures)]
+    assert words in titles[0]
+    assert len(titles) == 1
+
+
+@pytest.mark.parametrize(
+    ("fault", "case"),
+    [
+        ("rounded entries", "counts/decimals"),
+        ("zeros smoothed", "counts/zero-cell"),
+        ("guarded total", "tiny/1e-9"),
+        ("guarded masses", "masses/light-row-1e6"),
+        ("first axis dropped", "blocks/diagonal"),
+        ("tie turned for rows alone", "ties/pair"),
+    ],
+)
+def test_a_subtle_fault_is_caught_by_the_case_made_for_it(fault, case):
+    failures = run(partial(ca, fault=fault, only="principal")).failures
+    assert case in [verdict.case.id for verdict in failures]
+
+
+@pytest.mark.clause("C4")
+@pytest.mark.parametrize("path", [path for path in PATHS if not path.endswith("labels")])
+def test_an_error_of_one_in_a_billion_in_any_quantity_fails(path):
+    cases = suite(ids=["supplementary/both", "supplementary/outside-row"])
+    failures = run(altered(path, lambda x, *_: x * (1 + 1e-9)), cases).failures
+    assert {finding.quantity for verdict in failures for finding in verdict.findings} == {path}
+
+
+def test_two_mistakes_are_two_causes():
+    def program(request):
+        reply = FAULTY["percent"](request)
+        return reply | {"p_value": 1 - reply["p_value"]}
+
+    titles = sorted(cause.title for cause in causes(run(program).failures))
+    assert [title[:9] for title in titles] == ["percent, ", "the lower"]
+
+
+def test_fuzzing_shrinks_a_failure_and_repeats_with_its_seed():
+    def program(request):
+        reply = ca(request)
+        return reply | {"dof": min(reply["dof"], 1)}
+
+    runs = Run("a", ""), Run("b", "")
+    for each in runs:
+        fuzz(each, asking(program), 50, 7, lambda: None)
+    (first,), (second,) = (each.failures for each in runs)
+    assert first.case == second.case
+    assert np.size(first.case.request["table"]) == 6
+    assert np.max(first.case.request["table"]) == 1
