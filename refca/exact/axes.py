@@ -1,6 +1,8 @@
 """From eigenspaces to axes: the sign rule, which also picks the basis of a tie (D12)."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -24,15 +26,7 @@ class Scores:
 
     values: Array  # point by axis
     variances: Array  # the weighted variance of the values on each axis
-
-
-@dataclass(frozen=True)
-class Axes:
-    """The rows' values are the centred row profiles times the columns' values (T6)."""
-
     eigenvalues: Array
-    rows: Scores
-    columns: Scores
 
 
 def project(points: Profiles, values: Array) -> Array:
@@ -46,52 +40,68 @@ def project(points: Profiles, values: Array) -> Array:
     return np.asarray(projected / (points.total * points.totals)[:, None])
 
 
-def find_axes(spectrum: Spectrum, rows: Profiles, columns: Profiles, count: int) -> Axes:
-    """The first `count` axes, at the working precision or more."""
-    roots = leading(spectrum.roots, count)
-    precision = ctx.prec
-    while True:
-        try:
-            with ctx.workprec(precision):
-                return _find_axes(spectrum, roots, rows, columns, count)
-        except _Undecided:
+class Axes:
+    """The axes to keep. Each method answers at the working precision, or better."""
+
+    def __init__(self, rows: Profiles, columns: Profiles, most: int | None) -> None:
+        self._rows, self._columns, self._most = rows, columns, most
+        self.spectrum = Spectrum(min(rows, columns, key=lambda side: len(side.weights)))
+        self._precision = 0
+
+    @cached_property
+    def roots(self) -> list[Root]:
+        """One for each axis."""
+        return [r for r in self.spectrum.roots for _ in range(r.multiplicity)][: self._most]
+
+    def eigenvalues(self) -> Array:
+        return np.array([root.value() for root in self.roots], dtype=object)
+
+    def rows(self, supplementary: Profiles | None = None) -> Scores:
+        rows, columns = self._scores()
+        if supplementary is None:
+            return rows
+        return replace(rows, values=project(supplementary, columns.values))
+
+    def columns(self, supplementary: Profiles | None = None) -> Scores:
+        rows, columns = self._scores()
+        if supplementary is None:
+            return columns
+        return replace(columns, values=project(supplementary, rows.values) / rows.eigenvalues)
+
+    def _scores(self) -> tuple[Scores, Scores]:
+        precision = ctx.prec
+        while self._precision < ctx.prec:
+            with ctx.workprec(precision), suppress(_Undecided):
+                self._found, self._precision = self._find(), precision
             precision *= 2
+        return self._found
 
+    def _find(self) -> tuple[Scores, Scores]:
+        """The rows' values are the centred row profiles times the columns' values (T6)."""
+        rows, columns, spectrum = self._rows, self._columns, self.spectrum
+        distinct = list(dict.fromkeys(self.roots))
+        none = np.empty((spectrum.size, 0), dtype=object)
+        found = np.hstack([none, *spectrum.eigenspaces(len(distinct))])
+        x = found if spectrum.rows is rows else project(columns, found)
+        y = project(rows, x)
 
-def leading(roots: list[Root], count: int) -> list[Root]:
-    """The distinct eigenvalues of the first `count` axes."""
-    before = np.cumsum([0] + [root.multiplicity for root in roots])
-    return [root for root, axes in zip(roots, before, strict=False) if axes < count]
+        variances: list[Any] = []
+        for root in distinct:
+            tie = slice(len(variances), len(variances) + root.multiplicity)
+            kind: Matrix = fmpq_mat if root.is_rational else arb_mat
+            basis = kind(x[:, tie].tolist())
+            # The rows' values have λ times the covariances of the columns' (T7).
+            weighted = kind((x[:, tie] * columns.masses[:, None]).T.tolist())
+            turn, more = _sign_rule(y[:, tie], rows.masses, weighted * basis * root.value())
+            x[:, tie], y[:, tie] = as_array(basis * turn), as_array(kind(y[:, tie].tolist()) * turn)
+            variances += more
 
-
-def _find_axes(
-    spectrum: Spectrum, roots: list[Root], rows: Profiles, columns: Profiles, count: int
-) -> Axes:
-    irrational = iter(spectrum.irrational_eigenspaces([r for r in roots if not r.is_rational]))
-    bases = [
-        as_array(
-            spectrum.rational_eigenspace(root.value()) if root.is_rational else next(irrational)
+        kept, eigenvalues = slice(len(self.roots)), self.eigenvalues()
+        spread = np.array(variances[kept], dtype=object)
+        return (
+            Scores(y[:, kept], spread, eigenvalues),
+            Scores(x[:, kept], spread / eigenvalues, eigenvalues),
         )
-        for root in roots
-    ]
-    found = np.hstack([np.empty((spectrum.size, 0), dtype=object), *bases])
-    x = found if spectrum.rows is rows else project(columns, found)
-    y = project(rows, x)
-
-    eigenvalues = [root.value() for root in roots for _ in range(root.multiplicity)]
-    variances: list[Any] = []
-    for root in roots:
-        tie = slice(len(variances), len(variances) + root.multiplicity)
-        kind: Matrix = fmpq_mat if root.is_rational else arb_mat
-        basis = kind(x[:, tie].tolist())
-        # The rows' values have λ times the covariances of the columns' (T7).
-        weighted = kind((x[:, tie] * columns.masses[:, None]).T.tolist())
-        turn, more = _sign_rule(y[:, tie], rows.masses, weighted * basis * root.value())
-        x[:, tie], y[:, tie] = as_array(basis * turn), as_array(kind(y[:, tie].tolist()) * turn)
-        variances += more
-
-    lambdas, spread = (np.array(each[:count], dtype=object) for each in (eigenvalues, variances))
-    return Axes(lambdas, Scores(y[:, :count], spread), Scores(x[:, :count], spread / lambdas))
 
 
 def _sign_rule(values: Array, masses: Array, covariances: Matrix) -> tuple[Matrix, list[Any]]:

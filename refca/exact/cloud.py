@@ -12,13 +12,13 @@ from refca.exact.proof import Prover, fractions, square_roots
 
 
 class Points:
-    """`place` gives the points' scores and the eigenvalues, at the working precision."""
+    """`place` gives the points' scores, at the working precision."""
 
     def __init__(
         self,
         geometry: Profiles,
         denominator: int,
-        place: Callable[[], tuple[Scores, Array]],
+        place: Callable[[], Scores],
         prove: Prover,
     ) -> None:
         self.geometry = geometry
@@ -40,13 +40,13 @@ class Points:
 
     def standard_balls(self) -> Array:
         """D9: the scores at variance 1"""
-        scores, _ = self.place()
+        scores = self.place()
         return np.asarray(scores.values * square_roots(1 / scores.variances))
 
     def principal_balls(self) -> Array:
         """D9: the scores at variance λ"""
-        scores, eigenvalues = self.place()
-        return np.asarray(scores.values * square_roots(eigenvalues / scores.variances))
+        scores = self.place()
+        return np.asarray(scores.values * square_roots(scores.eigenvalues / scores.variances))
 
     @cached_property
     def standard(self) -> Array:
@@ -54,7 +54,7 @@ class Points:
 
     @cached_property
     def principal(self) -> Array:
-        return self.prove(self.principal_balls, lambda: square_roots(self.place()[1]))
+        return self.prove(self.principal_balls, lambda: square_roots(self.place().eigenvalues))
 
     @cached_property
     def cos2(self) -> Array:
@@ -63,10 +63,12 @@ class Points:
         away = distances != 0
 
         def formula() -> Array:
-            scores, eigenvalues = self.place()
+            scores = self.place()
             values = scores.values[away]
             cos2 = np.full(scores.values.shape, None)
-            cos2[away] = values * values * (eigenvalues / scores.variances) / distances[away, None]
+            cos2[away] = (
+                values * values * (scores.eigenvalues / scores.variances) / distances[away, None]
+            )
             return cos2
 
         return self.prove(formula)
@@ -94,7 +96,7 @@ class Cloud(Points):
         """D10: mass · standard²"""
 
         def formula() -> Array:
-            scores, _ = self.place()
+            scores = self.place()
             squares = scores.values * scores.values
             return np.asarray(self.geometry.masses[:, None] * squares / scores.variances)
 

@@ -44,7 +44,7 @@ def _seconds(
     cells = sum(math.prod(table.shape) for table in tables)
     polynomial = coefficient * p**2 * (4e-11 * p + 1.3e-12 * denominator)
     fractions = p * denominator**2 * 2e-11
-    words = (3.4 * digits + 2 * entry + p * (8 + entry / 2)) / 64
-    eigenvectors = 4e-9 * p**3 * words**1.6
+    words = (3.4 * digits + 4 * entry + 150) / 64
+    eigenvectors = 6e-9 * p**3 * words**1.6
     values = 4e-5 * cells * (1 + ((digits + entry) / 600) ** 2)
     return float(polynomial + fractions + eigenvectors + values)

@@ -55,7 +55,7 @@ class Prover:
 
     def __call__(self, formula: Callable[[], Array], scale: Callable[[], Any] = lambda: 1) -> Array:
         """The values of `formula`. Zeros are judged against `scale`: one number, or one an axis."""
-        precision = self.zero_bits + 64
+        precision = self.zero_bits + 40
         while True:
             with ctx.workprec(precision):
                 values = formula()
@@ -79,8 +79,8 @@ class Prover:
     def _number(self, value: Any) -> Any:
         if type(value) is not arb:
             return fraction(value)
-        mantissa, exponent = map(int, value.mid().man_exp())
-        if not mantissa:
+        if value.is_zero():
             return Fraction(0)
-        parts = int(mantissa < 0), MPZ(abs(mantissa)), exponent, mantissa.bit_length()
-        return self.context.make_mpf(parts)
+        mantissa, exponent = value.mid().man_exp()
+        size = MPZ(int(abs(mantissa)))
+        return self.context.make_mpf((int(mantissa < 0), size, int(exponent), size.bit_length()))

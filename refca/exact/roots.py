@@ -8,7 +8,7 @@ from typing import Any
 from flint import arb, arb_poly, ctx, fmpq, fmpq_poly, fmpz_poly
 
 
-@dataclass
+@dataclass(eq=False)
 class Root:
     """The only root in (low, high] of its minimal polynomial."""
 
@@ -70,7 +70,7 @@ def isolate(polynomial: fmpz_poly) -> list[Root]:
         Root(factor, multiplicity, low, high)
         for low, high in _intervals(simple)
         for factor, multiplicity in factors
-        if factor(high) == 0 or factor(low) * factor(high) < 0
+        if len(factors) == 1 or factor(high) == 0 or factor(low) * factor(high) < 0
     ]
 
 

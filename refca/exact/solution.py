@@ -6,17 +6,16 @@ from functools import cached_property, partial
 from typing import Any, Literal
 
 import numpy as np
-from flint import arb_mat, ctx, fmpq, fmpq_mat
+from flint import arb_mat, fmpq, fmpq_mat
 
 from refca.entries import Array
 from refca.errors import LimitError
-from refca.exact.axes import Axes, Scores, find_axes, leading, project
+from refca.exact.axes import Axes, Scores
 from refca.exact.chi2 import quantile, upper_tail
 from refca.exact.cloud import Cloud, Points
 from refca.exact.cost import MAX_SECONDS, takes_under
 from refca.exact.profiles import Profiles, as_array, ratio
 from refca.exact.proof import Prover, fraction, fractions, square_roots
-from refca.exact.spectrum import Spectrum
 from refca.partition import Partition
 from refca.solution import Number
 from refca.table import Table
@@ -37,18 +36,15 @@ class ExactSolution:
         self.tolerance = Fraction(1, 10**digits)
         self.dof = (n - 1) * (p - 1)
         self._parts = parts
-        self._most_axes = min(n, p) if axes is None else axes
 
         whole, self._denominator = parts.active.whole
         counts = whole.astype(object)
         self._rows = Profiles(counts, counts.sum(axis=0))
         self._columns = Profiles(counts.T, self._rows.totals)
-        self._spectrum = Spectrum(self._rows if n >= p else self._columns)  # the smaller matrix
+        self._axes = Axes(self._rows, self._columns, axes)
         self._prove = Prover(digits, self._rows.total)
-        self._found: tuple[int, Axes] | None = None
-
-        self.rows = Cloud(self._rows, self._denominator, self._place_rows, self._prove)
-        self.columns = Cloud(self._columns, self._denominator, self._place_columns, self._prove)
+        self.rows = Cloud(self._rows, self._denominator, self._axes.rows, self._prove)
+        self.columns = Cloud(self._columns, self._denominator, self._axes.columns, self._prove)
 
     # The table as a whole
 
@@ -90,73 +86,41 @@ class ExactSolution:
 
     @cached_property
     def polynomial(self) -> tuple[int, ...]:
-        return tuple(int(c) for c in reversed(self._spectrum.polynomial.coeffs()))
+        return tuple(int(c) for c in reversed(self._axes.spectrum.polynomial.coeffs()))
 
     @property
     def rank(self) -> int:
-        return int(self._spectrum.polynomial.degree())
-
-    @property
-    def _count(self) -> int:
-        return min(self.rank, self._most_axes)
+        return int(self._axes.spectrum.polynomial.degree())
 
     @cached_property
     def multiplicities(self) -> tuple[int, ...]:
-        each = [root.multiplicity for root in self._spectrum.roots]
-        return tuple(np.repeat(np.array(each, dtype=int), each)[: self._count].tolist())
-
-    def _eigenvalues(self) -> Array:
-        roots = leading(self._spectrum.roots, self._count)
-        values = [root.value() for root in roots for _ in range(root.multiplicity)]
-        return np.array(values[: self._count], dtype=object)
+        return tuple(root.multiplicity for root in self._axes.roots)
 
     @cached_property
     def eigenvalues(self) -> Array:
-        return self._prove(self._eigenvalues)
+        return self._prove(self._axes.eigenvalues)
 
     @cached_property
     def singular_values(self) -> Array:
-        return self._prove(lambda: square_roots(self._eigenvalues()))
+        return self._prove(lambda: square_roots(self._axes.eigenvalues()))
 
     @cached_property
     def inertia_shares(self) -> Array:
-        return self._prove(lambda: self._eigenvalues() / self._inertia)
-
-    def _axes(self) -> Axes:
-        """The axes at the working precision, found again only if that has risen."""
-        if self._found is None or self._found[0] < ctx.prec:
-            self._found = (
-                ctx.prec,
-                find_axes(self._spectrum, self._rows, self._columns, self._count),
-            )
-        return self._found[1]
+        return self._prove(lambda: self._axes.eigenvalues() / self._inertia)
 
     # The points
 
-    def _place_rows(self, points: Profiles | None = None) -> tuple[Scores, Array]:
-        axes = self._axes()
-        if points is None:
-            return axes.rows, axes.eigenvalues
-        return Scores(project(points, axes.columns.values), axes.rows.variances), axes.eigenvalues
-
-    def _place_columns(self, points: Profiles | None = None) -> tuple[Scores, Array]:
-        axes = self._axes()
-        if points is None:
-            return axes.columns, axes.eigenvalues
-        values = project(points, axes.rows.values) / axes.eigenvalues
-        return Scores(values, axes.columns.variances), axes.eigenvalues
-
     @cached_property
     def supplementary_rows(self) -> Points:
-        return self._supplementary(self._parts.supplementary_rows, self._rows, self._place_rows)
+        return self._supplementary(self._parts.supplementary_rows, self._rows, self._axes.rows)
 
     @cached_property
     def supplementary_columns(self) -> Points:
         table = self._parts.supplementary_columns
-        return self._supplementary(table, self._columns, self._place_columns)
+        return self._supplementary(table, self._columns, self._axes.columns)
 
     def _supplementary(
-        self, table: Table, side: Profiles, place: Callable[[Profiles], tuple[Scores, Array]]
+        self, table: Table, side: Profiles, place: Callable[[Profiles], Scores]
     ) -> Points:
         """D11"""
         whole, denominator = table.whole
@@ -205,9 +169,9 @@ class ExactSolution:
             return fractions(ratio(self._rows.counts, self._denominator))
 
         def formula() -> Array:
-            found = self._axes()
-            x = found.columns.values[:, :axes] / found.columns.variances[:axes]
-            y = found.rows.values[:, :axes]
+            columns = self._axes.columns()
+            x = columns.values[:, :axes] / columns.variances[:axes]
+            y = self._axes.rows().values[:, :axes]
             kind: Any = fmpq_mat if all(isinstance(value, fmpq) for value in x[0]) else arb_mat
             terms = kind(*y.shape, y.ravel().tolist()) * kind(*x.T.shape, x.T.ravel().tolist())
             return np.asarray(self._expected() * (1 + as_array(terms)))

@@ -1,12 +1,13 @@
 """The eigenvalues and eigenspaces of S*, for a table with no more columns than rows."""
 
 import math
-import random
 from functools import cached_property
 
 import numpy as np
-from flint import arb, arb_mat, arb_poly, ctx, fmpq, fmpq_mat, fmpz, fmpz_mat, fmpz_poly
+from flint import arb, arb_mat, ctx, fmpq, fmpq_mat, fmpz, fmpz_mat, fmpz_poly
 
+from refca.entries import Array
+from refca.exact.eigenvectors import eigenvectors
 from refca.exact.polynomial import common_denominator, eigenvalue_polynomial
 from refca.exact.profiles import Profiles, as_array, as_integer_matrix, weighted_products
 from refca.exact.roots import Root, isolate
@@ -39,72 +40,41 @@ class Spectrum:
     def roots(self) -> list[Root]:
         return isolate(self.polynomial)
 
-    def rational_eigenspace(self, eigenvalue: fmpq) -> fmpq_mat:
-        """A basis of the kernel of M − λ, in columns."""
+    def eigenspaces(self, count: int) -> list[Array]:
+        """For each of the first `count` roots, a basis in columns: rational if the root is."""
+        roots = self.roots[:count]
+        irrational = [k for k, root in enumerate(roots) if not root.is_rational]
+        sizes = [roots[k].multiplicity for k in irrational]
+        balls = self._enclosed(np.repeat(irrational, sizes)) if irrational else np.empty((0, 0))
+        spaces = iter(np.hsplit(balls, np.cumsum(sizes, dtype=int)))
+        return [self._kernel(root.value()) if root.is_rational else next(spaces) for root in roots]
+
+    def _kernel(self, eigenvalue: fmpq) -> Array:
+        """Of M − λ."""
         whole, denominator = self.matrix
         shifted = as_array(whole * eigenvalue.q)
         shifted[np.diag_indices(self.size)] -= eigenvalue.p * denominator
         echelon, rank = fmpq_mat(as_integer_matrix(shifted)).rref()
         reduced = as_array(echelon)[:rank]
         pivots = [np.flatnonzero(row != 0)[0] for row in reduced]
-        basis = np.identity(self.size, dtype=object)
+        basis = np.identity(self.size, dtype=object) * fmpq(1)
         basis[pivots] -= reduced
-        return fmpq_mat(np.delete(basis, pivots, axis=1).tolist())
+        return np.asarray(np.delete(basis, pivots, axis=1))
 
-    def irrational_eigenspaces(self, roots: list[Root]) -> list[arb_mat]:
-        """For each root, a basis of its eigenspace in columns, to the working precision."""
-        bits = ctx.prec
-        extra = self._expected_loss(roots) if roots else 0
+    def _enclosed(self, wanted: Array) -> Array:
+        """An eigenvector for each root that `wanted` numbers, to about the working precision."""
+        whole, denominator = self.matrix
+        small, extra = arb(2) ** (16 - ctx.prec), 40
         while True:
-            with ctx.workprec(bits + extra):
-                spaces = self._filter(roots)
-            spaces = [space * 1 for space in spaces]  # rounds to the working precision
-            if all(_is_sharp(space, bits - 16) for space in spaces):
-                return spaces
-            extra *= 2
-
-    @cached_property
-    def _annihilator(self) -> fmpz_poly:
-        """m, the polynomial with a simple root at each eigenvalue of M, 0 included: m(M) = 0."""
-        repeated = self.polynomial.gcd(self.polynomial.derivative())
-        return self.polynomial // repeated * fmpz_poly([0, 1])
-
-    def _filter(self, roots: list[Root]) -> list[arb_mat]:
-        """q(M)·b with q = m/(x − λ) keeps, of any vector b, only its part in λ's eigenspace."""
-        if not roots:
-            return []
-        whole, denominator = self.matrix
-        matrix, m = arb_mat(whole) / denominator, arb_poly(self._annihilator)
-        quotients = arb_mat([(m // arb_poly([-root.value(), 1])).coeffs() for root in roots])
-        # An unlucky b gives a ball around 0, and the next precision draws another one.
-        # The sign rule then makes the result independent of b.
-        draw = random.Random(ctx.prec)
-        filtered = []
-        for _ in range(max(root.multiplicity for root in roots)):
-            b = arb_mat([[draw.getrandbits(30)] for _ in range(self.size)])
-            krylov = []
-            for _ in range(m.degree()):
-                krylov.append(b.entries())
-                b = matrix * b
-            filtered.append((quotients * arb_mat(krylov)).tolist())
-        return [
-            arb_mat([vectors[k] for vectors in filtered[: root.multiplicity]]).transpose()
-            for k, root in enumerate(roots)
-        ]
-
-    def _expected_loss(self, roots: list[Root]) -> int:
-        """The bits that cancel in q(M)·b: its terms are as large as q(−‖M‖), its value is q(λ)."""
-        whole, denominator = self.matrix
-        m = arb_poly(self._annihilator)
-        norm = arb(max(sum(map(abs, row)) for row in whole.tolist())) / denominator
-        with ctx.workprec(ctx.prec + 4 * m.degree()):
-            slope = m.derivative()
-            smallest = min(slope(root.value()).mid().abs_upper() for root in roots)
-        cancellation = abs(m(-norm) / norm / smallest).mid()
-        return 32 + (int(float((1 + cancellation).log_base(2))) if smallest > 0 else 0)
-
-
-def _is_sharp(space: arb_mat, bits: int) -> bool:
-    """Whether each column is known to this many bits of its length."""
-    squares = space.transpose() * space
-    return all(squares[k, k].rel_accuracy_bits() >= bits for k in range(space.ncols()))
+            with ctx.workprec(ctx.prec + extra):
+                # 0 is an eigenvalue too, and none is above 1.
+                known = [arb(root.value()) for root in self.roots[: wanted[-1] + 2]]
+                values = np.array([arb(2), *known, arb(0)])
+                steps = [step.abs_lower() for step in np.diff(values)]
+                gaps = np.array([min(steps[k], steps[k + 1]) for k in wanted])
+                roots = np.array([arb(weight).sqrt() for weight in self.rows.weights])
+                symmetric = as_array(arb_mat(whole)) * (roots / denominator)[:, None] / roots
+                vectors = eigenvectors(arb_mat(symmetric.tolist()), values[wanted + 1], gaps)
+                if vectors is not None and all(ball.rad() < small for ball in vectors[0]):
+                    return np.asarray(vectors / roots[:, None])
+            extra *= 3

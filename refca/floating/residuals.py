@@ -14,6 +14,7 @@ from refca.table import Table
 
 SMALLEST_MASS = 1e-300
 SMALLEST_INERTIA = 1e-280
+CACHED_CELLS = 30_000  # a band of rows this large stays in the cache from one step to the next
 FEW_CELLS = 10_000  # up to here, Python integers cost nothing that one would notice
 
 
@@ -73,26 +74,29 @@ def excess(counts: Array, row_totals: Array, column_totals: Array) -> Array:
 
 
 def squared_lengths(matrix: Array) -> Array:
-    """Of each column. One long running sum would lose two digits, so sum in two levels."""
+    """Of each column. One long running sum would lose two digits, so keep many short ones."""
+    if matrix.flags.f_contiguous:
+        return np.asarray(np.vecdot(matrix.T, matrix.T))  # BLAS does so by itself
     pieces = np.array_split(matrix, 1 + len(matrix) // 256)
     return np.asarray(np.sum([np.einsum("ik,ik->k", piece, piece) for piece in pieces], axis=0))
 
 
 def dense_residuals(table: Table) -> Residuals:
-    if table.entries.size > FEW_CELLS and not _has_short_integers(table.entries):
-        # Long numbers take slow Python integers. Floats do as well if no profile is near its
-        # centroid, for then too little cancels to matter.
-        rounded = _as_floats(table)
-        if rounded is not None:
-            found = _residuals(rounded, Fraction(1))
-            sides = found, found.T
-            if min((side.row_inertias / side.rows.masses).min() for side in sides) > 1e-3:
-                return found
+    if _has_short_integers(table.entries):
+        return _residuals(table.entries, Fraction(1))
+    # Long numbers take slow Python integers. Floats do as well if no profile is near its centroid,
+    # for then too little cancels to matter.
+    if table.entries.size > FEW_CELLS and (rounded := _as_floats(table)) is not None:
+        found = _residuals(rounded, Fraction(1))
+        if min((side.row_inertias / side.rows.masses).min() for side in (found, found.T)) > 1e-3:
+            return found
     counts, denominator = table.whole
+    counts = counts if _has_short_integers(counts) else counts.astype(object)
     return _residuals(counts, Fraction(1, denominator))
 
 
 def _has_short_integers(entries: Array) -> bool:
+    """Whether N·k and r·c fit an int64."""
     return entries.dtype == np.int64 and float(entries.max()) ** 2 * entries.size < 2**62
 
 
@@ -105,12 +109,17 @@ def _as_floats(table: Table) -> Array | None:
 
 
 def _residuals(counts: Array, unit: Fraction) -> Residuals:
-    if counts.dtype == np.int64 and not _has_short_integers(counts):
-        counts = counts.astype(object)
+    if counts.flags.f_contiguous and not counts.flags.c_contiguous:  # as a DataFrame's values are
+        return _residuals(counts.T, unit).T
     rows, columns = Margin.of(counts), Margin.of(counts.T)
-    matrix = excess(counts, rows.totals, columns.totals)
-    matrix *= np.sqrt(rows.masses)[:, None]
-    matrix *= np.sqrt(columns.masses)
+    row_roots, column_roots = np.sqrt(rows.masses)[:, None], np.sqrt(columns.masses)
+    matrix = np.empty(counts.shape)
+    step = 1 + CACHED_CELLS // counts.shape[1]
+    for start in range(0, len(counts), step):
+        band = slice(start, start + step)
+        ratios = excess(counts[band], rows.totals[band], columns.totals)
+        ratios *= row_roots[band]
+        np.multiply(ratios, column_roots, out=matrix[band])
     inertias = squared_lengths(matrix.T), squared_lengths(matrix)
     if inertias[0].sum() < SMALLEST_INERTIA:
         margins = np.outer(rows.totals, columns.totals)

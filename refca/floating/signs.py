@@ -18,15 +18,16 @@ def ties(found: Decomposition) -> list[Array]:
 def orient(found: Decomposition) -> None:
     """Point each axis at the first row that contributes over 1/(πn) to it, in place."""
     threshold = 1 / (np.pi * len(found.left))
-    signs = np.ones(len(found.values))
     for tie in ties(found):
-        if len(tie) == 1:
-            axis = found.left[:, tie[0]]
-            signs[tie[0]] = np.sign(axis[np.argmax(axis * axis > threshold)])
-        else:
+        if len(tie) > 1:
             turn = _basis(found.left[:, tie], threshold)
             found.left[:, tie] = found.left[:, tie] @ turn
             found.right[:, tie] = found.right[:, tie] @ turn
+    for top in found.left[:64], found.left:  # the first rows nearly always settle it
+        is_enough = top * top > threshold
+        if is_enough.any(axis=0).all():
+            break
+    signs = np.sign(top[is_enough.argmax(axis=0), range(len(found.values))])
     for vectors in found.left, found.right:
         vectors *= signs
 

@@ -1,6 +1,6 @@
 """Two ways to the singular values and vectors of a residual matrix that is not wide."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,6 +8,7 @@ from refca.entries import Array
 from refca.floating.residuals import Residuals, squared_lengths
 
 EPSILON = 2.0**-52
+SPAN = 1000  # the eigenvalues that one cross-product resolves, as largest over smallest
 
 
 @dataclass(frozen=True)
@@ -53,17 +54,32 @@ def by_svd(residuals: Residuals, count: int) -> Decomposition:
 
 def by_eigen(residuals: Residuals, count: int) -> Decomposition:
     """The eigenvectors of the smaller cross-product matrix."""
-    matrix = residuals.matrix
-    n, p = matrix.shape
-    eigenvalues, right = np.linalg.eigh(matrix.T @ matrix)
-    eigenvalues, right = eigenvalues[::-1], right[:, ::-1]
-    # The last of the p is the trivial null one. Take a near-tie whole, for the sign rule.
-    wanted = np.sum(eigenvalues[:-1] >= eigenvalues[count - 1] - noise((n, p)) * eigenvalues[0])
-    if wanted < p - 1 and eigenvalues[wanted - 1] > eigenvalues[0] / 100:
-        is_full = eigenvalues[-2] > noise((n, p)) * eigenvalues[0]
-        found = from_subspace(residuals, np.ascontiguousarray(right[:, :wanted]), count)
-        return Decomposition(found.left, found.values, found.right, p - 1 if is_full else None)
-    return from_subspace(residuals, np.ascontiguousarray(right), count)
+    product = residuals.matrix.T @ residuals.matrix
+    if len(product) > 100 + 20 * count:
+        right = _leading(product, count, noise(residuals.matrix.shape))
+        if right is not None:
+            return replace(from_subspace(residuals, right, count), rank=None)
+    return from_subspace(residuals, np.linalg.eigh(product)[1][:, ::-1].copy(), count)
+
+
+def _leading(product: Array, count: int, margin: float) -> Array | None:
+    """The first eigenvectors by Lanczos's method, if they are large and clear of the rest."""
+    from scipy.sparse.linalg import ArpackError, eigsh
+
+    product /= product.trace()  # ARPACK's test of convergence is not free of scale
+    try:
+        values, vectors = eigsh(product, count, which="LA", ncv=2 * count + 24, maxiter=40, rng=0)
+        # Lanczos can miss an eigenvalue. All the rest are below `bar` if their norm is, or else
+        # if `bar` minus what is left of the matrix is positive definite.
+        bar = values[0] - 2 * margin * values[-1]
+        if np.vdot(product, product) * (1 + margin) - values @ values > bar**2:
+            rest = (vectors * values) @ vectors.T
+            rest -= product
+            rest[np.diag_indices_from(rest)] += bar
+            np.linalg.cholesky(rest)
+    except (ArpackError, np.linalg.LinAlgError):
+        return None
+    return vectors[:, ::-1].copy() if values[0] > values[-1] / SPAN else None
 
 
 def from_subspace(residuals: Residuals, right: Array, count: int) -> Decomposition:
@@ -75,16 +91,15 @@ def from_subspace(residuals: Residuals, right: Array, count: int) -> Decompositi
     images = np.asarray((right.T @ residuals.matrix.T).T)  # this way, each axis is contiguous
     squares = squared_lengths(images)
     floor = noise(residuals.matrix.shape) ** 2 * squares[0]
-    done = 0
-    while True:
-        done += max(1, int(np.sum(squares[done:] > squares[done] / 1000)))
-        if done == len(squares) or squares[done:].sum() <= floor:
-            break
+    done = _resolved(squares)
+    if squares[done:].sum() > floor:
+        done = _resolved(squares, SPAN / 30)  # the same pass sharpens the middling ones for free
+    while squares[done:].sum() > floor:
         large, small = images[:, :done], images[:, done:]
-        small -= ((small.T @ large / squares[:done]) @ large.T).T
-        turn = np.linalg.eigh(small.T @ small)[1][:, ::-1].copy()
-        small[:], right[:, done:] = (turn.T @ small.T).T, right[:, done:] @ turn
+        turn = _correction(large.T @ small, small.T @ small, squares[:done])
+        small[:], right[:, done:] = (turn.T @ images.T).T, right @ turn
         squares[done:] = squared_lengths(small)
+        done += _resolved(squares[done:])
 
     values = np.sqrt(squares)
     images /= np.where(values > 0, values, 1)
@@ -99,6 +114,30 @@ def from_subspace(residuals: Residuals, right: Array, count: int) -> Decompositi
         placed = residuals.matrix.T @ found.left[:, :reach] / found.values[:reach]
         np.copyto(found.right[:, :reach], placed, where=light[:, :reach])
     return found
+
+
+def _resolved(squares: Array, span: float = SPAN) -> int:
+    """How many axes, from the first on, one cross-product tells apart well."""
+    return max(1, int(np.logical_and.accumulate(squares > squares[0] / span).sum()))
+
+
+def _correction(across: Array, within: Array, squares: Array) -> Array:
+    """The combinations of all the axes that make the small ones orthogonal to every other.
+
+    The arguments are the inner products: large by small, small by small, and each large by itself.
+    """
+    overlaps = across / squares[:, None]
+    among = within - across.T @ overlaps
+    lengths = among.diagonal()
+    with np.errstate(all="ignore"):
+        angles = among / (lengths - lengths[:, None])
+    is_later = np.arange(len(lengths)) >= _resolved(lengths)
+    angles[np.outer(is_later, is_later) | np.identity(len(among), dtype=bool)] = 0
+    if np.abs(angles).max() < 1e-8:  # their squares are below rounding, so first order is enough
+        turn = np.identity(len(among)) + angles
+    else:
+        turn = np.linalg.eigh(among)[1][:, ::-1].copy()
+    return np.vstack([-overlaps @ turn, turn])
 
 
 def trimmed(left: Array, values: Array, right: Array, count: int) -> Decomposition:

@@ -1,5 +1,6 @@
 """The leading axes of a large sparse table, without making it dense."""
 
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -47,7 +48,7 @@ def by_lanczos(residuals: Residuals, count: int, block: Array) -> Decomposition:
     within = _leading(residuals.matrix, indicators, count - between.shape[1])
     found = from_subspace(residuals, np.hstack([between, within]), count)
     found.values[: between.shape[1]] = 1
-    return Decomposition(found.left, found.values, found.right, None)
+    return replace(found, rank=None)
 
 
 def _contrasts(masses: Array, count: int) -> Array:

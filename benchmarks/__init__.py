@@ -1,0 +1,1 @@
+"""refca timed beside its peers. Run from the root of a checkout."""
