@@ -1,4 +1,4 @@
-"""python -m benchmarks.cost: the exact back-end's estimate of its time, beside the time it takes."""
+"""python -m benchmarks.cost: the exact back-end's estimate, beside the time that it takes."""
 
 import time
 

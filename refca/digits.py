@@ -56,6 +56,14 @@ def fixed(value: Any, places: int) -> str:
     return format(Decimal(units).scaleb(-places, precision(abs(size) + places + 3)), "f")
 
 
+def percent(value: Any, places: int) -> str:
+    """
+    >>> percent(Fraction(2, 3), 1)
+    '66.7'
+    """
+    return format(Decimal(fixed(value, places + 2) + "e2"), "f")
+
+
 def ratio(value: Fraction | int) -> str:
     """As "a/b", however long: `str` refuses integers of over 4,300 digits."""
     return f"{Decimal(value.numerator)}/{Decimal(value.denominator)}"

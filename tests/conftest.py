@@ -2,7 +2,7 @@ import os
 import sys
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 from refca.cli import main
 
@@ -10,8 +10,9 @@ SEEDED = {"derandomize": True, "database": None, "deadline": None}
 settings.register_profile(
     "quick", max_examples=15, suppress_health_check=list(HealthCheck), **SEEDED
 )
-# For each of 11 families, so 22,000 tables for each property.
-settings.register_profile("thorough", settings.get_profile("quick"), max_examples=2000)
+QUICK = settings.get_profile("quick")
+settings.register_profile("thorough", QUICK, max_examples=2000)  # for each of 11 families
+settings.register_profile("mutation", QUICK, max_examples=8, phases=[Phase.generate])
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 

@@ -9,7 +9,9 @@ import numpy as np
 import pytest
 from witness import context, real, textbook
 
-from refca import LimitError, analyze
+from refca import LimitError, Table, analyze
+from refca.exact.cost import estimate
+from refca.partition import partition
 
 PENTAGON = [np.roll([5, 1, 0, 0, 1], shift).tolist() for shift in range(5)]
 
@@ -176,6 +178,21 @@ def test_a_partial_reconstitution_is_rational_where_its_axes_are():
 def test_too_much_work_is_refused_before_it_starts(table, digits):
     with pytest.raises(LimitError, match="--backend float"):
         analyze(table, digits=digits)
+
+
+@pytest.mark.parametrize(
+    ("shape", "high", "digits", "measured"),
+    [
+        *[((100, 50), 10, 50, 0.3), ((400, 400), 10, 50, 36.5), ((20_000, 10), 10, 50, 9.5)],
+        *[((5000, 10), 10**9, 50, 5.9), ((20, 10), 10, 10_000, 3.9), ((100, 50), 10, 2000, 7.5)],
+        ((1000, 30), 10**17, 50, 6.3),
+    ],
+)
+def test_the_estimate_is_near_the_seconds_that_the_benchmark_measured(
+    shape, high, digits, measured
+):
+    table = Table.of(np.random.RandomState(0).randint(1, high, shape))
+    assert 0.55 < estimate(partition(table), digits) / measured < 1.9
 
 
 def test_auto_is_exact_where_that_is_quick():

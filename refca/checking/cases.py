@@ -13,7 +13,7 @@ from refca.analysis import analyze
 from refca.bounds import as_floats, gaps, tau
 from refca.checking.files import read_json
 from refca.errors import InputError, LimitError
-from refca.output.export import decimal_writer, written
+from refca.output.export import decimals
 from refca.partition import Labels, partition, select
 from refca.result import Result
 from refca.table import Table
@@ -174,7 +174,7 @@ def make_case(
         if is_by_axis(path) and value.ndim == 2 and not is_small:
             value = value.iloc[:, : max(ends, default=0)]
         if not path.endswith("labels"):
-            expected[path] = written(value, decimal_writer(result))
+            expected[path] = decimals(value, result.digits)
     refusal = "wrong" if result.table.shape == shape else "allowed"
     return Case(*about, refusal, nested(expected), tolerances)
 

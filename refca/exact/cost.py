@@ -46,5 +46,5 @@ def _seconds(
     fractions = p * denominator**2 * 2e-11
     words = (3.4 * digits + 4 * entry + 150) / 64
     eigenvectors = 6e-9 * p**3 * words**1.6
-    values = 4e-5 * cells * (1 + ((digits + entry) / 600) ** 2)
+    values = 4e-5 * cells * (1 + ((digits + entry) / 450) ** 2)
     return float(polynomial + fractions + eigenvectors + values)

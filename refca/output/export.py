@@ -3,7 +3,6 @@
 import csv
 import io
 import json
-import math
 import re
 from collections.abc import Callable
 from fractions import Fraction
@@ -25,57 +24,60 @@ _NOT_KEPT_AS_TEXT = re.compile(
 
 
 def as_json(result: Result) -> str:
-    write = decimal_writer(result)
     values = dict(quantities(result))
     about = {"backend": result.backend, "digits": result.digits, "notes": result.notes}
-    tree = nested(about | {path: written(value, write) for path, value in values.items()})
+    tree = nested(about | {path: decimals(value, result.digits) for path, value in values.items()})
     if result.backend == "exact":
-        exact = {path: written(value, _rational) for path, value in values.items()}
+        exact = {path: _written(value, _rational) for path, value in values.items()}
         tree["exact"] = nested({path: value for path, value in exact.items() if value is not None})
     return json.dumps(tree)
 
 
 def as_csv(result: Result) -> str:
     """One value a line. It begins with the mark by which spreadsheets know UTF-8."""
-    write = decimal_writer(result)
-    text = io.StringIO("\ufeff")
-    text.seek(1)
-    lines = csv.writer(text, lineterminator="\n")
-    lines.writerow(["quantity", "row", "column", "value"])
-    lines.writerow(["backend", "", "", result.backend])
-    lines.writerows(["note", "", "", note] for note in result.notes)
+    lines = ["\ufeffquantity,row,column,value", f"backend,,,{result.backend}"]
+    lines += [f"note,,,{_field(note)}" for note in result.notes]
     for path, value in quantities(result):
-        texts = written(value, write)
+        texts = decimals(value, result.digits)
         if isinstance(value, pd.DataFrame):
-            columns = list(map(_as_text, value.columns))
-            for row, cells in zip(map(_as_text, value.index), texts, strict=True):
-                lines.writerows((path, row, *cell) for cell in zip(columns, cells, strict=True))
+            columns = list(map(_field, value.columns))
+            for row, cells in zip(map(_field, value.index), texts, strict=True):
+                pairs = zip(columns, cells, strict=True)
+                lines += [f"{path},{row},{column},{text or ''}" for column, text in pairs]
         elif isinstance(value, pd.Series):
-            rows = map(_as_text, value.index)
-            lines.writerows((path, row, "", cell) for row, cell in zip(rows, texts, strict=True))
+            pairs = zip(map(_field, value.index), texts, strict=True)
+            lines += [f"{path},{row},,{text or ''}" for row, text in pairs]
         elif not isinstance(value, pd.Index):
-            lines.writerow([path, "", "", texts])
-    return text.getvalue().removesuffix("\n")
+            lines.append(f"{path},,,{texts}")
+    return "\n".join(lines)
 
 
-def _as_text(label: object) -> str:
-    text = str(label).replace("\r\n", "\n").replace("\r", "\n")
-    return "'" + text if _NOT_KEPT_AS_TEXT.fullmatch(text) else text
+def _field(label: object) -> str:
+    """A label as a CSV field that a spreadsheet keeps as text. Each is quoted once, for speed."""
+    text, field = str(label), io.StringIO()
+    csv.writer(field).writerow(["'" + text if _NOT_KEPT_AS_TEXT.fullmatch(text) else text])
+    return field.getvalue().removesuffix("\r\n")
 
 
-def decimal_writer(result: Result) -> Callable[[Any], str | None]:
-    if digits := result.digits:
-        return lambda value: None if value is None else significant(value, digits)
-    return lambda value: None if math.isnan(value) else repr(value + 0.0)  # + 0.0 clears a −0
+def decimals(value: Any, digits: int | None) -> Any:
+    """A quantity as decimal strings in nested lists. With no `digits`, it is in floats."""
+    if digits:
+        return _written(value, lambda x: None if x is None else significant(x, digits))
+    if isinstance(value, pd.Series | pd.DataFrame):
+        floats = value.to_numpy() + 0.0  # which clears the sign of a −0
+        texts = np.fromiter(map(repr, floats.ravel().tolist()), "O").reshape(floats.shape)
+        texts[np.isnan(floats)] = None
+        return texts.tolist()
+    return _written(value, repr)
 
 
 def _rational(value: Any) -> str | None:
     return ratio(value) if isinstance(value, Fraction) else None
 
 
-def written(value: Any, write: Callable[[Any], str | None]) -> Any:
+def _written(value: Any, write: Callable[[Any], str | None]) -> Any:
     if isinstance(value, pd.Index):
         return list(map(str, value))
     if isinstance(value, pd.Series | pd.DataFrame):
-        return np.frompyfunc(write, 1, 1)(value.to_numpy().astype(object)).tolist()
+        return np.frompyfunc(write, 1, 1)(value.to_numpy()).tolist()
     return value if value is None or isinstance(value, int) else write(value)

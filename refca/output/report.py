@@ -4,7 +4,7 @@ import math
 import shutil
 import textwrap
 from collections.abc import Iterable, Iterator
-from decimal import Decimal, localcontext
+from decimal import localcontext
 from fractions import Fraction
 from html import escape
 from itertools import accumulate
@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from refca.digits import fixed, is_missing, precision, ratio, significant, to_decimal
+from refca.digits import fixed, is_missing, percent, precision, ratio, significant, to_decimal
 from refca.output.text import aligned, printable
 from refca.result import Cloud, Points, Result
 
@@ -163,4 +163,4 @@ def _figure(value: Any) -> str:
 
 
 def _percent(value: Any, places: int = 1) -> str:
-    return f"{Decimal(fixed(value, places + 2)).scaleb(2, precision(20)):f}%"
+    return percent(value, places) + "%"

@@ -28,7 +28,7 @@ def markdown_text(label: object) -> str:
     >>> print(markdown_text("<b> a|b 50%_$"))
     \<b\> a\|b 50%\_\$
     """
-    return re.sub(r"[\\`*_\[\]<>|$&~#!]|(?<=\w):(?=[/\w])|@", r"\\\g<0>", printable(label))
+    return re.sub(r"[\\`*_\[\]<>|$&~^]", r"\\\g<0>", printable(label))
 
 
 def shortened(text: str, width: int) -> str:
