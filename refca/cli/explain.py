@@ -14,12 +14,7 @@ def explain(
     source: Source,
     lang: Annotated[Literal["en", "fr"], Option(help="English or French.")] = "en",
     output: Annotated[
-        Path | None,
-        Option(
-            "--output",
-            "-o",
-            help="A .md, .tex or .html file, in place of stdout.",
-        ),
+        Path | None, Option("--output", "-o", help="A .md, .tex or .html file, in place of stdout.")
     ] = None,
 ) -> None:
     """Write the worked solution of a table, in Markdown, LaTeX or HTML."""

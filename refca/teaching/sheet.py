@@ -29,7 +29,7 @@ from refca.teaching.terms import (
     total,
 )
 
-MOST_POINTS = 12  # a longer side is abridged
+MOST_POINTS = 15  # a longer side is abridged
 ABRIDGED_DOWN, ABRIDGED_ACROSS, ABRIDGED_TERMS = 8, 5, 3
 MOST_AXES = 4
 LONGEST_LABEL = 100
@@ -134,6 +134,9 @@ class Sheet:
 
     def paragraph(self, key: str, /, **values: Any) -> Paragraph:
         return Paragraph(self.say(key, **values))
+
+    def is_significant(self) -> bool:
+        return rational(self.result.chi2) > rational(self.result.critical_value())
 
     def singular_value(self, axis: int) -> Any:
         return surds.square_root(self.result.eigenvalues[axis], self.result.singular_values[axis])

@@ -45,7 +45,7 @@ TABLES = {
     "huge": lambda: [[HUGE + 1, HUGE, 2 * HUGE], [HUGE, HUGE + 5, 2 * HUGE], [HUGE, HUGE, 3]],
     "tiny eigenvalue": lambda: [[HUGE + 1, HUGE], [HUGE, HUGE]],
     "same labels": lambda: pd.DataFrame([[1, 3], [3, 1], [2, 5]], list("aab"), list("xx")),
-    "abridged": lambda: poisson(30, 14),
+    "abridged": lambda: poisson(30, 17),
     "too large to be exact": lambda: poisson(600, 300),
 }
 
@@ -192,6 +192,11 @@ def test_special_tables_are_told_of(name, english, french):
     assert not re.search(r"\b(the|and|of|is|rows?|columns?|axis)\b|\d\.\d", in_french, re.I)
 
 
+def test_a_map_that_may_be_chance_is_said_to_be():
+    assert "due to chance" in explain([[3, 1], [1, 2]]).markdown()  # χ² = 7 · 25/144 < 3.84
+    assert "due to chance" not in explain([[30, 10], [10, 20]]).markdown()
+
+
 def test_the_reading_follows_from_the_numbers():
     table = pd.DataFrame(
         [[30, 2, 5, 5], [2, 30, 5, 5], [5, 5, 15, 15], [5, 5, 7, 3], [5, 5, 3, 7]], list("abcde")
@@ -209,13 +214,16 @@ def test_the_reading_follows_from_the_numbers():
         ",a,b,c,d\nx,1,2,0,0\nz,4,1,0,0",
         "Titre\n\n,a,b,Total\nx,1,2,3\nz,4,1,5\nTotal,5,3,8\n\nSource : Insee",
         ",a,b\nx,1,2\nz,4,1\nw,5,3",
+        "5,2\n3,4",
+        ",k,a,b\n0,x,1.234,2\n1,z,4,1",
+        "u,v,n\nx,p,1\nx,q,2\nz,p,3\nz,q,4\nz,,1",
         "u,v\n" + "x,p\nx,q\nz,p\nx,p\n" * 300,
     ],
 )
 def test_notes_are_given_in_french(text):
     result = refca.analyze(refca.read_table(io.StringIO(text)))
     remarks = re.findall(r"Remarque\..*", explain(result, "fr").markdown())
-    assert len(remarks) == len(result.notes) > 0
+    assert len(remarks) == len([note for note in result.notes if "χ²" not in note]) > 0
     assert not re.search(
         r"\b(the|as|with|empty|rows?|line|from)\b(?<!-row)|\d,\d", "".join(remarks)
     )

@@ -21,6 +21,7 @@ ACROSS = {1: "left", 0: "center", -1: "right"}
 UPWARD = {1: "bottom", 0: "center", -1: "top"}
 HAS_LINE = DISTANCES[0] < DISTANCES
 COVERING, CROSSING, DOUBT = 100, 30, np.where(HAS_LINE, 8, 40)
+ELBOW_ROOM = np.array([-6, -1.5, 6, 1.5])  # wider than a space, or two names would read as one
 MOST_AVOIDED = 400  # in a dense cloud, a name may cover the lesser points
 
 
@@ -65,7 +66,8 @@ class _Layout:
         corners = self.spots[k] + OFFSETS + (SIDES - 1) * size / 2
         boxes = np.hstack([corners, corners + size])
         inside = (boxes[:, :2] >= self.frame[:2]) & (boxes[:, 2:] <= self.frame[2:])
-        free = self.allowed & inside.all(axis=1) & (_gaps(boxes, self.boxes) > 1.5).all(axis=1)
+        is_apart = (_gaps(boxes + ELBOW_ROOM, self.boxes) > 0).all(axis=1)
+        free = self.allowed & inside.all(axis=1) & is_apart
         if not free.any():
             return None
         to_others = _gaps(boxes, np.delete(self.spots, k, axis=0))

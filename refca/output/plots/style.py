@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from decimal import Decimal
 from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
-from refca.digits import fixed, precision
+from refca.digits import percent
 from refca.errors import InputError
 from refca.output.text import printable, shortened
 
@@ -82,9 +81,8 @@ class Words:
     def number(self, text: str) -> str:
         return text.replace(".", self("point")).replace("-", "−")
 
-    def percent(self, share: Any, places: int = 1) -> str:
-        hundredths = Decimal(fixed(share, places + 2)).scaleb(2, precision(20))
-        return self("percent", self.number(f"{hundredths:f}"))
+    def percent(self, share: Any) -> str:
+        return self("percent", self.number(percent(share, 1)))
 
     def ticks(self, axis: Axis) -> None:
         axis.set_major_formatter(lambda value, _: self.number(f"{value:.6g}"))

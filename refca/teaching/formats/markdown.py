@@ -6,10 +6,10 @@ from itertools import count
 
 from rich.cells import cell_len
 
+from refca.output.text import markdown_text
 from refca.teaching.document import Document, Formula, Grid, Heading, Map, Paragraph, Text
 from refca.teaching.formats.text_map import text_map
 
-_MARKUP = re.compile(r"[\\`*_\[\]<>|$&~^]")
 _NUMBER = re.compile(r"-?[\d.]+")
 
 
@@ -42,8 +42,7 @@ def _text(document: Document, text: Text) -> str:
         return f"${document.localized(tex)}$"
 
     return "".join(
-        _MARKUP.sub(r"\\\g<0>", span) if isinstance(span, str) else formula(span.tex)
-        for span in text
+        markdown_text(span) if isinstance(span, str) else formula(span.tex) for span in text
     )
 
 

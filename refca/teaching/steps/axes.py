@@ -132,7 +132,8 @@ def _polynomial(s: Sheet, values: list[Any]) -> Iterator[Block]:
     monic = [Fraction(c, whole[0]) for c in whole]
     is_short = all(exact_form(c, IN_FORMULA) for c in monic)
     steps = [_in_lambda([forms(c, IN_FORMULA if is_short else 1)[0] for c in monic])]
-    if len(values) == rank > 1 and all(
+    # A quadratic is solved below, and its factors would give the answer first.
+    if len(values) == rank > 2 and all(
         isinstance(x, Fraction) and exact_form(x, IN_CELL) for x in values
     ):
         factors = [(forms(x)[0].tex, len(list(same))) for x, same in groupby(values)]

@@ -84,7 +84,7 @@ def test(s: Sheet) -> Iterator[Block]:
     yield s.paragraph("test.text")
     yield Formula(rf"(n - 1)(p - 1) = {n - 1} \times {p - 1} = {result.dof}")
     critical = result.critical_value()
-    verdict = "test.rejected" if rational(result.chi2) > rational(critical) else "test.kept"
+    verdict = "test.rejected" if s.is_significant() else "test.kept"
     (chi2,) = related([decimal(result.chi2)], r"\chi^2")
     yield s.paragraph(verdict, chi=chi2, critical=decimal(critical).tex, p=_p_value(s))
     expected = result.cells.expected.to_numpy()

@@ -52,6 +52,8 @@ def comments(s: Sheet) -> Iterator[Block]:
     if central:
         yield s.paragraph("reading.central", points=s.say.listed(central, lambda x: Side.name(*x)))
     yield s.paragraph("reading.caution")
+    if s.result.table.has_whole_entries and not s.is_significant():
+        yield s.paragraph("reading.chance")
 
 
 def _sides(s: Sheet) -> list[Side]:
