@@ -50,6 +50,7 @@ def _table(grid: Grid, options: Options) -> Table:
             f"the file has only one {'line' if len(grid) < 2 else 'column'}, and a table needs "
             "two or more" + " (--separator says what divides them)" * (len(grid) > 1)
         )
+    grid = grid.without_stub()
     return read_records(grid, options) or read_two_way(grid, options)
 
 

@@ -12,20 +12,22 @@ from refca.reading.grid import MISSING, NUMBER, WORD, Grid, numbered
 from refca.reading.records import HOW_TO_CHOOSE
 
 _NOTE = re.compile(r"[*#(©]|(sources?|notes?|n\.?b|champ|lecture)\b|.*[:=]", re.IGNORECASE)
+# A corner that says itself that labels lie beside and below it: Excel's, or "age\sex".
+CORNER = re.compile(r"row labels|étiquettes de lignes|.+\\.+", re.IGNORECASE)
 
 
 def located(grid: Grid, header: bool | None) -> tuple[Grid, bool]:
     """The lines of the table, and whether the first of them is a header."""
     lines = _Lines(grid)
-    top = lines.header_of_words()
+    top, numbers = lines.header_of_words(), lines.top_of_numbers()
     if top is None:
-        top = lines.top_of_numbers()
+        top = numbers
         header = lines.is_header_of_numbers(top) if header is None else header
     elif header is False:
         top += 1
-    elif header is None and not grid.filled[lines.first, lines.left]:
+    elif header is None and not grid.filled[numbers, lines.left]:
         raise InputError(
-            f"line {grid.lines[lines.first]} has no label, and could be a second line of column "
+            f"line {grid.lines[numbers]} has no label, and could be a second line of column "
             "labels: keep only one, or give --header if it holds counts"
         )
     return grid.between(top, lines.bottom()), header is not False
@@ -82,23 +84,28 @@ class _Lines:
         while top and grid.separator != " " and not grid.after_gap[top] and self.is_clear(top - 1):
             top -= 1
         is_loose = self.is_short(top) or grid.after_gap[first] or not self.is_clear(top)
-        is_outdone = are_years(self.cells(first)) or (self.has_corner() and all(self.cells(first)))
+        numbers = self.top_of_numbers()
+        is_outdone = (
+            are_years(self.cells(first))
+            or (self.has_corner(numbers) and all(self.cells(numbers)[:-1]))  # the last may be Total
+            or grid.filled[first + 1 : first + 2].sum() == 1  # as pandas names its index
+        )
         return None if is_loose and is_outdone else top
 
     def is_clear(self, i: int) -> bool:
         cells = self.cells(i)
         return bool(self.is_full[i] and len(set(cells) - {""}) == len(cells) == self.words[i])
 
-    def has_corner(self) -> bool:
-        """Whether the first line of numbers lacks the label that later ones have."""
-        labelled = self.grid.filled[self.first :, self.left]
+    def has_corner(self, i: int) -> bool:
+        """Whether a line of numbers lacks the label that later ones have."""
+        labelled = self.grid.filled[i:, self.left]
         return bool(not labelled[0] and labelled.any())
 
     def top_of_numbers(self) -> int:
         """The first whole line of numbers, or any with blanks that come just before it."""
         top = self.first
         while (
-            top and not self.has_corner() and self.has_counts[top - 1] and not self.is_note(top - 1)
+            top and self.has_counts[top - 1] and not (self.has_corner(top) or self.is_note(top - 1))
         ):
             if self.grid.after_gap[top] and self.grid.kinds[top - 1, self.left] == WORD:
                 break
@@ -106,21 +113,30 @@ class _Lines:
         return top
 
     def is_header_of_numbers(self, top: int) -> bool:
-        cells, corner = self.cells(top), self.grid.kinds[top, self.left]
-        is_named = corner == WORD
-        if self.has_corner() or (is_named and (self.words[top] or are_years(cells))):
+        grid = self.grid
+        line = grid.row(top)[self.left : grid.reach[top]]
+        is_named = grid.kinds[top, self.left] == WORD
+        is_from_r = self.is_short(top) and (self.words[top] or (grid.opens_with_quote and not top))
+        if self.has_corner(top) or is_from_r:
             return True
-        line = self.grid.row(top)[self.left : self.grid.reach[top]]
-        if is_named or self.words[top] or self.is_short(top) or are_numbering(line, starts=(0,)):
+        if is_named and (self.words[top] or are_years(line[1:]) or CORNER.fullmatch(line[0])):
+            return True
+        if is_named or self.words[top] or self.is_short(top) or are_numbering(line, (0,)):
+            hint = ""
+            if top and not grid.after_gap[top] and grid.filled[top - 1].sum() > 1:
+                hint = f"; line {grid.lines[top - 1]} does not have one label for each column"
             raise InputError(
-                f"line {self.grid.lines[top]} ({listed(pd.Index(line), 4)}) could be column labels "
-                "or counts: give --header or --no-header"
+                f"line {grid.lines[top]} ({listed(pd.Index(line), 4)}) could be column labels "
+                f"or counts: give --header or --no-header{hint}"
             )
         return False
 
     def is_note(self, i: int) -> bool:
         start = next(filter(None, self.grid.row(i)))
-        is_marked = bool(_NOTE.match(start))
+        # A mark tells nothing where the labels have it too.
+        is_marked = bool(_NOTE.match(start)) and not (
+            self.numbers[i] and _NOTE.match(self.grid.row(self.first)[self.left])
+        )
         if start.isdecimal() and not self.words[i]:  # a line cut short
             return False
         if self.is_full[i] and self.numbers[i] + self.words[i]:
@@ -145,5 +161,6 @@ def are_years(cells: list[str], at_least: int = 2) -> bool:
 
 def are_numbering(cells: list[str], starts: tuple[int, ...] = (0, 1)) -> bool:
     """Whether numbers run on too regularly to be taken for counts without a question."""
-    is_serial = len(cells) > 3 and any(cells == numbered(len(cells), start) for start in starts)
+    shortest = {0: 3, 1: 4}  # 1, 2, 3 is how examples begin
+    is_serial = any(len(cells) >= shortest[k] and cells == numbered(len(cells), k) for k in starts)
     return is_serial or are_years(cells, at_least=3) or are_years(cells[1:], at_least=3)

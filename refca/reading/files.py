@@ -8,6 +8,7 @@ import zipfile
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import IO
@@ -55,9 +56,8 @@ def _contents(file: File) -> bytes | str:
 
 
 def _decoded(data: bytes) -> str:
-    # A table is not prose: take the first encoding that fits, not the one that reads best.
-    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False)
-    text = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
+    # A table is not prose, so the library is given next to no sample to judge as prose.
+    text = from_bytes(data, steps=1, chunk_size=1, threshold=100, cp_isolation=_ENCODINGS).best()
     if text is None or "\0" in str(text):
         raise InputError(
             "the file is binary: not a workbook, nor text in UTF-8, Windows-1252, or UTF-16 with "
@@ -81,11 +81,12 @@ def _split(text: str, separator: str | None) -> Grid:
         _lines(text, separator), delimiter=separator, skipinitialspace=True, strict=True
     )
     try:
-        return Grid.of((map(str.strip, line) for line in reader), separator)
+        grid = Grid.of(map(str.strip, line) for line in reader)
     except csv.Error as error:
         raise InputError(
             f"line {reader.line_num} cannot be split ({error}): is a quote left open?"
         ) from None
+    return replace(grid, separator=separator, opens_with_quote=text.startswith('"'))
 
 
 def _lines(text: str, separator: str) -> Iterable[str]:

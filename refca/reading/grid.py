@@ -44,11 +44,12 @@ class Grid:
     text_kinds: Array
     lines: Array  # for each row, its line in the file, from 1
     lengths: Array  # and how many cells that line had
-    separator: str | None = None
+    separator: str | None = None  # None in a workbook
+    opens_with_quote: bool = False
     notes: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, lines: Iterable[Iterable[str]], separator: str | None = None) -> Grid:
+    def of(cls, lines: Iterable[Iterable[str]]) -> Grid:
         """The lines that are not empty, with short ones padded."""
         code_of: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
         cells: list[int] = []
@@ -64,7 +65,7 @@ class Grid:
         codes[np.arange(width) < lengths[:, None]] = cells
         texts = np.array(list(code_of), dtype=object)
         kinds = np.fromiter(map(kind_of, code_of), dtype=np.int8)
-        grid = cls(codes, texts, kinds, np.arange(len(lengths)) + 1, lengths, separator)
+        grid = cls(codes, texts, kinds, np.arange(len(lengths)) + 1, lengths)
         return grid.take(grid.filled.any(axis=1))
 
     def __len__(self) -> int:
@@ -73,6 +74,11 @@ class Grid:
     @property
     def width(self) -> int:
         return int(self.codes.shape[1])
+
+    @property
+    def hint(self) -> str:
+        """The end of a message about cells that are out of place."""
+        return " (a label with spaces needs quotes)" if self.separator == " " else ""
 
     @cached_property
     def kinds(self) -> Array:
@@ -139,15 +145,27 @@ class Grid:
         codes[0], lengths[0] = np.roll(codes[0], 1), lengths[0] + 1
         return replace(self, codes=codes, lengths=lengths)
 
+    def without_stub(self) -> Grid:
+        """SPSS puts the name of the rows to the left of their labels, and "Total" under it."""
+        if self.width < 4:
+            return self
+        labelled = np.flatnonzero(self.filled[:, 1] & (self.kinds[:, 2:] == NUMBER).any(axis=1))
+        if len(labelled) < 2 or not labelled[0] or self.filled[labelled[0] - 1, :2].any():
+            return self
+        if self.kinds[labelled[0], 0] != WORD or self.filled[labelled[1:], 0].any():
+            return self
+        codes = self.codes[:, 1:].copy()
+        codes[:, 0] = np.where(self.filled[:, 1], codes[:, 0], self.codes[:, 0])
+        return replace(self, codes=codes, lengths=self.lengths - 1)
+
     def rectangular(self) -> Grid:
         """Refuse ragged lines, and take out empty columns."""
         width = max(self.reach[0], self.usual_reach)
         for i in np.flatnonzero((self.lengths < width) | (self.reach > width))[:1]:
             cells = min(self.lengths[i], max(self.reach[i], width))
-            hint = " (a label with spaces needs quotes)" if self.separator == " " else ""
             raise InputError(
                 f"the table is ragged: line {self.lines[i]} has {counted(cells, 'cell')}, and "
-                f"others have {width}{hint}"
+                f"others have {width}{self.hint}"
             )
         return self.take(columns=self.filled.any(axis=0))
 

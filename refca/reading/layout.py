@@ -8,20 +8,23 @@ import pandas as pd
 
 from refca.errors import InputError
 from refca.partition import listed, select
-from refca.reading.bounds import are_numbering, located
+from refca.reading.bounds import CORNER, are_numbering, are_years, located
 from refca.reading.grid import NUMBER, WORD, Grid, numbered
 from refca.reading.margins import is_named_total
 from refca.reading.numbers import as_table
 from refca.reading.options import Options
-from refca.reading.records import HOW_TO_CHOOSE, has_index, is_crossing
+from refca.reading.records import HOW_TO_CHOOSE, has_index, is_coded
 from refca.table import Table, quoted
+
+_NO_COUNT = re.compile(r"0\d+|\d+ ?\+|\d+ (et|ou|and|or) .+")  # 007, 3+, 3 or more
+_YEAR = re.compile(r"years?|ann[ée]es?", re.IGNORECASE)
 
 
 def read_two_way(grid: Grid, options: Options) -> Table:
     grid, header = located(grid, options.header)
-    grid = (grid.with_full_header() if header else grid).rectangular()
-    if header and grid.width > 2 and has_index(grid) and grid.is_text(1):
-        grid = grid.take(columns=slice(1, None)).noting("Skipped a column of line numbers.")
+    if header and options.header is None:
+        _refuse_neighbour(grid)
+    grid = _without_index(grid.with_full_header().rectangular()) if header else grid.rectangular()
     body = _under_header(grid) if header else grid
     names = grid.row(0) if header else numbered(grid.width)
     if not header:
@@ -40,6 +43,26 @@ def read_two_way(grid: Grid, options: Options) -> Table:
     return as_table(_counts(body, rows, columns, options), rows, columns, options.decimal)
 
 
+def _refuse_neighbour(grid: Grid) -> None:
+    names, used = np.array(grid.row(0)), np.flatnonzero(grid.filled.any(axis=0))
+    for gap in used[:-1][np.diff(used) > 1] + 1:
+        if len(set(names[:gap]) & set(names[gap:]) - {""}) > 1:
+            raise InputError(
+                f"the labels of line {grid.lines[0]} come again after an empty column, as in a "
+                "second table: keep one table in the file, or give --header if it is all one"
+            )
+
+
+def _without_index(grid: Grid) -> Grid:
+    """Line numbers may come before the labels."""
+    if grid.width > 2 and has_index(grid):
+        first, second = grid.column(0)[1:], grid.column(1)[1:]
+        is_numbered = first in (numbered(len(first), 0), numbered(len(first)))
+        if grid.is_text(1) or (is_numbered and grid.kinds[0, 1] == WORD and are_numbering(second)):
+            return grid.take(columns=slice(1, None)).noting("Skipped a column of line numbers.")
+    return grid
+
+
 def _under_header(grid: Grid) -> Grid:
     body = grid.take(slice(1, None))
     if len(body) > 1 and not body.filled[0, 1:].any():  # as pandas writes the name of its index
@@ -55,16 +78,26 @@ def _under_header(grid: Grid) -> Grid:
 def _has_row_labels(body: Grid, corner: str | None) -> bool:
     """Whether the first column holds labels. The corner is None where there is no header."""
     cells = body.column(0)
+    if body.separator == " " and len(body) > 1 and body.distinct(0) == 1 and body.is_text(0):
+        raise InputError(  # "Group 1", "Group 2"
+            f"every line begins with {quoted(cells[0])}{body.hint}: give --row-labels if that is "
+            "the label"
+        )
     if corner == "":
-        if body.width == 4 and is_crossing(body.take(columns=slice(1, None))):
+        if is_coded(body.take(columns=slice(1, None))):
             raise InputError(
-                f"the lines pair each code with each other: {HOW_TO_CHOOSE}; "
+                f"the lines look like records with numbers for labels: {HOW_TO_CHOOSE}; "
                 "for a two-way table, give --row-labels"
             )
         return True
-    is_text = body.is_text(0) or any(re.fullmatch(r"0\d+", cell) for cell in cells)
+    is_announced = corner and (
+        CORNER.fullmatch(corner)
+        or (_YEAR.fullmatch(corner) and are_years(list(dict.fromkeys(cells))))
+    )
+    is_text = bool(is_announced) or body.is_text(0) or any(map(_NO_COUNT.fullmatch, cells))
     has_labels = is_text or (bool(cells[-1]) and is_named_total(cells[-1]))
-    if is_crossing(body) or (is_text and len(body) > 3 and 3 * body.distinct(0) <= 2 * len(body)):
+    is_repeated = len(body) > 3 and 3 * body.distinct(0) <= 2 * len(body)
+    if (body.width == 3 and is_coded(body)) or (is_text and is_repeated):
         option = "--row-labels" if has_labels else "--row-labels or --no-row-labels"
         raise InputError(
             f"the first column repeats its values ({listed(pd.Index(cells), 4)}), as records do: "
@@ -91,5 +124,6 @@ def _counts(body: Grid, rows: pd.Index, columns: pd.Index, options: Options) -> 
         raise InputError(
             f"column {quoted(columns[int(j)])} holds text ({quoted(body.row(i)[j])} on line "
             f"{body.lines[i]}), not counts: leave it out with --drop-column, or, {HOW_TO_CHOOSE}"
+            + body.hint
         )
     return body

@@ -15,18 +15,19 @@ from refca.reading.sums import Sum, held_against
 from refca.table import Table, quoted
 
 _TOTAL = re.compile(
-    r"^\W*(all|tous|toutes|tout|ensemble|overall|gesamt\w*|σ|合[計计]|总计)\b|^\s*∑?$"
+    r"^\W*(ensemble|overall|gesamt\w*|σ|∑$|合[計计]|总计)(\b|$)"
     r"|(\b|_)(sub|grand|row|col)?"
     r"(tot|totale?s?|totaal|totaux|sums?|s[ou]mm[ae]s?|s[ou]ma|insgesamt|margins?|marges?"
     r"|итого|всего)(\b|_)",
     re.IGNORECASE,
 )
+_TOTAL_OR_ANSWER = re.compile(r"\W*(all|tous|toutes|tout)\b|\s*$", re.IGNORECASE)
 
 
 def is_named_total(label: object) -> bool:
     """A blank label counts as a total's name."""
     text = " ".join(map(str, label)) if isinstance(label, tuple) else str(label)
-    return _TOTAL.search(text) is not None
+    return bool(_TOTAL.search(text) or _TOTAL_OR_ANSWER.match(text))
 
 
 def cleaned(table: Table, options: Options) -> Table:
@@ -36,8 +37,8 @@ def cleaned(table: Table, options: Options) -> Table:
     rows = _Side.of(table, "row", options.drop_rows, options.supplementary_rows)
     columns = _Side.of(table.T, "column", options.drop_columns, options.supplementary_columns)
     if not options.keep_margins:
-        rows.find_total(~columns.dropped)
-        columns.find_total(~rows.dropped)
+        rows.find_total(columns)
+        columns.find_total(rows)
     is_pair = rows.adds_up(rows.total) and columns.adds_up(columns.total)
     (kept_rows, row_notes), (kept_columns, column_notes) = rows.kept(is_pair), columns.kept(is_pair)
     notes = [*table.notes, *row_notes, *column_notes]
@@ -97,15 +98,26 @@ class _Side:
         """In over half of its cells; with no name to vouch for it, in over three quarters."""
         return total is not None and total.share > (0.5 if self.is_named(total.row) else 0.75)
 
-    def find_total(self, columns: Array) -> None:
-        """Try the last row, and any with a total's name that is near an end."""
-        every = np.arange(len(self.active))
+    def named_ends(self) -> list[int]:
+        return list(filter(self.is_named, _ends(len(self.active))))
+
+    def find_total(self, other: "_Side") -> None:
+        """Try the last row, and any with a total's name that is near an end.
+
+        Where the other side names a total, this side's may also be its first row, or be small.
+        """
+        every, columns = np.arange(len(self.active)), ~other.dropped
         lasts = [*every[-1:], *every[self.active][-1:]]
-        for row in dict.fromkeys([*lasts, *filter(self.is_named, _ends(len(every)))]):
+        is_expected = bool(other.named_ends())
+        for row in dict.fromkeys([*lasts, *self.named_ends(), *every[:is_expected]]):
             # A total may or may not cover the rows that the user sets apart.
             covers = every != row, (every != row) & ~self.dropped, (every != row) & self.active
             distinct = {terms.tobytes(): terms for terms in covers if terms.sum() > 1}
-            sums = [held_against(self.table, row, terms, columns) for terms in distinct.values()]
+            lenient = is_expected and bool(_TOTAL.search(str(self.table.row_labels[row])))
+            sums = [
+                held_against(self.table, row, terms, columns, lenient=lenient)
+                for terms in distinct.values()
+            ]
             best = max(sums, key=lambda total: total.share, default=None)
             if best and self.adds_up(best):
                 self.refuse_total_of_total(best, columns)
@@ -128,15 +140,18 @@ class _Side:
             )
 
     def refuse_subtotals(self, total: Sum, columns: Array) -> None:
-        """A total may cover only the rows before it, or rows that others count a second time."""
-        before = total.terms & (np.arange(len(total.terms)) < total.row)
-        for terms, times in (before, 1), (total.terms, 2), (total.terms, 3), (total.terms, 4):
+        """A total may leave out later rows, codes or shares, or others may count its rows again."""
+        every = np.arange(len(total.terms))
+        parts = every < total.row, every > 0, every % 2 == 0
+        trials = [(total.terms & part, 1) for part in parts] + [(total.terms, k) for k in (2, 3, 4)]
+        for terms, times in trials:
             trial = held_against(self.table, total.row, terms, columns, times)
             if terms.sum() >= 2 * times and trial.share == 1:
                 raise InputError(
                     f"{self.name} {quoted(self.table.row_labels[total.row])} is the total of "
-                    f"only some {self.name}s, and others may be subtotals or shares: name them "
-                    f"with --drop-{self.name} or --supplementary-{self.name}, or --keep-margins"
+                    f"only some {self.name}s, and others may be subtotals, shares or codes: name "
+                    f"them with --drop-{self.name} or --supplementary-{self.name}, or give "
+                    "--keep-margins"
                 )
 
     def margin(self, is_pair: bool) -> Sum | None:
@@ -146,7 +161,10 @@ class _Side:
     def confirmed(self, is_pair: bool) -> Array:
         """A mask of the cells that the margin vouches for."""
         margin = self.margin(is_pair)
-        return np.outer(margin.terms, margin.equal) if margin else np.zeros(self.table.shape, bool)
+        if margin is None or self.table.missing is None:
+            return np.zeros(self.table.shape, bool)
+        # A total that is blank itself needs the grand total to vouch for it.
+        return np.outer(margin.terms, margin.equal & (is_pair | ~self.table.missing[margin.row]))
 
     def kept(self, is_pair: bool) -> tuple[Array, list[str]]:
         """A mask of the rows that stay, and notes on the others."""

@@ -1,7 +1,6 @@
 """Files with a line for each record, or for each pair of labels and its count (long format)."""
 
 import re
-from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -16,6 +15,7 @@ from refca.reading.options import Options
 from refca.table import Table, quoted, require_room
 
 HOW_TO_CHOOSE = "for records, name their columns with --rows, --columns and any --weights"
+MOST_CODES = 12
 
 _COUNT_NAME = re.compile(
     r"n|nb|nombre|number|counts?|freq|frequency|fr[ée]quences?|effectifs?|anzahl",
@@ -60,11 +60,13 @@ def has_index(grid: Grid) -> bool:
     return bool(is_numbered and not grid.filled[0, 0])
 
 
-def is_crossing(body: Grid) -> bool:
-    """Whether three columns could be a long table with numbers for labels: each pair comes once."""
-    if body.width != 3:
+def is_coded(body: Grid) -> bool:
+    """Whether numbers could be labels: each pair comes once with its count, or often without."""
+    if body.width not in (2, 3):
         return False
     n, p = body.distinct(0), body.distinct(1)
+    if body.width == 2:
+        return min(n, p) > 1 and len(body) >= max(3 * n * p, 20) and max(n, p) <= MOST_CODES
     return min(n, p) > 1 and n * p == len(body) == len(_pairs(body, 0, 1))
 
 
@@ -81,12 +83,14 @@ def _located(grid: Grid, header: bool | None, chosen: list[str]) -> tuple[Grid, 
     What tells a record from a title, a header or a note is that its labels come back.
     """
     width = grid.usual_reach
-    is_record = np.zeros(len(grid), dtype=bool)
+    comes_back = np.zeros(len(grid), dtype=bool)
     for codes, kinds in zip(grid.codes.T, grid.kinds.T, strict=True):
-        is_record |= (kinds == WORD) & (np.bincount(codes)[codes] > 1)
+        comes_back |= (kinds == WORD) & (np.bincount(codes)[codes] > 1)
     is_wide = (grid.filled.sum(axis=1) > 1) & (grid.reach >= width - 1)
     numbers = (grid.kinds == NUMBER).sum(axis=1)
-    is_record |= numbers > np.where((grid.reach == width) & (width > 2), 0, 1)
+    is_record = comes_back | (numbers > np.where((grid.reach == width) & (width > 2), 0, 1))
+    if grid.row(0)[2:] == ["0"] and (grid.kinds[0, :2] == WORD).all():
+        is_record[0] = comes_back[0]  # 0 is how pandas names a column of counts
     first = int(is_record.argmax())
     last = len(grid) - int(is_record[::-1].argmax())
 
@@ -135,8 +139,8 @@ def _evident_roles(body: Grid, names: list[str], variables: list[int], header: b
     texts = [j for j in variables if body.is_text(j)]
     if len(variables) == 2:
         codes = [j for j in variables if j not in texts and not _COUNT_NAME.fullmatch(names[j])]
-        is_coded = len(texts) == len(codes) == 1 and _pairs(body, *variables).max() > 1
-        return variables if len(texts) == 2 or is_coded else []
+        has_codes = len(texts) == len(codes) == 1 and _pairs(body, *variables).max() > 1
+        return variables if len(texts) == 2 or has_codes else []
     numeric = [j for j in variables if len(variables) == 3 and _may_be_counts(body, j)]
     named = [j for j in numeric if _COUNT_NAME.fullmatch(names[j])]
     if len(counts := named or numeric) != 1:
@@ -171,8 +175,12 @@ def _cross_tabulated(
     kinds = body.kinds[:, roles]
     is_complete = (kinds[:, :2] != EMPTY if is_long else kinds >= NUMBER).all(axis=1)
     left_out = body.lines[~is_complete]
-    if len(left_out) and len(left_out) * (2 if is_long else 1) >= len(body):
-        raise InputError(f"line {left_out[0]} lacks a value, as most lines do: each needs its own")
+    # In a workbook, or on every other line, a blank label may stand for the one above it.
+    is_ditto = is_long and (body.separator is None or 2 * len(left_out) >= len(body))
+    if len(left_out) and (is_ditto or not is_complete.any()):
+        raise InputError(
+            f"line {left_out[0]} lacks a value: each line needs its labels, and no merged cells"
+        )
     body = body.take(is_complete)
     (i, rows), (j, columns) = (_categories(body, role) for role in roles[:2])
     require_room(len(rows), len(columns))
@@ -186,8 +194,6 @@ def _cross_tabulated(
             f"Left out {counted(len(left_out), 'record')} with a missing value, from line {line}."
             for line in left_out[:1]
         ),
-        *_near_duplicates(rows),
-        *_near_duplicates(columns),
     )
     shape = len(rows), len(columns)
     if not weight_name:
@@ -201,23 +207,17 @@ def _cross_tabulated(
     np.add.at(sums, (i, j), numerators[:, 0])
     if denominator > 1:
         sums = sums.astype(object) * Fraction(1, denominator)
-    table = Table(sums, rows, columns, None, weights.notes)
-    if weights.missing is None:
-        return table
-    missing = np.zeros(shape, dtype=bool)
-    np.logical_or.at(missing, (i, j), weights.missing[:, 0])
-    return replace(table, missing=missing)
+    missing = None
+    if weights.missing is not None:
+        missing = np.zeros(shape, dtype=bool)
+        np.logical_or.at(missing, (i, j), weights.missing[:, 0])
+    return Table(sums, rows, columns, missing, weights.notes)
 
 
 def _categories(body: Grid, j: int) -> tuple[Array, pd.Index]:
     """Each record's category, and their labels in order of appearance."""
     categories, codes = pd.factorize(body.codes[:, j])
     return categories, pd.Index(list(map(str, body.texts[codes])), dtype=object)
-
-
-def _near_duplicates(labels: pd.Index) -> list[str]:
-    alike = labels[labels.map(lambda label: label.casefold().rstrip(".")).duplicated(keep=False)]
-    return [f"Kept apart labels that are nearly the same: {listed(alike)}."] if len(alike) else []
 
 
 def _pairs(body: Grid, j: int, k: int) -> Array:

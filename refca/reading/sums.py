@@ -27,8 +27,13 @@ class Sum:
         return float((self.near & self.judged).sum() / max(self.judged.sum(), 1))
 
 
-def held_against(table: Table, row: int, terms: Array, columns: Array, times: int = 1) -> Sum:
-    """Compare, in the columns of a mask, so many times a row with the sum of the terms."""
+def held_against(
+    table: Table, row: int, terms: Array, columns: Array, times: int = 1, lenient: bool = False
+) -> Sum:
+    """Compare, in the columns of a mask, so many times a row with the sum of the terms.
+
+    Rounding may explain a gap of 20% in decimals, and of 5% in whole numbers unless `lenient`.
+    """
     entries = table.whole[0] if table.entries.dtype == np.int64 else table.entries  # no overflow
     with np.errstate(all="ignore"):
         totals, sums = entries[row].astype(object) * times, entries[terms].sum(axis=0)
@@ -38,12 +43,13 @@ def held_against(table: Table, row: int, terms: Array, columns: Array, times: in
             # Each figure may be half a unit off, but that must not make a total of any small count.
             unit = _last_digit(entries)
             is_rounding = gaps <= unit * (int(terms.sum()) + 1) / 2
-            near = is_rounding & (gaps * (5 if unit < 1 else 20) <= totals)
+            near = is_rounding & (gaps * (5 if unit < 1 or lenient else 20) <= totals)
             if unit < 1:
                 near = equal = near | (gaps * 10**_FLOAT_DIGITS <= totals)
+    judged = columns & ((totals != 0) | (sums != 0))
     if table.missing is not None:
-        columns = columns & ~table.missing[row]
-    return Sum(row, terms, columns & ((totals != 0) | (sums != 0)), columns & near, columns & equal)
+        judged &= ~table.missing[row]
+    return Sum(row, terms, judged, columns & near, columns & equal)
 
 
 def _last_digit(entries: Array) -> Fraction:

@@ -49,6 +49,13 @@ def test_utf_8_that_would_also_decode_as_windows_1252():
     assert contents(table)[:2] == (["Indépendant", "≥5"], ["Île-de-France", "Proximité"])
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("label", ["É", "€", "ÉTÉ", "n°", "½", "Côte-d’Or", "18–24"])
+def test_short_texts_are_decoded(label, encoding):
+    file = f"{label};{label};b\n{label};1\u00a0200;2\ny;3;4".encode(encoding)
+    assert contents(read(file)) == ([label, "y"], [label, "b"], [[1200, 2], [3, 4]])
+
+
 DRESSINGS = {
     "as it is": lambda lines: lines,
     "title": lambda lines: [["Tableau 1 : les clients, par critère"], [], *lines],
@@ -119,6 +126,11 @@ def test_sheets():
     assert contents(read(book, sheet="data")) == contents(read(book, sheet=2)) == CLIENTS
     assert "--sheet chooses from 'data'" in refusal(book)
     assert "no sheet is named 'dat'" in refusal(book, sheet="dat")
+
+
+def test_merged_labels_of_a_long_table_lose_no_count():
+    lines = [["r", "c", "n"], ["x", "a", 5], [None, "b", 2], ["y", "a", 3], ["z", "b", 4]]
+    assert "line 3 lacks a value" in refusal(workbook(data=lines))
 
 
 def test_what_a_workbook_stores():

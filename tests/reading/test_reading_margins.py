@@ -32,6 +32,9 @@ def test_a_named_total_is_dropped(name):
         BOTH.format("Total", "France"),
         "5,2,7/3,4,7/8,6,14",
         ",Total,a,b/Total,14,8,6/x,7,5,2/y,7,3,4",
+        ",a,b,Total/France,8,6,14/x,5,2,7/y,3,4,7",
+        ",France,a,b/x,7,5,2/y,7,3,4/Total,14,8,6",
+        ",a,b,Total/x,5,2,8/y,3,4,6/Total,9,7,15",  # each rounded on its own
     ],
 )
 def test_a_pair_is_dropped(text):
@@ -72,6 +75,22 @@ def test_a_name_or_a_sum_alone_is_data(last, note):
     assert table.notes[0].startswith(note)
 
 
+def test_answers_on_both_sides_get_no_more_allowance():
+    assert read(",None,Some,All/None,5,2,8/Some,3,4,6/All,9,7,15").shape == (3, 3)
+
+
+@pytest.mark.parametrize(
+    ("text", "extra"),
+    [
+        (",code,a,b,Total/x,11,5,2,7/y,24,3,4,7", "code"),
+        (",a,%,b,%,Total/x,5,71,2,29,7/y,3,43,4,57,7", "%"),
+    ],
+)
+def test_codes_and_shares_beside_a_total_must_be_named(text, extra):
+    assert "--drop-column" in refusal(text)
+    assert cells(read(text, drop_columns=extra)) == COUNTS
+
+
 def test_empty_columns_are_no_evidence():
     assert read(",a,b,c,d,e/x,0,0,0,5,2/y,0,0,0,3,4/All,0,0,0,1,1").shape == (3, 5)
 
@@ -108,6 +127,12 @@ def test_totals_confirm_the_blanks_of_a_pivot_table():
     )
     assert cells(table) == [[5, 0, 0], [0, 4, 1], [2, 0, 0]]
     assert "Read 5 blank cells as 0, as the totals confirm." in table.notes
+
+
+def test_a_blank_total_needs_the_grand_total():
+    text = "Row Labels,a,b,(blank),Grand Total/x,5,2,,7/(blank),,,,/y,3,4,,7"
+    assert cells(refca.analyze(read(text + "/Grand Total,8,6,,14")).table) == COUNTS
+    assert "--blank-as-zero" in refusal(text)
 
 
 @pytest.mark.parametrize("blank", ["", "NA", "-"])
