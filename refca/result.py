@@ -221,15 +221,16 @@ class Result:
     @cached_property
     def notes(self) -> tuple[str, ...]:
         """What a reader of the figures should know, in sentences."""
+        is_decimal = not self.table.has_whole_entries
         remarks = {
             "The table is independent: all its profiles are equal, and it has no axis.": (
                 self.total_inertia == 0
             ),
             f"The table splits into {self.blocks} blocks that share no row or column, so "
             "each axis that only tells them apart has the eigenvalue 1.": self.blocks > 1,
-            "The entries are not whole counts, so the χ² test does not apply.": (
-                not self.table.has_whole_entries
-            ),
+            "The table is independent but for the last digits of its entries: its axes show only "
+            "how they were rounded.": 0 < self.total_inertia < 1e-29 and is_decimal,
+            "The entries are not whole counts, so the χ² test does not apply.": is_decimal,
         }
         applicable = [remark for remark, applies in remarks.items() if applies]
         return (*self._partition.notes, *applicable, *self._values.notes)

@@ -149,8 +149,9 @@ def _cells(data: Any) -> Any:
     if isinstance(data, pd.DataFrame):
         require_room(*data.shape)
         kinds = set(data.dtypes)
-        if len(kinds) > 1:  # a common type would round large integers and lengthen float32
-            narrow = {kind for kind in kinds if kind.kind == "f" and kind != np.float64}
+        narrow = {kind for kind in kinds if kind.kind == "f" and "64" not in str(kind)}
+        # A common type would round large integers, and lengthen the decimals of a float32.
+        if len(kinds) > 1 or not all(isinstance(kind, np.dtype) for kind in narrow):
             columns = [c.astype(str) if c.dtype in narrow else c for _, c in data.items()]
             return np.column_stack([column.to_numpy(dtype=object) for column in columns])
         data = data.to_numpy()

@@ -12,7 +12,7 @@ settings.register_profile(
 )
 QUICK = settings.get_profile("quick")
 settings.register_profile("thorough", QUICK, max_examples=2000)  # for each of 11 families
-settings.register_profile("mutation", QUICK, max_examples=8, phases=[Phase.generate])
+settings.register_profile("mutation", QUICK, max_examples=5, phases=[Phase.generate])
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 

@@ -1,36 +1,32 @@
-"""python -m tests.mutation [PATH ...]: change the code in one place at a time, and see a test fail.
+"""python -m tests.mutation [NAME ...]: change the code in one place at a time, and see a test fail.
 
-mutmut passes over decorated functions, and the back-ends are mostly cached properties.
-Each mutant runs in a fork that already has the libraries loaded. Nothing on disk is changed.
+A NAME is the start of a mutant's name, such as refca/exact/ or refca/bounds.py:Bounds.of.
+mutmut passes over decorated functions, and the back-ends are mostly cached properties, hence this.
+Each mutant runs in a fork, on the tests that reach its function. Nothing on disk is changed.
 """
 
 import ast
 import copy
+import gc
 import os
 import resource
-import shlex
 import signal
 import sys
-import tempfile
-from importlib import import_module
-from importlib.machinery import SourceFileLoader
+import time
+from collections import defaultdict
 from pathlib import Path
+from types import CodeType, FunctionType
 
-SMALL = "test_exact.py test_input.py"
-EXACT = "not -svd and not -eigen"
-# The code, and the tests that should notice a change in it, quickest first.
+import pytest
+
+RULE = "bounds.py", "checking/comparison.py", "checking/reference.py", "checking/reply.py"
+# The code, and the tests that should notice a change in it.
 TARGETS = {
-    "refca/exact/*.py": f"{SMALL} test_proofs.py test_properties.py -k '{EXACT}'",
-    "refca/floating/sparse.py": "test_floating.py -k sparse",
-    "refca/floating/*.py": f"{SMALL} test_floating.py test_properties.py -k 'not -exact and not plain'",
-    "refca/invariants/*.py": "test_invariants.py test_properties.py -k 'not agree'",
-    "refca/bounds.py": "checking/test_cases.py test_invariants.py checking/test_verdicts.py",
-    **dict.fromkeys(
-        [f"refca/checking/{name}.py" for name in ("comparison", "reference", "reply")],
-        "checking/test_cases.py checking/test_verdicts.py",
-    ),
+    ("exact/*.py",): ("test_exact", "test_proofs", "test_input", "plain_svd"),
+    ("floating/*.py",): ("test_exact", "test_input", "test_floating", "test_solvers"),
+    ("invariants/*.py",): ("test_invariants",),
+    RULE: ("test_cases", "test_verdicts", "test_bounds", "disagree"),
 }
-SECONDS = 6  # of processor time for one test, after which a mutant counts as hanging
 
 _PAIRS = [
     *[(ast.Add, ast.Sub), (ast.Mult, ast.Div), (ast.Eq, ast.NotEq), (ast.Is, ast.IsNot)],
@@ -77,104 +73,127 @@ def variants(node):
 
 
 def mutants(path):
-    """Each changes the tree in place, for as long as the generator waits."""
+    """A name, a function and the module's tree, changed in place while the generator waits."""
     tree = ast.parse(path.read_text(encoding="utf-8"))
 
-    def walk(parent):
+    def walk(parent, scope, function):
+        if isinstance(parent, ast.ClassDef | ast.FunctionDef) and not function:
+            scope = [*scope, parent.name]
+            function = ".".join(scope) if isinstance(parent, ast.FunctionDef) else None
         for field, value in ast.iter_fields(parent):
-            if field in ("annotation", "returns", "decorator_list"):
+            if field in ("annotation", "returns", "decorator_list", "defaults"):
                 continue
             holder = value if isinstance(value, list) else vars(parent)
             for key in range(len(value)) if isinstance(value, list) else [field]:
                 if isinstance(node := holder[key], ast.AST):
-                    for variant in variants(node):
+                    for variant in variants(node) if function else ():
                         holder[key] = ast.copy_location(variant, node)
-                        change = f"{ast.unparse(node)[:70]}  →  {ast.unparse(variant)[:70]}"
-                        yield f"{path}:{node.lineno}:{node.col_offset}: {change}", tree
+                        change = f"{ast.unparse(node)[:60]}  →  {ast.unparse(variant)[:60]}"
+                        place = f"{path}:{function}:{node.lineno}:{node.col_offset}"
+                        yield f"{place}: {change}", function, tree
                         holder[key] = node
-                    yield from walk(node)
+                    yield from walk(node, scope, function)
 
-    return walk(tree)
+    return walk(tree, [], None)
 
 
-class Steering:
-    """A pytest plugin. The tests that killed the last mutants go first, and none may hang."""
+def codes(code):
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield constant
+            yield from codes(constant)
 
-    def __init__(self, killers):
-        self.killers = killers
 
-    def pytest_collection_modifyitems(self, items):
-        recency = {name: k for k, name in enumerate(self.killers.read_text().splitlines())}
-        items.sort(key=lambda item: -recency.get(item.nodeid, -1))
+class Mutation:
+    """A pytest plugin that takes the place of its main loop."""
 
-    def pytest_runtest_setup(self):
-        signal.setitimer(signal.ITIMER_PROF, SECONDS)
+    def __init__(self, names):
+        self.names = tuple(names) or ("",)
+        self.reached = defaultdict(set)  # the tests that call each function
+        self.seconds = {}
+        self.killers = {}  # when each test last killed a mutant
+        self.running, self.outcomes = {}, []
+        self.failed, self.status = False, None
 
     def pytest_runtest_logreport(self, report):
-        if report.failed:
-            with self.killers.open("a") as file:
-                print(report.nodeid, file=file)
+        self.failed |= report.failed
 
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, call):
+        """Stop at once in a fork, for writing up a failure takes longer than the test."""
+        if self.status and call.excinfo and not call.excinfo.errisinstance(pytest.skip.Exception):
+            os._exit(self.status)
 
-def start(path, tree, tests, killers):
-    """Fork a process that runs the tests on this tree. It exits with 0 if they pass."""
-    if pid := os.fork():
-        return pid
-    import pytest
+    def run(self, test):
+        test.ihook.pytest_runtest_protocol(item=test, nextitem=None)
 
-    resource.setrlimit(resource.RLIMIT_AS, (2**33, 2**33))
-    signal.setitimer(signal.ITIMER_PROF, SECONDS)
-    for stream in 1, 2:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-    load = SourceFileLoader.get_code
-    SourceFileLoader.get_code = lambda loader, name: (
-        compile(tree, path, "exec") if Path(loader.path) == path.resolve() else load(loader, name)
-    )
-    words = [f"tests/{word}" if word.endswith(".py") else word for word in shlex.split(tests)]
-    try:
-        os._exit(
-            pytest.main(["-x", "--tb=no", "-p", "no:cacheprovider", *words], [Steering(killers)])
-        )
-    finally:
-        os._exit(1)
+    def pytest_runtestloop(self, session):
+        self.tests = session.items
+        for patterns, words in TARGETS.items():
+            paths = [path for pattern in patterns for path in sorted(Path("refca").glob(pattern))]
+            chosen = [
+                k for k, test in enumerate(self.tests) if any(w in test.nodeid for w in words)
+            ]
+            for path in paths:
+                for name, function, tree in mutants(path):
+                    if name.startswith(self.names):
+                        self.trace(set(chosen) - self.seconds.keys())
+                        tests = self.reached[str(path.resolve()), function].intersection(chosen)
+                        self.start(name, path.resolve(), function, tree, tests)
+        while self.running:
+            self.wait()
+        killed, total = sum(self.outcomes), len(self.outcomes)
+        print(f"killed {killed} of {total}: {killed / total:.1%}", file=sys.__stdout__)
+        return True
 
+    def trace(self, tests):
+        """Run tests with no mutant, to learn what each calls and how long it takes."""
+        for k in sorted(tests):
+            called, start = set(), time.process_time()
+            sys.settrace(lambda frame, *_, called=called: called.add(frame.f_code))
+            self.run(self.tests[k])
+            sys.settrace(None)
+            self.seconds[k] = time.process_time() - start
+            assert not self.failed, f"{self.tests[k].nodeid} fails with no mutant"
+            for code in called:
+                self.reached[code.co_filename, code.co_qualname].add(k)
+            self.functions = None
+        self.functions = self.functions or [f for f in gc.get_objects() if type(f) is FunctionType]
 
-def main(only, killers):
-    os.environ |= {"OPENBLAS_NUM_THREADS": "1", "HYPOTHESIS_PROFILE": "mutation"}
-    libraries = (
-        "pytest hypothesis pandas flint mpmath typer jsonschema scipy.stats scipy.sparse.linalg"
-    )
-    for library in libraries.split():
-        import_module(library)
-    running, seen, killed, total = {}, set(), 0, 0
+    def start(self, name, path, function, tree, tests):
+        if len(self.running) == os.cpu_count():
+            self.wait()
+        recent = sorted(self.killers, key=self.killers.get)[-4:]
+        order = sorted(tests, key=lambda k: (k not in recent, self.seconds[k]))
+        if pid := os.fork():
+            self.running[pid] = name, order
+            return
+        try:
+            resource.setrlimit(resource.RLIMIT_AS, (2**33, 2**33))
+            compiled = codes(compile(tree, str(path), "exec"))
+            new = next(code for code in compiled if code.co_qualname == function)
+            for each in self.functions:
+                if (each.__code__.co_filename, each.__code__.co_qualname) == (str(path), function):
+                    each.__code__ = new
+            for position, k in enumerate(order):
+                signal.setitimer(signal.ITIMER_PROF, 0.5 + 4 * self.seconds[k])  # or it hangs
+                self.status = min(2 + position, 255)
+                self.run(self.tests[k])
+            os._exit(0)
+        finally:
+            os._exit(1)
 
-    def wait():
+    def wait(self):
         pid, status = os.wait()
-        name = running.pop(pid)
+        name, order = self.running.pop(pid)
+        if 2 <= (code := os.waitstatus_to_exitcode(status)) < 255:
+            self.killers[order[code - 2]] = len(self.outcomes)
         if not status:
-            print(f"survived: {name}", flush=True)
-        return bool(status)
-
-    for pattern, tests in TARGETS.items():
-        paths = sorted(set(Path().glob(pattern)) - seen)
-        seen.update(paths)
-        paths = [path for path in paths if not only or str(path) in only]
-        if (
-            paths
-            and os.waitpid(start(paths[0], ast.parse(paths[0].read_bytes()), tests, killers), 0)[1]
-        ):
-            sys.exit(f"the tests of {pattern} fail with no mutant")
-        for path in paths:
-            for name, tree in mutants(path):
-                running[start(path, tree, tests, killers)] = name
-                total += 1
-                if len(running) == os.cpu_count():
-                    killed += wait()
-    while running:
-        killed += wait()
-    print(f"killed {killed} of {total}: {killed / total:.1%}")
+            print(f"survived: {name}", file=sys.__stdout__, flush=True)
+        self.outcomes.append(bool(status))
 
 
 if __name__ == "__main__":
-    with tempfile.NamedTemporaryFile() as log:
-        main(sys.argv[1:], Path(log.name))
+    os.environ |= {"OPENBLAS_NUM_THREADS": "1", "HYPOTHESIS_PROFILE": "mutation"}
+    options = ["tests", "-s", "-p", "no:terminal", "-o", "addopts="]
+    sys.exit(pytest.main(options, [Mutation(sys.argv[1:])]))

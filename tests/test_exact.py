@@ -206,3 +206,27 @@ def test_global_precisions_are_left_alone():
     before = mpmath.mp.prec, flint.ctx.prec
     assert analyze(PENTAGON, digits=200).rows.cos2[1][0] > 0
     assert (mpmath.mp.prec, flint.ctx.prec) == before
+
+
+@pytest.mark.clause("D10", "D11", "T9")
+def test_cos2_supplementary_columns_and_reconstitution_agree_with_a_plain_svd():
+    table = np.array([[6, 1, 2, 4], [2, 7, 1, 1], [1, 3, 9, 5], [4, 4, 1, 8], [5, 1, 1, 1]])
+    result = analyze(np.c_[table, 3 * table[:, 1]], supplementary_columns=[4])
+    mp = context(80)
+    sigma, rows, columns = textbook(mp, table)
+    expected = real(mp, np.outer(table.sum(axis=1), table.sum(axis=0))) / table.sum()
+    for got, right in [
+        (result.rows.cos2, rows[:, :3] ** 2 / (rows**2).sum(axis=1, keepdims=True)),
+        (result.supplementary_columns.principal**2, columns[1:2, :3] ** 2),
+        (result.reconstitute(2), expected * (1 + rows[:, :2] @ (columns / sigma)[:, :2].T)),
+    ]:
+        assert abs(real(mp, got) - right).max() < 1e-49
+    assert result.tolerance == F(1, 10**50)
+
+
+@pytest.mark.clause("A1")
+def test_the_sign_of_an_mpmath_number_and_of_a_tiny_tail():
+    result = analyze([[1, 1], [1, 2]], digits=5)
+    assert [float(x) for x in result.rows.standard[1]] == pytest.approx([1.5**0.5, -(1.5**-0.5)])
+    assert analyze(np.eye(2) * 10**4, digits=5).p_value > 0
+    assert analyze([[2, 1], [1, 2]]).critical_value(1 - F(1, 10**90)) > 0

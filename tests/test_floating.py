@@ -162,9 +162,24 @@ def test_a_huge_sparse_table_needs_axes_and_has_no_cells():
         analyze(table, backend="float")
     result = analyze(table, backend="float", axes=3)
     np.testing.assert_allclose(result.eigenvalues, [1, 1, 1], rtol=1e-14)
+    assert result.multiplicities.tolist() == [19_999] * 3
     for quantity in lambda: result.cells.expected, lambda: result.dual_matrix:
         with pytest.raises(LimitError, match="past the limit"):
             quantity()
+
+
+def test_a_sparse_band_on_which_lanczos_stalls_is_made_dense_or_refused(monkeypatch):
+    monkeypatch.setattr("refca.floating.sparse.MOST_RESTARTS", 1)
+
+    def band(n, p):
+        """Each row lies on two neighbouring columns of a ring, so λ₁ = cos²(π/p), twice."""
+        i = np.arange(2 * n) // 2
+        return sparse.coo_array((np.ones(2 * n, int), (i, (i + np.arange(2 * n) % 2) % p)))
+
+    result = analyze(band(13_500, 300), backend="float", axes=2)
+    np.testing.assert_allclose(result.eigenvalues, [np.cos(np.pi / 300) ** 2] * 2, rtol=1e-14)
+    with pytest.raises(LimitError, match="too close"):
+        list(analyze(band(20_000, 20_000), backend="float", axes=2).eigenvalues)
 
 
 def test_a_small_sparse_table_is_like_any_other():

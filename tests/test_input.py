@@ -112,6 +112,15 @@ def test_columns_of_mixed_types_keep_their_values(backend):
     assert result.rank == 1
 
 
+def test_a_nullable_float32_means_the_decimal_that_prints_it(backend):
+    assert analyze(labelled([[0.1, 0.2], [0.3, 0.6]]).astype("Float32"), backend=backend).rank == 0
+
+
+def test_axes_that_come_from_rounded_entries_get_a_note(backend):
+    expected = np.outer([22, 101, 72], [67, 62, 39, 27]) / 195
+    assert "how they were rounded" in analyze(expected, backend=backend).notes[0]
+
+
 def test_a_result_cannot_be_changed(backend):
     table = np.array([[3, 1], [1, 3]])
     result = analyze(table, backend=backend)

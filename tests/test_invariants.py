@@ -11,6 +11,7 @@ from refca import analyze
 from refca.agreement import agreement
 from refca.invariants import INVARIANTS, check
 from refca.invariants.identities import matrix_rank
+from refca.invariants.subject import Subject
 from refca.vocabulary import PATHS
 
 TABLE = [[14, 2, 5, 1], [45, 20, 26, 10], [8, 40, 8, 16], [12, 19, 12, 32], [5, 1, 17, 7]]
@@ -136,3 +137,90 @@ def test_the_back_ends_disagree_if_one_is_corrupted(path):
     found = agreement(analyze(table, **extra), result)
     # A p-value of 10⁻¹⁸ is within τ of anything small, but its digits still show the error.
     assert [one.quantity for one in found if not one.within_bound or one.digits < 12] == [path]
+
+
+COUNTS = np.array(TABLE, dtype=object)
+OUTER = np.outer([1, 3, 11, 4, 2], [2, 3, 5, 7]).astype(object)
+ROWS, COLUMNS = np.c_[[1, 10**12, 10**6, 10**3, 10**9]], np.array([10**8, 1, 10**12, 10**4])
+HARD = {
+    "nearly independent": OUTER * 10**12 + COUNTS,
+    "uneven rows": COUNTS * ROWS,
+    "uneven rows and columns": COUNTS * ROWS * COLUMNS,
+    "a small axis": COUNTS[:, :2] @ COUNTS[:2] * 10**9 + COUNTS,
+    "nearly at the centroid": np.vstack([COUNTS, COUNTS.sum(axis=0) * 10**9 + [1, 0, 0, 0]]),
+    "decimals": COUNTS * Fraction(1, 10**30),
+    "huge": COUNTS * 10**30 + 1,
+    "blocks": np.diag([1, 2, 3]),
+    "independent": OUTER,
+}
+
+
+@each_backend
+@pytest.mark.parametrize("kind", HARD)
+def test_no_tolerance_is_too_tight_for_a_hard_table(backend, kind):
+    for axes in None, 1:
+        assert all(check(analyze(HARD[kind], backend=backend, axes=axes)).values())
+
+
+# How many equations make up each statement of the spec, on a table with three axes.
+EQUATIONS = {
+    **{"centroid": 8, "total_inertia": 10, "spectra": 5, "eigenvalue_range": 4, "rank": 2},
+    **{"transition": 2, "vectors": 4, "orthonormality": 6, "distances": 4, "reconstitution": 7},
+    **{"contributions": 8, "cos2": 6, "column_equivalence": 9, "row_equivalence": 9},
+    **{"permutation": 9, "transposition": 9, "scaling": 10, "supplementary": 17},
+}
+# These go through uncentred profiles, whose rounding does not shrink with the inertia.
+UNCENTRED = {"spectra": 2, "transition": 2, "vectors": 2, "reconstitution": 1}
+
+
+@pytest.mark.parametrize("name", BY_NAME)
+@pytest.mark.parametrize("kind", ["ordinary", "nearly independent", "decimals", "huge"])
+def test_no_equation_is_left_out_and_none_is_too_loose_to_fail(name, kind):
+    method = partial(analyze, backend="float")
+    subject = Subject(method(HARD.get(kind, TABLE)), method)
+    equations = list(BY_NAME[name].equations(subject))
+    assert len(equations) == EQUATIONS[name]
+    sizes = [
+        [np.max(abs(subject.real(x)), initial=0) for x in e] for e in equations if type(e) is tuple
+    ]
+    # An equation whose right side is 0 has no size but that of its terms.
+    loose = [scale > 1000 * (right or subject.top) for _, right, scale in sizes]
+    assert sum(loose) == (UNCENTRED.get(name, 0) if kind == "nearly independent" else 0)
+
+
+@each_backend
+@pytest.mark.parametrize(
+    ("name", "path", "change"),
+    [
+        ("eigenvalue_range", "eigenvalues", lambda x: x * [1, 1, -1]),
+        ("eigenvalue_range", "eigenvalues", lambda x: x * [5, 1, 1]),
+        ("eigenvalue_range", "eigenvalues", lambda x: x.iloc[[0, 2, 1]]),
+        ("rank", "rank", lambda rank: rank - 1),
+    ],
+)
+def test_an_inequality_can_fail_by_itself(backend, name, path, change):
+    subject = Subject(Corrupted(analyze(TABLE, backend=backend), path, change), analyze)
+    assert False in [e for e in BY_NAME[name].equations(subject) if type(e) is bool]
+
+
+def test_an_exact_rank_or_count_of_ones_must_be_equal():
+    result = analyze(np.eye(3), axes=1)
+    assert not BY_NAME["rank"].holds(Corrupted(result, "rank", lambda rank: 1))
+    assert not BY_NAME["eigenvalue_range"].holds(
+        Corrupted(analyze(np.eye(3)), "blocks", lambda b: 2)
+    )
+    other = Corrupted(result, "polynomial", lambda coefficients: (1, -1))
+    assert not BY_NAME["transposition"].holds(other)
+
+
+def test_a_side_too_large_for_its_matrices_is_still_checked():
+    result = analyze(np.random.RandomState(0).poisson(9, (201, 2)), backend="float")
+    assert all(check(Corrupted(result, "dual_matrix", None)).values())
+
+
+def test_the_symmetries_try_what_they_say():
+    tables = []
+    result = analyze([[8, 4], [4, 12], [0, 4]])
+    for name in "row_equivalence", "permutation":
+        BY_NAME[name].holds(result, lambda table: tables.append(table.tolist()) or analyze(table))
+    assert tables == [[[16, 8], [16, 48], [0, 4], [16, 8], [0, 12]], [[4, 0], [4, 8], [12, 4]]]

@@ -2,15 +2,23 @@
 
 import numpy as np
 import pytest
-from flint import arb, arb_mat, ctx, fmpq, fmpz_mat, fmpz_poly
+from flint import arb, arb_mat, arb_poly, ctx, fmpq, fmpz_mat, fmpz_poly
 
-from refca.exact import chi2, eigenvectors, spectrum
-from refca.exact.polynomial import _primes, eigenvalue_polynomial
+from refca import analyze
+from refca.exact import axes, chi2, eigenvectors, roots, spectrum
+from refca.exact.polynomial import _primes, common_denominator, eigenvalue_polynomial
 from refca.exact.profiles import Profiles
 from refca.exact.proof import Prover
 from refca.exact.roots import isolate
 
 pytestmark = pytest.mark.clause("A1")
+
+
+def counted(monkeypatch, owner, name):
+    """The working precision at each call of a function."""
+    function, calls = getattr(owner, name), []
+    monkeypatch.setattr(owner, name, lambda *given: calls.append(ctx.prec) or function(*given))
+    return calls
 
 
 @pytest.mark.parametrize("error", [1e-3, 1e-9])
@@ -53,10 +61,10 @@ def test_each_eigenvector_is_enclosed_with_its_own_gap(monkeypatch):
 def test_a_root_lies_in_its_ball(bits, power):
     """The roots are (1 ± √2/10^power)/2, and 1/2 twice, and 1."""
     x = fmpz_poly([0, 1])
-    roots = isolate((100**power * (2 * x - 1) ** 2 - 2) * (2 * x - 1) ** 2 * (x - 1))
-    assert [root.multiplicity for root in roots] == [1, 1, 2, 1]
+    found = isolate((100**power * (2 * x - 1) ** 2 - 2) * (2 * x - 1) ** 2 * (x - 1))
+    assert [root.multiplicity for root in found] == [1, 1, 2, 1]
     with ctx.workprec(bits):
-        one, above, half, below = (root.value() for root in roots)
+        one, above, half, below = (root.value() for root in found)
     assert (one, half) == (1, fmpq(1, 2))
     with ctx.workprec(2000):
         for ball, sign in (above, 1), (below, -1):
@@ -105,3 +113,116 @@ def test_a_value_is_taken_for_zero_only_far_below_its_scale():
     assert prove(formula)[0] == 0
     assert prove(formula, lambda: fmpq(1, 1000))[0] == 2.0**-100
     assert Prover(10, 10**5)(formula)[0] == 2.0**-100
+
+
+@pytest.mark.clause("D12")
+@pytest.mark.parametrize("side", [-1, 1])
+def test_the_sign_rule_is_decided_however_near_its_threshold(side):
+    """Row 0 contributes r₁/N = 1/(2π) ± 10⁻⁹⁹, and row 1 lies on the other side of the origin."""
+    with ctx.workprec(400):
+        second = int((arb(10**100) / (2 * arb.pi())).floor().unique_fmpz()) + 10 * side
+    result = analyze([[10**100 - second, 0], [0, second]], digits=1)
+    assert result.rows.standard[1][0] * side > 0
+
+
+@pytest.mark.clause("D12")
+def test_wide_balls_never_decide_the_sign_rule():
+    masses, unit = np.array([fmpq(1, 2)] * 2), arb_mat([[1]])
+    for first, covariance in (arb(0.56, 0.1), unit), (arb(1), arb_mat([[arb(0, 1)]])):
+        with pytest.raises(axes._Undecided):
+            axes._sign_rule(np.array([[first], [arb(-1.3)]]), masses, covariance)
+
+
+def test_the_axes_are_sought_again_at_a_higher_precision(monkeypatch):
+    rule, precisions = axes._sign_rule, []
+
+    def undecided_at_first(*arguments):
+        precisions.append(ctx.prec)
+        if len(precisions) == 1:
+            raise axes._Undecided
+        return rule(*arguments)
+
+    monkeypatch.setattr(axes, "_sign_rule", undecided_at_first)
+    result = analyze([[3, 1], [1, 3]])
+    assert result.rows.standard[1].tolist() == result.columns.standard[1].tolist() == [1, -1]
+    assert precisions == [precisions[0], 2 * precisions[0]]
+
+
+@pytest.mark.parametrize("shape", [(9, 3), (3, 9)])
+def test_the_eigenproblem_is_that_of_the_smaller_side(shape):
+    assert analyze(np.eye(*shape) + 1)._values._axes.spectrum.size == 3
+
+
+@pytest.mark.parametrize(("dof", "level"), [(1, 20), (12, 20), (5000, 20), (3, 10**30)])
+def test_a_quantile_takes_few_steps_and_is_as_tight_as_the_precision(monkeypatch, dof, level):
+    calls = counted(monkeypatch, chi2, "upper_tail")
+    with ctx.workprec(2000):
+        assert chi2.quantile(fmpq(1, level), dof).rel_accuracy_bits() > 1990
+    assert len(calls) < 30
+    assert max(calls) < 2400
+
+
+@pytest.mark.parametrize("power", [3, 50, 1000])
+def test_roots_of_any_size_are_isolated_in_few_steps_to_within_two_octaves(monkeypatch, power):
+    x, calls = fmpz_poly([0, 1]), counted(monkeypatch, roots, "_count_above")
+    found = isolate((2 * x**2 * 4**power - 1) * (x * 3**power - 1) * (5 * x - 4) ** 3)
+    assert len(calls) < 4 * power.bit_length() + 4
+    assert all(root.high < 4 * root.low for root in found)
+
+
+def test_a_root_is_refined_in_few_steps_and_only_once(monkeypatch):
+    steps = []
+
+    class Counting(arb_poly):
+        def __call__(self, x):
+            steps.append(x)
+            return super().__call__(x)
+
+    monkeypatch.setattr(roots, "arb_poly", Counting)
+    (root,) = isolate(fmpz_poly([1, -8, 8]))[:1]
+    with ctx.workprec(5000):
+        root.value()
+    assert len(steps) < 16
+    steps.clear()
+    with ctx.workprec(50):
+        assert root.value().bits() <= 50
+    assert not steps
+
+
+def test_an_ordinary_table_is_solved_at_the_first_try(monkeypatch):
+    newton = counted(monkeypatch, roots.Root, "_newton")
+    searches = counted(monkeypatch, spectrum, "eigenvectors")
+    result = analyze(np.random.RandomState(0).poisson(5, (60, 30)))
+    assert result.rows.principal.shape == (60, 29)
+    assert (len(newton), len(searches)) == (29, 1)
+
+
+def test_a_wide_eigenvector_is_sought_again(monkeypatch):
+    search, tries = eigenvectors.eigenvectors, []
+
+    def one_wide_at_first(*given):
+        tries.append(ctx.prec)
+        return search(*given) + np.array([0, arb(0, 1e-30) * (len(tries) == 1)])
+
+    monkeypatch.setattr(spectrum, "eigenvectors", one_wide_at_first)
+    counts = np.array([[6, 1, 2], [2, 7, 1], [1, 3, 9]], dtype=object)
+    with ctx.workprec(200):
+        spaces = spectrum.Spectrum(Profiles(counts, counts.sum(axis=0))).eigenspaces(2)
+    assert tries == [240, 320]
+    assert spaces[1][0, 0].rad() < 1e-60
+
+
+def test_a_tall_table_with_few_distinct_totals_has_a_short_denominator():
+    assert common_denominator([6, 10] * 500, 3) == 30**3
+
+
+def test_the_moduli_are_the_primes_below_two_to_the_59():
+    primes = _primes()
+    assert [2**59 - next(primes) for _ in range(4)] == [55, 99, 225, 427]
+
+
+def test_one_vague_value_among_zeros_is_not_taken_for_one():
+    def formula():
+        return np.array([arb(0, arb(2) ** -ctx.prec), 1 + arb(0, arb(2) ** (200 - ctx.prec))])
+
+    assert Prover(10, 1)(formula).tolist() == [0, 1]

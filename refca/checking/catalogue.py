@@ -114,6 +114,7 @@ def core() -> Iterator[Group]:
     yield "supplementary", "D11", "Points that weigh on the axes, or are wrongly scaled.", {
         "one-row": (CLIENTS, {"rows": rows[:1]}),
         "one-column": (CLIENTS, {"columns": columns}),
+        "column-with-zeros": (CLIENTS, {"columns": [[0, 2.5, 0, 4, 0]]}),
         "both": (CLIENTS, {"rows": rows, "columns": columns}),
         "fewer-axes": (CLIENTS, {"rows": rows, "columns": columns, "axes": 2}),
     }

@@ -12,7 +12,7 @@ from refca.checking.verdict import Finding, Verdict
 _SYMPTOMS = {
     *(None, diagnosis.NOT_A_NUMBER, diagnosis.NULL_AXIS, diagnosis.OVERFLOW),
     *(diagnosis.ROUNDED, diagnosis.SINGLE_PRECISION, diagnosis.UNCONVERGED),
-    *diagnosis.FLIPPED.values(),
+    *(diagnosis.REORDERED, *diagnosis.FLIPPED.values()),
 }
 UNKNOWN = "by no known confusion"
 

@@ -10,13 +10,13 @@ from refca.bounds import correct_digits
 from refca.checking import diagnosis
 from refca.checking.cases import Case
 from refca.checking.reference import Reference, with_axes
-from refca.checking.reply import SIDES, Reply, read_reply
+from refca.checking.reply import COORDINATES, SIDES, Reply, read_reply
 from refca.checking.verdict import Finding, Verdict
 from refca.entries import Array
 from refca.vocabulary import AXES, CLAUSES, PATHS, is_by_axis
 
 # A quantity comes before those that follow from it, so that the first finding is the root one.
-_FIRST = "eigenvalues", *(f"{side}.{kind}" for kind in ("principal", "standard") for side in SIDES)
+_FIRST = "eigenvalues", *COORDINATES
 ORDER = tuple(dict.fromkeys([*_FIRST, *PATHS]))
 
 
@@ -34,20 +34,27 @@ def judge(case: Case, tree: dict[str, Any]) -> Verdict:
         return Verdict(case, "failed", [finding])
 
     reply = read_reply(case.request, tree)
-    right = Reference(case, reply.values)
-    findings: list[Finding] = []
-    is_judged = {}
     with np.errstate(all="ignore"):
-        for path in ORDER:
-            if path in reply.values:
-                got, expected, tolerance = _comparable(path, reply.values[path], right)
-                findings += _differences(path, got, expected, tolerance, right)
-                is_judged[path] = not got.size or (tolerance <= np.abs(expected).max()).any()
-        findings = [*_flaws_of_form(reply, right), *findings]
+        right = Reference(case, reply.values)
+        findings, is_judged = _compare(reply, right)
+        if findings:  # C2 allows a shift, though it still costs digits
+            shifted, _ = _compare(reply, Reference(case, reply.values, shifted=True))
+            findings = min(findings, shifted, key=len)
         digits = _digits(reply, right)
     judged = [path for path in is_judged if is_judged[path]]
     not_judged = [path for path in is_judged if not is_judged[path]]
     return Verdict(case, "failed" if findings else "passed", findings, digits, judged, not_judged)
+
+
+def _compare(reply: Reply, right: Reference) -> tuple[list[Finding], dict[str, bool]]:
+    """What is wrong, and whether each quantity is larger than its tolerance (C5)."""
+    findings, is_judged = list(_flaws_of_form(reply, right)), {}
+    for path in ORDER:
+        if path in reply.values:
+            got, expected, tolerance = _comparable(path, reply.values[path], right)
+            findings += _differences(path, got, expected, tolerance, right)
+            is_judged[path] = not got.size or (tolerance <= np.abs(expected).max()).any()
+    return findings, is_judged
 
 
 def _line(message: Any) -> str:

@@ -140,6 +140,11 @@ def confusion(path: str, got: Array, slack: Array, right: Values) -> str | None:
             signs = np.where(np.nansum(np.where(is_moot, 0, got) * truth.value, axis=0) < 0, -1, 1)
             if gives(truth.value * signs):
                 return FLIPPED["supplementary" if path.startswith("supplementary") else "active"]
+        if "rows." in path or "columns." in path:
+            ours, theirs = (np.sort(np.abs(x), axis=0) for x in (got, truth.value))
+            is_shuffled = np.all(np.abs(ours - theirs) <= slack.max()) and not is_moot.any()
+            if is_shuffled and np.any(np.abs(np.abs(got) - np.abs(truth.value)) > slack):
+                return REORDERED
         for names, cause, values in CONFUSIONS:
             has_no_mass = path.startswith("supplementary") and "mass" in cause
             if name in names.split() and not has_no_mass and gives(values(truth)):

@@ -7,6 +7,7 @@ import numpy as np
 
 from refca.bounds import Bounds, Values, as_floats
 from refca.checking.cases import Case, solve
+from refca.checking.reply import COORDINATES, SIDES
 from refca.entries import Array
 from refca.result import Result
 from refca.vocabulary import flattened, is_by_axis
@@ -39,7 +40,7 @@ def with_axes(values: Array, count: int, fill: float = 0) -> Array:
 class Reference:
     """Call it with a path of the vocabulary. It has null axes where the reply has."""
 
-    def __init__(self, case: Case, got: dict[str, Array]) -> None:
+    def __init__(self, case: Case, got: dict[str, Array], shifted: bool = False) -> None:
         assert case.expected is not None and case.tolerances is not None
         self.request = case.request
         self._stored = flattened(case.expected)
@@ -55,7 +56,11 @@ class Reference:
         tau, groups = case.tolerances["eigenvalues"], case.tolerances["groups"]
         turns = np.array([group["tolerance"] for group in groups for _ in group["axes"]])
         self.bounds = Bounds(tau, 1, np.full(count, tau), with_axes(turns, count, np.inf))
-        self._turn = self._fit(got, [np.array(group["axes"]) - 1 for group in groups], stored)
+        self._turn = np.eye(stored, count)
+        for group in groups:
+            if group["axes"][-1] <= stored:
+                self._fit(got, np.array(group["axes"]) - 1)
+        self._shifts = {side: self._shift(got, side) for side in SIDES if shifted}
 
     def __call__(self, path: str) -> Array:
         if path not in self._values:
@@ -68,7 +73,7 @@ class Reference:
             return self._plain(path)
         if not part:
             return with_axes(self._plain(path), self.count)
-        standard = self._plain(f"{part}.standard") @ self._turn
+        standard = self._plain(f"{part}.standard") @ self._turn + self._shifts.get(part, 0)
         return turned(name, standard, self("singular_values"), self, part)
 
     def _plain(self, path: str) -> Array:
@@ -81,15 +86,31 @@ class Reference:
         """For what a large case does not store. It takes no axis, and floats hold it to an ulp."""
         return solve(self.request, backend="float")
 
-    def _fit(self, got: dict[str, Array], groups: list[Array], stored: int) -> Array:
-        """The matrix that takes the stored axes to those nearest the reply's rows."""
-        turn = np.eye(stored, self.count)
-        reported = got.get("rows.principal", got.get("rows.standard"))
-        if reported is not None:
-            weighted = self._plain("rows.standard") * self._plain("rows.masses")[:, None]
-            overlap = weighted.T @ np.clip(np.nan_to_num(reported), -1e150, 1e150)
-            for axes in groups:
-                given = axes[axes < reported.shape[1]]
-                if len(given) and axes[-1] < stored:
-                    turn[np.ix_(axes, axes)] = nearest_orthogonal(overlap[np.ix_(axes, given)])
-        return turn
+    def _weighted(self, got: dict[str, Array], path: str) -> Array:
+        """The reply's coordinates times their masses. What is no number must not spread."""
+        masses = self(f"{path.partition('.')[0]}.masses")
+        return np.asarray(np.clip(np.nan_to_num(got[path]), -1e150, 1e150) * masses[:, None])
+
+    def _fit(self, got: dict[str, Array], axes: Array) -> None:
+        """Turn a group of axes towards the first coordinates that have the most of them."""
+        given = {path: axes[axes < got[path].shape[1]] for path in COORDINATES if path in got}
+        path = max(given, key=lambda path: len(given[path]), default="")
+        fitted = given.get(path, ())
+        if len(fitted):
+            standard = self._plain(f"{path.partition('.')[0]}.standard")
+            overlap = standard[:, axes].T @ self._weighted(got, path)[:, fitted]
+            self._turn[np.ix_(axes, axes)] = nearest_orthogonal(overlap)
+        if len(axes) - len(fitted) > 1:  # nothing then says which basis the other quantities use
+            self.known_axes = min(self.known_axes, axes[0] + len(fitted))
+
+    def _shift(self, got: dict[str, Array], side: str) -> Array:
+        """The part of the trivial axis, up to τ/λ, that an uncentred projection lets through."""
+        sigma, shift = self("singular_values"), np.zeros(self.count)
+        for path, scale in (f"{side}.standard", sigma), (f"{side}.principal", 1):
+            if path in got:
+                means = self._weighted(got, path).sum(axis=0)
+                shift[: len(means)] = (with_axes(means, self.count) * scale)[: len(means)]
+        turns = self.bounds.turns
+        is_allowed = (turns < 1) & (np.abs(shift) * sigma**2 <= self.bounds.tau)
+        matters = np.abs(shift) > turns * sigma / 2
+        return np.where(is_allowed & matters, shift / sigma, 0)

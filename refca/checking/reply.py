@@ -11,6 +11,7 @@ from refca.entries import Array
 from refca.vocabulary import AXES, PATHS, TABLE, flattened, is_by_axis, is_by_cell
 
 SIDES = "rows", "columns"
+COORDINATES = "rows.principal", "rows.standard", "columns.principal", "columns.standard"
 _MAY_BE_ANYTHING = "profiles", "squared_distances", "cos2"  # of an empty point: they are undefined
 
 
@@ -34,7 +35,8 @@ def read_reply(request: dict[str, Any], tree: dict[str, Any]) -> Reply:
     reply = Reply()
     for path, value in flattened(tree).items():
         part, _, name = path.rpartition(".")
-        if path not in PATHS or value is None or (part in kept and not len(kept[part])):
+        is_left_out = value is None and path not in TABLE  # a lone null claims "undefined"
+        if path not in PATHS or is_left_out or (part in kept and not len(kept[part])):
             continue
         if name == "labels":
             if part in SIDES and not _same_labels(

@@ -40,5 +40,7 @@ def main() -> None:
     except (InputError, OSError) as error:
         from refca.output.text import printable
 
-        print(f"refca: {printable(error)}", file=sys.stderr)
+        is_file = isinstance(error, OSError) and error.filename
+        message = f"{error.filename}: {error.strerror}" if is_file else error  # type: ignore[union-attr]
+        print(f"refca: {printable(message)}", file=sys.stderr)
         sys.exit(2)

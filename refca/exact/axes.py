@@ -34,7 +34,7 @@ def project(points: Profiles, values: Array) -> Array:
     projected = np.empty((len(points.totals), values.shape[1]), dtype=object)
     rational = np.array([isinstance(value, fmpq) for value in values[0]], dtype=bool)
     for kind, chosen in (fmpq_mat, rational), (arb_mat, ~rational):
-        if chosen.any() and len(projected):
+        if chosen.any():
             product = kind(points.deviation_matrix) * kind(values[:, chosen].tolist())
             projected[:, chosen] = as_array(product)
     return np.asarray(projected / (points.total * points.totals)[:, None])

@@ -13,11 +13,11 @@ from refca.entries import Array
 from refca.exact.profiles import as_array
 
 
-def eigenvectors(matrix: arb_mat, eigenvalues: Array, gaps: Array) -> Array | None:
+def eigenvectors(matrix: arb_mat, eigenvalues: Array, gaps: Array) -> Array:
     """For each eigenvalue, a column of balls around a vector of its eigenspace, of length near 1.
 
-    `gaps` are the distances to the nearest other eigenvalue. The balls are wide, or the result is
-    None, if the precision falls short. The draws differ at the next one, so bad luck does not last.
+    `gaps` are the distances to the nearest other eigenvalue. The balls are wide if the precision
+    falls short. The draws differ at the next one, so bad luck does not last.
     """
     draw = random.Random(ctx.prec)
     basis, diagonal, beside = _tridiagonalize(matrix.mid(), draw)
@@ -26,8 +26,6 @@ def eigenvectors(matrix: arb_mat, eigenvalues: Array, gaps: Array) -> Array | No
     vectors = as_array(guesses)
     # What v has outside the eigenspace is stretched by A − λ at least `gap` times.
     errors = _lengths(as_array(matrix * guesses) - vectors * eigenvalues) / gaps
-    if not all(error.is_finite() for error in errors):
-        return None
     return np.asarray(vectors + [arb(0, error.abs_upper()) for error in errors])
 
 
@@ -68,7 +66,7 @@ def _inverse_iteration(
     """Solve (T − λ)y = a random vector, for every λ at once. Almost all of y is an eigenvector."""
     y = np.array([[arb(draw.gauss()) for _ in shifts] for _ in diagonal])
     # A shift just beside λ is equally far from all its copies, which rounding has spread.
-    shifts = shifts + arb(2) ** (4 - ctx.prec) * max(diagonal)
+    shifts = shifts + arb(2) ** (4 - ctx.prec) * sum(diagonal)
     pivots = [_midpoints(-shifts + diagonal[0])]
     for k, link in enumerate(beside):
         factors = np.array(link) / pivots[k]

@@ -60,7 +60,7 @@ class Prover:
             with ctx.workprec(precision):
                 values = formula()
                 vague = np.frompyfunc(self._is_vague, 1, 1)(values).astype(bool)
-                if not vague.any() or self._are_zero(values, vague, scale()):
+                if self._are_zero(values, vague, scale()):
                     numbers = np.full(values.shape, self.context.zero)
                     numbers[~vague] = np.frompyfunc(self._number, 1, 1)(values[~vague])
                     return numbers

@@ -45,8 +45,8 @@ class Spectrum:
         roots = self.roots[:count]
         irrational = [k for k, root in enumerate(roots) if not root.is_rational]
         sizes = [roots[k].multiplicity for k in irrational]
-        balls = self._enclosed(np.repeat(irrational, sizes)) if irrational else np.empty((0, 0))
-        spaces = iter(np.hsplit(balls, np.cumsum(sizes, dtype=int)))
+        wanted = np.repeat(irrational, sizes)
+        spaces = iter(np.hsplit(self._enclosed(wanted), np.cumsum(sizes)) if irrational else ())
         return [self._kernel(root.value()) if root.is_rational else next(spaces) for root in roots]
 
     def _kernel(self, eigenvalue: fmpq) -> Array:
@@ -75,6 +75,6 @@ class Spectrum:
                 roots = np.array([arb(weight).sqrt() for weight in self.rows.weights])
                 symmetric = as_array(arb_mat(whole)) * (roots / denominator)[:, None] / roots
                 vectors = eigenvectors(arb_mat(symmetric.tolist()), values[wanted + 1], gaps)
-                if vectors is not None and all(ball.rad() < small for ball in vectors[0]):
+                if all(ball.rad() < small for ball in vectors.flat):
                     return np.asarray(vectors / roots[:, None])
             extra *= 3

@@ -20,7 +20,7 @@ class Problem:
         n, p = table.shape
         self.table = table
         self.solver = SOLVERS[solver]
-        self.count = min(n - 1, p - 1, axes or n)
+        self.count = min(min(n, p) - 1, axes or n)
         # A table that is small, or mostly full, or wanted on most axes, gains nothing as sparse.
         is_large = table.is_sparse and n * p > max(4_000_000, 4 * table.entries.nnz)
         if is_large and self.count < min(n, p) / 4 and self.count * max(n, p) <= MAX_CELLS:
@@ -40,7 +40,7 @@ class Problem:
 
     @cached_property
     def found(self) -> Decomposition:
-        """The axes to keep, and any that tie with the last of them."""
+        """The axes to keep, and maybe a few more."""
         found = self._decompose(self.count)
         orient(found)
         return found
@@ -54,18 +54,26 @@ class Problem:
     @cached_property
     def rank(self) -> int | None:
         if self.found.rank is None and not self.residuals.is_sparse:
-            return self._decompose(min(self.table.shape) - 1).rank
+            return self._decompose(min(self.table.shape)).rank
         return self.found.rank
 
     def _decompose(self, count: int) -> Decomposition:
         n, p = self.table.shape
         if not self.residuals.row_inertias.any():
             return Decomposition(np.empty((n, 0)), np.empty(0), np.empty((p, 0)), 0)
-        tall = self.residuals if n >= p else self.residuals.T
-        if tall.is_sparse:
+
+        def tall(residuals: Residuals) -> Residuals:
+            return residuals if n >= p else residuals.T
+
+        found = None
+        if self.residuals.is_sparse:
             from refca.floating.sparse import by_lanczos
 
-            found = by_lanczos(tall, count, self.table.blocks[n >= p])
-        else:
-            found = self.solver(tall, count)
+            found = by_lanczos(tall(self.residuals), count, self.table.blocks[n >= p])
+            if not found and n * p > MAX_CELLS:
+                raise LimitError(
+                    "the first eigenvalues of this sparse table are too close together for "
+                    "Lanczos's method, and it is too large to be made dense"
+                )
+        found = found or self.solver(tall(self.dense), count)
         return found if n >= p else found.T

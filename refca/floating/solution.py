@@ -81,9 +81,10 @@ class FloatSolution:
 
     @cached_property
     def multiplicities(self) -> tuple[int, ...]:
-        return tuple(len(tie) for tie in ties(self._problem.found) for _ in tie)[
-            : self._problem.count
-        ]
+        sizes = [len(tie) for tie in ties(self._problem.found) for _ in tie]
+        ones = int(self._parts.active.blocks[0].max())  # all of them, found or not (T4)
+        sizes[:ones] = [max(size, ones) for size in sizes[:ones]]
+        return tuple(sizes[: self._problem.count])
 
     @property
     def singular_values(self) -> Array:

@@ -37,7 +37,9 @@ def by_default(residuals: Residuals, count: int) -> Decomposition:
         # Only the SVD keeps the digits of an axis that is small because its points are light.
         margins = residuals.rows.masses, residuals.columns.masses
         is_even = all(masses.max() < 1e4 * masses.min() for masses in margins)
-        if is_even or (len(found.values) >= count and found.values[-1] > 1e-3 * found.values[0]):
+        if is_even or (
+            len(found.values) >= count and found.values[count - 1] > 1e-3 * found.values[0]
+        ):
             return found
     return by_svd(residuals, count)
 
@@ -103,7 +105,7 @@ def from_subspace(residuals: Residuals, right: Array, count: int) -> Decompositi
         done += _resolved(squares[done:])
 
     values = np.sqrt(squares)
-    images /= np.where(values > 0, values, 1)
+    images /= np.where(values > 0, values, np.inf)
     if (np.diff(values) > 0).any():
         order = np.argsort(-values, kind="stable")
         images, values, right = images[:, order], values[order], right[:, order]
@@ -119,7 +121,7 @@ def from_subspace(residuals: Residuals, right: Array, count: int) -> Decompositi
 
 def _resolved(squares: Array, span: float = SPAN) -> int:
     """How many axes, from the first on, one cross-product tells apart well."""
-    return max(1, int(np.logical_and.accumulate(squares > squares[0] / span).sum()))
+    return 1 + int(np.logical_and.accumulate(squares[1:] > squares[0] / span).sum())
 
 
 def _correction(across: Array, within: Array, squares: Array) -> Array:
@@ -142,9 +144,9 @@ def _correction(across: Array, within: Array, squares: Array) -> Array:
 
 
 def trimmed(left: Array, values: Array, right: Array, count: int) -> Decomposition:
-    """Without the null axes, and without those past `count` unless they tie with one before."""
+    """The first `count` axes, those that tie with them, and one more to show the gap."""
     shape = len(left), len(right)
     floor = noise(shape) * values[0]
     rank = min(int(np.sum(values > floor)), min(shape) - 1)
-    kept = min(rank, int(np.sum(values >= values[min(count, len(values)) - 1] - floor)))
+    kept = min(rank, 1 + int(np.sum(values >= values[min(count, len(values)) - 1] - floor)))
     return Decomposition(left[:, :kept], values[:kept], right[:, :kept], rank)

@@ -6,12 +6,14 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, diags_array
-from scipy.sparse.linalg import LinearOperator, aslinearoperator, eigsh
+from scipy.sparse.linalg import ArpackNoConvergence, LinearOperator, aslinearoperator, eigsh
 
 from refca.entries import Array
 from refca.floating.residuals import Margin, Residuals, squared_lengths
 from refca.floating.solvers import Decomposition, from_subspace, noise
 from refca.table import Table
+
+MOST_RESTARTS = 300
 
 
 def sparse_residuals(table: Table) -> Residuals:
@@ -38,14 +40,20 @@ def _inertias(counts: Any, points: Margin, others: Margin) -> Array:
     return np.asarray(points.masses * (filled + np.where(sizes < len(others.totals), empty, 0)))
 
 
-def by_lanczos(residuals: Residuals, count: int, block: Array) -> Decomposition:
-    """`block` numbers the block of each column. The axes between blocks, with λ = 1, are known."""
+def by_lanczos(residuals: Residuals, count: int, block: Array) -> Decomposition | None:
+    """None if the eigenvalues are too close to converge, as on a long, narrow band.
+
+    `block` numbers the block of each column. The axes between blocks, with λ = 1, are known.
+    """
     masses = residuals.columns.masses
     block_masses = np.bincount(block, masses)
     indicators = csr_array((np.sqrt(masses / block_masses[block]), (np.arange(len(block)), block)))
     between = indicators @ _contrasts(block_masses, min(count, len(block_masses) - 1))
     between /= np.sqrt(squared_lengths(between))
-    within = _leading(residuals.matrix, indicators, count - between.shape[1])
+    try:
+        within = _leading(residuals.matrix, indicators, count - between.shape[1])
+    except ArpackNoConvergence:
+        return None
     found = from_subspace(residuals, np.hstack([between, within]), count)
     found.values[: between.shape[1]] = 1
     return replace(found, rank=None)
@@ -84,7 +92,9 @@ def _leading(matrix: Any, known: Any, count: int) -> Array:
     while count:
         wanted = 1 if len(values) else count
         width = min(size, 2 * wanted + 40)
-        more, found = eigsh(operator, wanted, which="LA", ncv=width, rng=starts)
+        more, found = eigsh(
+            operator, wanted, which="LA", ncv=width, maxiter=MOST_RESTARTS, rng=starts
+        )
         if len(values) and more[0] <= values[count - 1] + noise(matrix.shape):
             break
         order = np.argsort(-np.append(values, more), kind="stable")[:count]

@@ -32,7 +32,7 @@ def ca(request, solver="svd", fault=None, null_axes=False, turn=False, empty="re
     u, sigma, v = decompose(residuals, f / np.sqrt(np.outer(r, c)), solver, fault)
 
     count = min(len(sigma), request["axes"] + (fault == "trivial axis"))
-    floor = {"cut-off": 1e-8, "relative cut-off": 1e-7 * sigma[0] ** 2}.get(fault, 1e-14)
+    floor = {"cut-off": 1e-8, "relative cut-off": 1e-7 * sigma[0] ** 2}.get(fault, 4e-14)
     rank = int(np.sum(sigma**2 > floor))
     count = count if null_axes or fault == "noise on null axes" else min(count, rank)
     if turn:
@@ -64,7 +64,7 @@ def ca(request, solver="svd", fault=None, null_axes=False, turn=False, empty="re
     ):
         profiles = counts / counts.sum(axis=1, keepdims=True)
         principal = standard[k] * sigma
-        if fault == "noise on null axes":
+        if fault == "noise on null axes" or (solver == "course" and side == "rows"):
             principal = profiles @ standard[1 - k]
         points = place(profiles, others, principal, standard[k])
         points |= {"masses": masses, "inertias": masses * points["squared_distances"]}
@@ -108,6 +108,12 @@ def decompose(residuals, uncentred, solver, fault):
     if solver == "svd":
         u, sigma, vt = np.linalg.svd(residuals, full_matrices=False)
         return u, sigma, vt.T
+    if solver == "course":  # the eigenvectors of the centred matrix, and then T6 as it is written
+        trivial = uncentred.T @ (uncentred - residuals)
+        values, v = np.linalg.eigh(uncentred.T @ uncentred - trivial)
+        size = min(residuals.shape)
+        sigma, v = np.sqrt(np.maximum(values[::-1][:size], 0)), v[:, ::-1][:, :size]
+        return uncentred @ v / sigma, sigma, v
     if solver == "dual":
         return decompose(residuals.T, None, "eigen", fault)[::-1]
     values, v = np.linalg.eigh(residuals.T @ residuals)

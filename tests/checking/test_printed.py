@@ -118,6 +118,21 @@ def test_tied_axes_are_free_and_one_wrong_figure_still_shows(first, names, axes)
     assert list(mistakes(figures, partial(analyze, table))) == [f"columns.{names[0]}, 2, axis 2"]
 
 
+def test_a_confusion_is_named_on_tied_axes_too():
+    table = [[4, 1, 1], [1, 4, 1], [1, 1, 4]]
+    standard = ca(plain_request("", table), turn=True)["rows"]["standard"]
+    figures = {"rows": {"principal": np.char.mod("%.3f", standard).tolist()}}
+    (cause,) = set(mistakes(figures, partial(analyze, table)).values())
+    assert "standard, not principal" in cause
+    assert mistakes({"rows": {"principal": {"0": "1e400"}}}, partial(analyze, table))
+
+
+def test_an_independent_table_has_no_share_and_no_cos2():
+    figures = {"eigenvalues": ["0"], "inertia_shares": ["0%"], "rows": {"cos2": {"0": "0"}}}
+    found = mistakes(figures, partial(analyze, [[1, 2], [2, 4]]))
+    assert ["undefined" in cause for cause in found.values()] == [True, True]
+
+
 def test_null_axes_and_undefined_values():
     table = partial(analyze, [[1, 3], [3, 1], [2, 2]])
     rows = {"standard": [["1.22", "9"], ["-1.22", "9"], ["0.00", "9"]], "cos2": ["1", "1", "0"]}
@@ -134,6 +149,7 @@ def test_labels_put_figures_in_their_own_order():
     "figures",
     [
         *[{}, {"eigenvalue": ["0.2"]}, {"chi2": "many"}, {"chi2": ["1"]}, {"chi2": "1/0"}],
+        {"chi2": "1e999999999"},
         *[{"rows": ["1"]}, {"rows": {"masses": ["0.1"]}}, {"rows": {"masses": {"Nobody": "1"}}}],
         *[{"eigenvalues": {"1": "2"}}, {"supplementary_rows": {"cos2": [["1"]]}}],
     ],

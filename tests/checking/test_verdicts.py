@@ -33,10 +33,18 @@ def run(program, cases=SMALL):
     return found
 
 
+def uneven_axes(request):
+    reply, more = ca(request, turn=True), ca(request | {"axes": 999}, turn=True)
+    reply["columns"]["standard"] = more["columns"]["standard"]
+    return reply | {"rows": reply["rows"] | {"cos2": more["rows"]["cos2"]}}
+
+
 CORRECT = {
     "svd": ca,
     "eigen": partial(ca, solver="eigen"),
     "dual": partial(ca, solver="dual"),
+    "the course's formulas": partial(ca, solver="course"),
+    "more axes for some quantities": uneven_axes,
     "any signs and bases": partial(ca, turn=True),
     "null axes kept": partial(ca, null_axes=True, empty="omit"),
     "null axes kept, by eigen": partial(ca, solver="eigen", null_axes=True),
@@ -97,6 +105,8 @@ FAULTY = {
     "rounded": altered(COORDINATES, lambda x, *_: x.round(6)),
     "wrong shape": altered("columns.profiles", lambda x, *_: x.ravel()),
     "wrong principal": altered(COORDINATES, lambda x, *_: np.abs(x)),
+    "another order": altered("rows.principal rows.standard", lambda x, *_: np.roll(x, 1, axis=0)),
+    "NaN or null": altered("chi2", lambda x, _, reply: None if reply["dof"] == 2 else x),
     "wrong dof": altered("dof", lambda x, *_: x + 1),
     "trivial axis": partial(ca, fault="trivial axis"),
     "single precision": partial(ca, fault="float32", only="principal"),

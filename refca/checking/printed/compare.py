@@ -71,10 +71,18 @@ class _Judge:
             terms = side.distance_terms(*side.labels[list(figure.index[:2])])
             value = terms.iloc[figure.index[2]] if name == "distance_terms" else terms.sum()
         elif is_by_axis(figure.path) and figure.index[-1] >= self.rank:
-            value = 1 if name == "cumulative_shares" else 0
+            value = self._on_null_axis(figure)
         else:
             value = self.array(figure.path).item(figure.index)
         return None if is_missing(value) else to_decimal(value, self.digits)
+
+    def _on_null_axis(self, figure: Figure) -> int | None:
+        part, _, name = figure.path.rpartition(".")
+        if name == "cos2":
+            return 0 if self.array(f"{part}.squared_distances")[figure.index[0]] else None
+        if name.endswith("shares"):
+            return int(name == "cumulative_shares") if self.rank else None
+        return 0
 
     def is_right(self, figure: Figure, value: Decimal | None, fitted: bool = False) -> bool:
         if value is None:
@@ -137,7 +145,7 @@ class _Judge:
         got, slack = np.full(right.shape, np.nan), np.zeros(right.shape)
         for figure in own:
             got[figure.index], right[figure.index] = figure.value, values[figure]
-            slack[figure.index] = float(figure.slack) * (1 + FIT) + FLOOR * abs(float(figure.value))
+            slack[figure.index] = 2 * float(figure.slack) + FLOOR * abs(float(figure.value))
         if has_axes:
             count = max(figure.index[-1] for figure in own) + 1
             got, slack = got[..., :count], slack[..., :count]

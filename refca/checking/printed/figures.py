@@ -143,7 +143,7 @@ def _entries(value: Any, labels: pd.Index | None, place: str) -> Iterator[tuple[
     else:
         raise InputError(
             f"{place} should have an entry for each of {listed(labels)}: "
-            "write null for one that is missing, or give an object by label"
+            "write null for a missing figure, leave out an empty point, or give an object by label"
         )
 
 
@@ -159,6 +159,8 @@ def _figure(path: str, index: tuple[int, ...], place: str, printed: Any) -> Figu
         value = exactly.divide(Decimal(match["top"]), Decimal(match["bottom"]))
         return Figure(path, index, place, str(printed), value, Decimal(0))
     value = Decimal(match["number"]).scaleb(-2 if match["percent"] else 0, exactly)
+    if value.adjusted() > 5000:
+        raise InputError(f"{place}: {quoted(printed)} is larger than any figure can be")
     slack = Decimal(5).scaleb(int(value.as_tuple().exponent) - 1, exactly)
     marks = bool(match["percent"]), bool(match["below"])
     return Figure(path, index, place, str(printed), value, slack, *marks)

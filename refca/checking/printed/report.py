@@ -28,7 +28,7 @@ def _line(mistake: Mistake) -> str:
     if right is None:
         return f"{figure.place}: {figure.text} should be left out"
     shift, unit = (2, "%") if figure.is_percent else (0, "")
-    right = right.scaleb(shift, precision(len(right.as_tuple().digits)))
+    right = right.scaleb(shift, precision(len(right.as_tuple().digits))) or Decimal(0)
     longer = significant(
         right, max(6, len(figure.value.as_tuple().digits) + 2) if figure.slack else 10
     )

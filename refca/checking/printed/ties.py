@@ -19,8 +19,8 @@ def fit_tie(figures: list[Figure], axes: range, right: Values) -> Array:
     """The right value of each figure, on the basis that leaves the fewest of them wrong."""
     from scipy.optimize import least_squares
 
-    printed = np.array([float(figure.value) for figure in figures])
-    slack = np.array([float(figure.slack) for figure in figures]) + FLOOR
+    printed = np.clip([float(figure.value) for figure in figures], -1e50, 1e50)
+    slack = np.clip([float(figure.slack) for figure in figures], 0, 1e50) + FLOOR
     shape = len(axes), max(figure.index[-1] for figure in figures) - axes[0] + 1
     values = _values_on(figures, axes, right)
 
@@ -40,13 +40,15 @@ def fit_tie(figures: list[Figure], axes: range, right: Values) -> Array:
     best, fewest = np.eye(*shape), len(figures) + 1
     # Squares, such as cos², leave several minima, so one start may not do.
     starts = np.random.default_rng(0).normal(size=(8, *shape))
-    for start in _linear_fit(figures, axes, right, shape), *starts:
+    guess = _linear_fit(figures, printed, axes, right, shape)
+    for start in guess, *starts:
         free = fitted(start)
         if (wrong := int(np.sum(excesses(free) > FIT))) < fewest:
             best, fewest = free, wrong
         if not fewest:
             break
-    return values(best.reshape(shape))
+    # With most of them wrong, the few right ones are chance, and a confusion is more likely.
+    return values(best.reshape(shape) if fewest <= max(1, len(figures) / 3) else guess)
 
 
 def _values_on(figures: list[Figure], axes: range, right: Values) -> Callable[[Array], Array]:
@@ -68,16 +70,17 @@ def _values_on(figures: list[Figure], axes: range, right: Values) -> Callable[[A
     return values
 
 
-def _linear_fit(figures: list[Figure], axes: range, right: Values, shape: tuple[int, int]) -> Array:
-    """A first guess, from the coordinates alone."""
+def _linear_fit(
+    figures: list[Figure], printed: Array, axes: range, right: Values, shape: tuple[int, int]
+) -> Array:
+    """A first guess, from the coordinates alone, which their scale does not sway."""
     guess = np.eye(*shape)
     for k in range(shape[1]):
-        given = [
-            f
-            for f in figures
-            if f.index[1] == axes[k] and f.path.endswith(("principal", "standard"))
-        ]
-        if given:
-            points = [right(figure.path)[figure.index[0], axes] for figure in given]
-            guess[:, k] = np.linalg.lstsq(points, [float(figure.value) for figure in given])[0]
+        points = {
+            position: right(figure.path)[figure.index[0], axes]
+            for position, figure in enumerate(figures)
+            if figure.index[1] == axes[k] and figure.path.endswith(("principal", "standard"))
+        }
+        if points:
+            guess[:, k] = np.linalg.lstsq(list(points.values()), printed[list(points)])[0]
     return nearest_orthogonal(guess)[:, : shape[1]]

@@ -24,7 +24,7 @@ def _content(runs: list[Run]) -> Iterator[tuple[str, str | list[list[str]]]]:
     yield "h1", "Scoreboard"
     yield "p", (
         "For each level of refca's conformance suite: the cases passed, and the median number of "
-        "correct digits in the eigenvalues and coordinates, from 0 to 16."
+        "correct digits in the eigenvalues and coordinates, from 0 to 16, where it gave any."
     )  # fmt: skip
     yield "table", summary.side_by_side(runs)
     for run in runs:
