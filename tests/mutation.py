@@ -25,7 +25,13 @@ TARGETS = {
     ("exact/*.py",): ("test_exact", "test_proofs", "test_input", "plain_svd"),
     ("floating/*.py",): ("test_exact", "test_input", "test_floating", "test_solvers"),
     ("invariants/*.py",): ("test_invariants",),
-    RULE: ("test_cases", "test_verdicts", "test_bounds", "disagree"),
+    RULE: (
+        "test_cases",
+        "test_bounds",
+        "passes_every_case[any",
+        "passes_every_case[more",
+        "one_in_a",
+    ),
 }
 
 _PAIRS = [

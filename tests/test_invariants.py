@@ -174,17 +174,18 @@ UNCENTRED = {"spectra": 2, "transition": 2, "vectors": 2, "reconstitution": 1}
 
 
 @pytest.mark.parametrize("name", BY_NAME)
-@pytest.mark.parametrize("kind", ["ordinary", "nearly independent", "decimals", "huge"])
+@pytest.mark.parametrize("kind", ["ordinary", "nearly independent", "decimals", "huge", "light"])
 def test_no_equation_is_left_out_and_none_is_too_loose_to_fail(name, kind):
     method = partial(analyze, backend="float")
-    subject = Subject(method(HARD.get(kind, TABLE)), method)
+    tables = HARD | {"ordinary": TABLE, "light": COUNTS * np.c_[[1, 99, 99, 99, 99]]}
+    subject = Subject(method(tables[kind]), method)
     equations = list(BY_NAME[name].equations(subject))
     assert len(equations) == EQUATIONS[name]
     sizes = [
         [np.max(abs(subject.real(x)), initial=0) for x in e] for e in equations if type(e) is tuple
     ]
     # An equation whose right side is 0 has no size but that of its terms.
-    loose = [scale > 1000 * (right or subject.top) for _, right, scale in sizes]
+    loose = [scale > 1000 * (right or subject.top) for _, right, *rest in sizes for scale in rest]
     assert sum(loose) == (UNCENTRED.get(name, 0) if kind == "nearly independent" else 0)
 
 
@@ -221,6 +222,43 @@ def test_a_side_too_large_for_its_matrices_is_still_checked():
 def test_the_symmetries_try_what_they_say():
     tables = []
     result = analyze([[8, 4], [4, 12], [0, 4]])
-    for name in "row_equivalence", "permutation":
+    for name in "scaling", "row_equivalence", "permutation":
         BY_NAME[name].holds(result, lambda table: tables.append(table.tolist()) or analyze(table))
+    assert tables.pop(0)[0][0] == Fraction(56, 10)
     assert tables == [[[16, 8], [16, 48], [0, 4], [16, 8], [0, 12]], [[4, 0], [4, 8], [12, 4]]]
+
+
+@pytest.mark.parametrize("shape", [(201, 2), (2, 201)])
+def test_the_centred_matrix_is_checked_where_there_are_few_columns(shape):
+    result = analyze(np.random.RandomState(0).poisson(9, shape), backend="float")
+    wrong = Corrupted(result, "centred_matrix", lambda matrix: 2 * matrix)
+    assert [BY_NAME[name].holds(wrong) for name in ("total_inertia", "spectra")] == [
+        shape[1] > 200
+    ] * 2
+
+
+def test_rational_and_irrational_axes_may_mix():
+    table = [[5, 0, 0, 0], [0, 6, 1, 2], [0, 2, 7, 1], [0, 1, 3, 9]]
+    assert all(check(analyze(table)).values())
+    # An eigenvalue of 1 − 10⁻²⁰ is not 1, though it may be as a float.
+    for backend in NUDGES:
+        assert all(check(analyze([[10**20, 1], [1, 10**20]], backend=backend)).values())
+
+
+def test_a_statement_is_in_words():
+    assert BY_NAME["reconstitution"].statement == "the axes rebuild the table"
+
+
+def test_elimination_keeps_its_numbers_short():
+    thin = np.random.RandomState(0).randint(1, 99, (40, 30)).astype(object)
+    assert matrix_rank(thin @ thin.T) == 30  # without Bareiss's division, this would never end
+
+
+def test_a_cos2_near_the_centroid_is_held_to_its_own_scale():
+    result = analyze(HARD["nearly at the centroid"], backend="float")
+    scale = [
+        equation[2]
+        for equation in BY_NAME["cos2"].equations(Subject(result, analyze))
+        if equation is not True
+    ]
+    assert scale[0][:, 0] == pytest.approx(scale[1] ** 2)

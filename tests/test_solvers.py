@@ -54,6 +54,10 @@ FLOOR = np.linspace(0.3, 0.1, 157)
         ([1, 0.8, 0.8, *FLOOR[1:] * 0], 2, 3, 3, [160]),
         ([1, 0.01, *FLOOR / 100], 2, 3, 159, [160]),  # a small axis needs the second pass
         ([1, *FLOOR / 100], 158, 158, 158, [159]),  # which is of first order
+        ([1, 0.8, 0.6, *FLOOR, *FLOOR[:9] / 2], 3, 3, None, []),
+        ([1, 0.8, 0.03, *FLOOR / 11, *FLOOR[:9] / 34], 3, 4, 169, [170]),
+        ([1e-90, 8e-91, *FLOOR * 1e-90], 2, 2, None, []),
+        ([1e-20, 1e-29, 6e-30], 3, 3, 3, [4, 3]),
         ([1, 1e-2, 5e-3, 1e-5, 7e-6, 1e-9, 6e-10], 7, 7, 7, [8, 5]),
     ],
 )
@@ -102,6 +106,9 @@ def test_an_eigenvalue_that_lanczos_misses_is_noticed(monkeypatch):
         (counts(500, 21) * [*[10**9] * 20, 1], 2, False),
         (counts(500, 2) @ counts(2, 21) * [*[10**5] * 20, 1], None, True),
         (counts(500, 3) @ counts(3, 21), None, False),
+        (counts(500, 21) * np.c_[[1, *[10**5] * 499]], None, False),
+        (counts(500, 2) @ counts(2, 21) * np.c_[[1, *[10**5] * 499]], None, True),
+        ((10**7 + counts(500, 21)) * np.c_[[1, *[10**5] * 499]], None, False),
         (10**7 + counts(500, 21), 2, False),
     ],
 )
@@ -127,7 +134,7 @@ def test_the_rank_is_found_when_asked_for_and_only_once(monkeypatch):
 
 @pytest.mark.parametrize("solver", ["svd", "eigen"])
 def test_a_light_column_keeps_its_digits(solver):
-    table = counts(6, 4) * [10**12, 1, 10**12, 10**12]
+    table = counts(30, 9) * [*[10**12] * 4, 1, *[10**12] * 4]
     got, right = (
         analyze(table, **k).columns.principal for k in ({"backend": "float", "solver": solver}, {})
     )
@@ -151,6 +158,9 @@ def test_rounding_never_lifts_a_share_above_one(seed):
         (1 + counts(500, 21) / 7e3, object),
         (np.vstack([counts(500, 21), counts(500, 21).sum(axis=0)]) / 7, object),
         (counts(500, 21) / 7 * [*[1] * 20, 1e101], object),
+        (counts(500, 21) / 7 * 1e101 * (counts(500, 21, 1) > 9), object),
+        (np.c_[counts(500, 21), counts(500, 21).sum(axis=1)] / 7, object),
+        (counts(5, 4) * 10**7, np.int64),
         (counts(500, 21) / 7 * [*[1] * 20, 1e-102], object),
         (counts(21, 500) / 7 * np.c_[[*[1] * 20, 1e-102]], object),
         ((counts(500, 21) - 1) * (counts(500, 21, 1) > 9) / 7, float),
@@ -266,7 +276,7 @@ def test_a_table_stays_sparse_where_that_pays(monkeypatch, n, p, filled, axes, s
         assert problem.Problem(ring(n, p, filled), axes, "auto").residuals == stays
 
 
-@pytest.mark.parametrize("unit", [1, 0.1, 1e300, 1e-300])
+@pytest.mark.parametrize("unit", [1, 0.1, 2.9e307, 1e-300])
 def test_sparse_residuals_are_the_dense_ones(unit):
     table = np.array([[3, 0, 1], [0, 5, 2], [1, 1, 0], [4, 6, 3]])  # the last is at the centroid
     got = lanczos.sparse_residuals(Table.of(sparse.csr_array(table * unit)))
@@ -278,6 +288,7 @@ def test_sparse_residuals_are_the_dense_ones(unit):
     assert float(Fraction(got.rows.totals[0]) * got.unit) == pytest.approx(
         4 * unit, rel=1e-15, abs=0
     )
+    assert 1 <= got.counts.max() < 2
 
 
 def test_a_sparse_copy_of_an_eigenvalue_that_lanczos_misses_is_found(monkeypatch):
@@ -293,3 +304,62 @@ def test_a_sparse_copy_of_an_eigenvalue_that_lanczos_misses_is_found(monkeypatch
     vectors = lanczos._leading(matrix, np.empty((161, 0)), 3)
     np.testing.assert_allclose(np.linalg.norm(matrix @ vectors, axis=0), [0.9, 0.9, 0.5])
     assert searches == [3, 1, 1]
+
+
+def test_a_sparse_row_with_a_light_empty_column_keeps_its_distance():
+    table = sparse.csr_array([[10**6, 10**6, 0], [10**6, 10**6, 1]])
+    got = lanczos.sparse_residuals(Table.of(table)).row_inertias
+    np.testing.assert_allclose(got, analyze(table).rows.inertias.astype(float), rtol=1e-12)
+
+
+def test_a_subspace_may_come_in_any_order():
+    given, right = with_spectrum([0.9, 0.8, 0.7])
+    found = solvers.from_subspace(given, right[:, [0, 2, 1]], 3)
+    np.testing.assert_allclose(found.values, [0.9, 0.8, 0.7], rtol=1e-14)
+
+
+def test_the_correction_makes_even_poor_axes_orthogonal():
+    images = np.random.RandomState(0).normal(size=(9, 4))
+    large, small = images[:, :1], images[:, 1:]
+    turn = solvers._correction(large.T @ small, small.T @ small, (large**2).sum(axis=0))
+    products = np.c_[large, images @ turn].T @ (images @ turn)
+    np.testing.assert_allclose(products - np.eye(4, 3, -1) * products, 0, atol=1e-14)
+
+
+def test_an_axis_just_out_of_reach_gets_the_second_pass_with_the_middling_ones(monkeypatch):
+    calls = spied(monkeypatch, solvers, "_correction")
+    for last in 0.032, 0.031:
+        solvers.by_eigen(with_spectrum([1, 0.9, 0.1, last])[0], 4)
+    assert [across.shape for across in calls] == [(2, 3)]
+
+
+def test_a_table_never_has_as_many_axes_as_columns():
+    assert solvers.trimmed(np.eye(9, 3), np.array([3.0, 2, 1]), np.eye(3), 3).rank == 2
+
+
+def test_lapacks_rescaling_is_undone(monkeypatch):
+    answer = np.array([8.0, 0]), np.eye(3, 2), np.eye(2), [2, 16], 0, 0
+    monkeypatch.setattr(scipy.linalg.lapack, "dgejsv", lambda *_, **__: answer)
+    assert solvers.by_svd(with_spectrum([1])[0], 1).values.tolist() == [1]
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_residuals_are_formed_in_bands_along_the_memory(monkeypatch, order):
+    bands = spied(monkeypatch, residuals, "excess")
+    analyze(np.array(counts(400, 100), order=order), backend="float")
+    assert [band.shape for band in bands] == {
+        "C": [(300, 100), (100, 100)],
+        "F": [(75, 400), (25, 400)],
+    }[order]
+
+
+def test_long_floats_keep_their_total():
+    table = counts(500, 21) / 7
+    assert analyze(table, backend="float").total == pytest.approx(table.sum(), rel=1e-14)
+
+
+@pytest.mark.clause("E4")
+def test_the_ones_are_counted_on_the_rows_of_any_table():
+    table = np.zeros((4, 3))
+    table[:2, 0], table[2:, 1:] = 1, [[2, 1], [1, 2]]
+    assert analyze(table, backend="float").multiplicities.tolist() == [1, 1]

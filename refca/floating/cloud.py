@@ -120,12 +120,12 @@ class Cloud:
 
 
 class SupplementaryPoints:
-    """D11: points that take their place from the axes of `active`, and have no part in them."""
+    """D11: points that take their place from the active ones of the other side."""
 
-    def __init__(self, table: Table, active: Cloud, opposite: Cloud) -> None:
+    def __init__(self, table: Table, opposite: Cloud) -> None:
         whole, denominator = table.whole
         self._counts, self._unit = whole.astype(object), Fraction(1, denominator)
-        self._active, self._opposite = active, opposite
+        self._opposite = opposite
 
     @cached_property
     def totals(self) -> Array:
@@ -154,7 +154,7 @@ class SupplementaryPoints:
 
     @cached_property
     def standard(self) -> Array:
-        return np.asarray(self.principal / self._active.axes().values)
+        return np.asarray(self.principal / self._opposite.axes().values)
 
     @cached_property
     def cos2(self) -> Array:

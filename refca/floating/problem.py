@@ -19,7 +19,7 @@ class Problem:
     def __init__(self, table: Table, axes: int | None, solver: str) -> None:
         n, p = table.shape
         self.table = table
-        self.solver = SOLVERS[solver]
+        self.solver = solver
         self.count = min(min(n, p) - 1, axes or n)
         # A table that is small, or mostly full, or wanted on most axes, gains nothing as sparse.
         is_large = table.is_sparse and n * p > max(4_000_000, 4 * table.entries.nnz)
@@ -41,7 +41,7 @@ class Problem:
     @cached_property
     def found(self) -> Decomposition:
         """The axes to keep, and maybe a few more."""
-        found = self._decompose(self.count)
+        found = self._decompose()
         orient(found)
         return found
 
@@ -54,10 +54,10 @@ class Problem:
     @cached_property
     def rank(self) -> int | None:
         if self.found.rank is None and not self.residuals.is_sparse:
-            return self._decompose(min(self.table.shape)).rank
+            return Problem(self.table, None, self.solver).rank
         return self.found.rank
 
-    def _decompose(self, count: int) -> Decomposition:
+    def _decompose(self) -> Decomposition:
         n, p = self.table.shape
         if not self.residuals.row_inertias.any():
             return Decomposition(np.empty((n, 0)), np.empty(0), np.empty((p, 0)), 0)
@@ -69,11 +69,11 @@ class Problem:
         if self.residuals.is_sparse:
             from refca.floating.sparse import by_lanczos
 
-            found = by_lanczos(tall(self.residuals), count, self.table.blocks[n >= p])
+            found = by_lanczos(tall(self.residuals), self.count, self.table.blocks[n >= p])
             if not found and n * p > MAX_CELLS:
                 raise LimitError(
                     "the first eigenvalues of this sparse table are too close together for "
                     "Lanczos's method, and it is too large to be made dense"
                 )
-        found = found or self.solver(tall(self.dense), count)
+        found = found or SOLVERS[self.solver](tall(self.dense), self.count)
         return found if n >= p else found.T

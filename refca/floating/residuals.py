@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -77,7 +78,7 @@ def squared_lengths(matrix: Array) -> Array:
     """Of each column. One long running sum would lose two digits, so keep many short ones."""
     if matrix.flags.f_contiguous:
         return np.asarray(np.vecdot(matrix.T, matrix.T))  # BLAS does so by itself
-    pieces = np.array_split(matrix, 1 + len(matrix) // 256)
+    pieces = np.array_split(matrix, math.ceil(len(matrix) / 256))
     return np.asarray(np.sum([np.einsum("ik,ik->k", piece, piece) for piece in pieces], axis=0))
 
 
@@ -114,14 +115,14 @@ def _residuals(counts: Array, unit: Fraction) -> Residuals:
     rows, columns = Margin.of(counts), Margin.of(counts.T)
     row_roots, column_roots = np.sqrt(rows.masses)[:, None], np.sqrt(columns.masses)
     matrix = np.empty(counts.shape)
-    step = 1 + CACHED_CELLS // counts.shape[1]
+    step = math.ceil(CACHED_CELLS / counts.shape[1])
     for start in range(0, len(counts), step):
         band = slice(start, start + step)
         ratios = excess(counts[band], rows.totals[band], columns.totals)
         ratios *= row_roots[band]
         np.multiply(ratios, column_roots, out=matrix[band])
     inertias = squared_lengths(matrix.T), squared_lengths(matrix)
-    if inertias[0].sum() < SMALLEST_INERTIA:
+    if np.hstack(inertias).max() < SMALLEST_INERTIA:
         margins = np.outer(rows.totals, columns.totals)
         if (counts * rows.totals.sum() != margins).any():
             raise out_of_range(f"a total inertia below {SMALLEST_INERTIA}")

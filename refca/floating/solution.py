@@ -102,11 +102,11 @@ class FloatSolution:
 
     @cached_property
     def supplementary_rows(self) -> SupplementaryPoints:
-        return SupplementaryPoints(self._parts.supplementary_rows, self.rows, self.columns)
+        return SupplementaryPoints(self._parts.supplementary_rows, self.columns)
 
     @cached_property
     def supplementary_columns(self) -> SupplementaryPoints:
-        return SupplementaryPoints(self._parts.supplementary_columns, self.columns, self.rows)
+        return SupplementaryPoints(self._parts.supplementary_columns, self.rows)
 
     @cached_property
     def frequencies(self) -> Array:

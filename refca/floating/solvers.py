@@ -74,8 +74,8 @@ def _leading(product: Array, count: int, margin: float) -> Array | None:
         values, vectors = eigsh(operator, count, which="LA", ncv=2 * count + 30, maxiter=40, rng=0)
         # Lanczos can miss an eigenvalue. All the rest are below `bar` if their norm is, or else
         # if `bar` minus what is left of the matrix is positive definite.
-        bar = values[0] - 2 * margin * values[-1]
-        if np.vdot(product, product) * (1 + margin) - values @ values > bar**2:
+        bar = values[0] - margin
+        if np.vdot(product, product) - values @ values + margin > bar**2:
             rest = (vectors * values) @ vectors.T
             rest -= product
             rest[np.diag_indices_from(rest)] += bar

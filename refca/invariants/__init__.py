@@ -24,7 +24,7 @@ class Invariant:
 
     @property
     def statement(self) -> str:
-        return (self.equations.__doc__ or self.name).splitlines()[0]
+        return str(self.equations.__doc__)
 
     def holds(self, result: Result, again: Callable[..., Result] | None = None) -> bool:
         """`again` analyses the tables that the symmetries derive; by default, as `result` was."""
@@ -64,7 +64,7 @@ def check(
     True
     """
     same_way: Any = partial(analyze, backend=result.backend, digits=result.digits)
-    with localcontext(precision((result.digits or 0) + 10)):
+    with localcontext(precision((result.digits or 17) + 10)):
         subject = Subject(result, again or same_way)
         return {
             invariant: all(map(subject.satisfies, invariant.equations(subject)))

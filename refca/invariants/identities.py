@@ -10,25 +10,25 @@ def centroid(s: Subject) -> Equations:
     """the mean profile is the other margin"""
     for side, other in s.both_ways:
         masses, profiles = side.cloud.masses.to_numpy(), side.cloud.profiles.to_numpy()
-        yield masses.sum(), 1, 1
-        yield profiles.sum(axis=1), 1, 1
-        yield masses @ profiles, other.cloud.masses, other.cloud.masses
-        yield side.cloud.mean_profile, other.cloud.masses, 0
+        yield masses.sum(), 1
+        yield profiles.sum(axis=1), 1
+        yield masses @ profiles, other.cloud.masses
+        yield side.cloud.mean_profile, other.cloud.masses
 
 
 def total_inertia(s: Subject) -> Equations:
     """Φ² = χ²/N = Σs² = Σλ = tr S* = Σ inertias, either side"""
     result, inertia = s.result, s.result.total_inertia
-    yield result.chi2 / result.total, inertia, inertia
-    yield s.sum(result.cells.chi2_terms), result.chi2, result.chi2
-    yield (s.residuals**2).sum(), inertia, inertia
+    yield result.chi2 / result.total, inertia
+    yield s.sum(result.cells.chi2_terms), result.chi2
+    yield (s.residuals**2).sum(), inertia
     for side, _ in s.both_ways:
-        yield s.sum(side.cloud.inertias), inertia, inertia
+        yield s.sum(side.cloud.inertias), inertia
         yield side.cloud.masses * side.cloud.squared_distances, side.cloud.inertias, inertia
     if s.columns.is_small:
-        yield result.centred_matrix.to_numpy().trace(), inertia, inertia
+        yield result.centred_matrix.to_numpy().trace(), inertia
     if s.has_all_axes:
-        yield s.sum(result.eigenvalues), inertia, inertia
+        yield s.sum(result.eigenvalues), inertia
     yield s.real(result.inertia_shares) * s.real(inertia), s.eigenvalues, inertia
 
 
@@ -41,7 +41,7 @@ def spectra(s: Subject) -> Equations:
     ):
         if side.is_small:
             matrix, scaled = getattr(result, name).to_numpy(), s.real(axes) * s.sigma
-            yield matrix.trace(), 1 + result.total_inertia, 1 + result.total_inertia
+            yield matrix.trace(), 1 + result.total_inertia
             yield s.real(matrix) @ scaled, scaled * s.eigenvalues, side.roots * s.top
     if s.columns.is_small:
         u = s.real(result.u)
@@ -53,8 +53,8 @@ def eigenvalue_range(s: Subject) -> Equations:
     eigenvalues, ones = s.result.eigenvalues.to_numpy(), s.result.blocks - 1
     yield all(0 < value <= 1 for value in eigenvalues)
     yield bool(np.all(s.eigenvalues[:-1] >= s.eigenvalues[1:]))
-    yield s.sigma**2, s.eigenvalues, s.eigenvalues
-    yield eigenvalues[:ones], 1, 1
+    yield s.sigma**2, s.eigenvalues
+    yield eigenvalues[:ones], 1
     if s.is_exact:  # a float may round to 1, and so may an mpmath number: but that is no Fraction
         yield not any(value == 1 and is_rational(value) for value in eigenvalues[ones:])
 
@@ -70,10 +70,9 @@ def rank(s: Subject) -> Equations:
 
 def matrix_rank(counts: Array) -> int:
     """By elimination on whole numbers. A full rank already shows modulo a prime, which is quick."""
-    prime = 2**31 - 1
-    if _pivots((counts % prime).astype(np.int64), prime) == min(counts.shape):
-        return int(min(counts.shape))
-    return _pivots(counts, None)
+    prime = 2_147_483_647  # the square of a smaller number fits an int64
+    least = _pivots((counts % prime).astype(np.int64), prime)
+    return least if least in counts.shape else _pivots(counts, None)
 
 
 def _pivots(matrix: Array, prime: int | None) -> int:
@@ -126,9 +125,9 @@ def reconstitution(s: Subject) -> Equations:
     result, roots = s.result, s.rows.roots * s.columns.roots.T
     entries, total = result.table.to_frame().to_numpy(), s.real(result.total)
     frequencies = s.real(result.cells.frequencies)
-    yield result.cells.frequencies * result.total, entries, entries
-    yield result.reconstitute(0), result.cells.expected, 0
-    yield result.cells.expected, total * roots**2, total * roots**2
+    yield result.cells.frequencies * result.total, entries
+    yield result.reconstitute(0), result.cells.expected
+    yield result.cells.expected, total * roots**2
     yield s.residuals * roots, frequencies - roots**2, roots
     left, right = s.rows.roots * s.rows.principal, s.columns.roots * s.columns.standard
     if len(s.sigma):
@@ -144,7 +143,7 @@ def contributions(s: Subject) -> Equations:
     for side, _ in s.both_ways:
         yield side.cloud.contributions, side.masses * side.standard**2, 1
         for _, shares in side.cloud.contributions.items():
-            yield s.sum(shares), 1, 1
+            yield s.sum(shares), 1
 
 
 def cos2(s: Subject) -> Equations:

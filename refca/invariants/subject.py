@@ -14,8 +14,8 @@ from refca.digits import to_decimal
 from refca.entries import Array
 from refca.result import Cloud, Result
 
-# A plain truth; or left, right, and the scale against which their difference is judged.
-Equation = bool | tuple[Any, Any, Any]
+# A plain truth; or left and right, with the scale of their difference if that is not |right|.
+Equation = bool | tuple[Any, Any] | tuple[Any, Any, Any]
 Equations = Iterator[Equation]
 
 MOST_POINTS = 200  # a matrix with a row and a column for each point is checked up to this size
@@ -48,15 +48,15 @@ class Subject:
     def sum(self, values: Any, axis: int | None = None) -> Any:
         """A sum that stays rational if its terms are."""
         terms = np.asarray(values)
-        return (terms if self.is_exact and is_rational(terms) else self.real(terms)).sum(axis)
+        return (terms if is_rational(terms) else self.real(terms)).sum(axis)
 
     def satisfies(self, equation: Equation) -> bool:
         if not isinstance(equation, tuple):
             return equation
-        left, right, scale = equation
+        left, right = equation[:2]
         if self.is_exact and is_rational(left) and is_rational(right):
             return bool(np.all(np.asarray(left) == np.asarray(right)))
-        allowed = self.real(self.result.tolerance) * self.real(scale)
+        allowed = self.real(self.result.tolerance) * abs(self.real(equation[-1]))
         return bool(np.all(abs(self.real(left) - self.real(right)) <= allowed))
 
     @cached_property

@@ -46,7 +46,7 @@ def transposition(s: Subject) -> Equations:
 def scaling(s: Subject) -> Equations:
     """scaling the table scales χ², and leaves the map"""
     other = s.again(s.counts * Fraction(7, 10))
-    yield other.chi2, other.total * s.result.total_inertia, other.chi2
+    yield other.chi2, other.total * s.result.total_inertia
     yield from _same_map(s, other)
 
 
@@ -61,7 +61,7 @@ def supplementary(s: Subject) -> Equations:
         (s.columns, other.columns, other.supplementary_columns),
     ):
         scale, sigma = s.top / side.roots, s.real(other.singular_values)
-        yield copies.profiles, side.cloud.profiles, 1
+        yield copies.profiles, side.cloud.profiles
         yield copies.squared_distances, side.cloud.squared_distances, scale[:, 0] ** 2
         # A projection on a small axis takes in the error of the large ones.
         yield copies.principal, active.principal, scale * s.top / sigma
@@ -80,7 +80,7 @@ def _same_map(
     `rows` and `columns` say which of our points each of its points is.
     """
     sigma = s.real(other.singular_values)
-    yield other.total_inertia, s.result.total_inertia, other.total_inertia
+    yield other.total_inertia, s.result.total_inertia
     yield not s.is_exact or other.polynomial == s.result.polynomial
     pairs = list(zip_longest(s.sigma, sigma, fillvalue=0))
     for ours, theirs in pairs if s.has_all_axes else pairs[: len(s.sigma)]:

@@ -193,3 +193,128 @@ def test_correct_digits_are_those_of_the_worst_axis():
     moved[0, 1] += 1e-5 * abs(moved[:, 1]).max()
     assert verdict(case, right | {"columns.standard": moved}).digits == pytest.approx(5, abs=1e-6)
     assert verdict(case, right | {"eigenvalues": right["eigenvalues"][:2]}).digits == 0
+
+
+def changed(id, **changes):
+    """The verdict on the right answer to a case, with some paths replaced. `...` leaves one out."""
+    (case,) = suite(ids=[id])
+    reply = flattened(case.expected)
+    for name, change in changes.items():
+        path = name.replace("__", ".")
+        reply[path] = (
+            change(np.array(reply[path], dtype=float)).tolist() if callable(change) else change
+        )
+    return judge(case, nested({path: value for path, value in reply.items() if value is not ...}))
+
+
+NO_ROWS = dict.fromkeys(["rows__principal", "rows__standard"], ...)
+
+
+@pytest.mark.clause("P3", "C3", "C6")
+@pytest.mark.parametrize(
+    ("id", "changes", "findings"),
+    [
+        ("shape/2x2", {"unsupported": False, "error": None, "rows__cos2": None, "more": 1}, []),
+        (
+            "shape/2x2",
+            {"supplementary_rows__principal": [[1]], "columns__labels": ["c1", "c2"]},
+            [],
+        ),
+        ("supplementary/both", {"supplementary_rows__labels": ["any"]}, []),
+        ("shape/2x2", {"eigenvalues": ...}, ["no eigenvalues (P3)"]),
+        ("shape/2x2", NO_ROWS, ["no rows.principal or rows.standard (P3)"]),
+        ("independent/uniform", NO_ROWS | {"columns__standard": []}, []),
+        ("independent/uniform", {"eigenvalues": ...}, ["no eigenvalues (P3)"]),
+        ("shape/2x2", {"total": [7]}, ["total: it should be a number (P3)"]),
+        ("shape/2x2", {"eigenvalues": 1}, ["eigenvalues: it should be a list of numbers (P3)"]),
+        (
+            "shape/2x3",
+            {"columns__masses": [1, 0]},
+            ["columns.masses: it has 2 points where the table has 3"],
+        ),
+        ("shape/2x3", {"cells__expected": lambda x: x.T}, ["cells.expected: it has 3 points"]),
+        ("shape/2x2", {"rows__cos2": [[1], None]}, ["rows.cos2[1][0]: got null, expected 1.0 ±"]),
+        ("shape/2x2", {"rows__cos2": [[1.5], [3]]}, ["rows.cos2[1][0]: got 3.0, expected 1.0 ±"]),
+        ("shape/2x2", {"dof": "NaN"}, ["dof: got no finite number, expected 1.0 ± 0.0e+00 (D4)"]),
+        (
+            "shape/2x3",
+            {"columns__masses": lambda x: x + np.array([0, 0.01, 0.015])},
+            ["columns.masses[1]"],
+        ),
+        (
+            "shape/3x3",
+            {"eigenvalues": lambda x: x[:1]},
+            ["eigenvalues: got 1 of 2 axes; the next has λ = 0.266 (C3)"],
+        ),
+        ("shape/3x3", {"eigenvalues": [None, None]}, ["eigenvalues[0]: got null"]),
+        ("small-axis/1e6", {"rows__cos2": lambda x: x[:, :1], "eigenvalues": lambda x: x[:1]}, []),
+        (
+            "rank/proportional-rows",
+            {"eigenvalues": lambda x: np.r_[x, 0.5]},
+            ["eigenvalues[1]: got 0.5"],
+        ),
+        (
+            "empty/row",
+            {"rows__masses": [4 / 7, 0.5, 3 / 7]},
+            ["rows.masses: got 0.5 for an empty point"],
+        ),
+        ("empty/row", {"rows__masses": [4 / 7, -1e-9, 3 / 7], "rows__cos2": [[1], [9], [1]]}, []),
+        ("empty/row", {"rows__profiles": lambda x: np.insert(x, 1, 0.5, 0)}, []),
+        (
+            "empty/row",
+            {"columns__profiles": lambda x: np.insert(x, 1, 0.5, 1)},
+            ["columns.profiles: got"],
+        ),
+        ("empty/row", {"rows__standard": lambda x: np.insert(x, 1, np.nan, 0)}, []),
+        ("ties/cut", {"rows__cos2": lambda x: x * [1, 1, 2]}, ["rows.cos2["]),
+        ("flat/30x20", {"rows__principal": lambda x: np.c_[x, x]}, []),
+        (
+            "axes/2-of-6-wide",
+            {"rows__standard": lambda x: x * [1, 1, 1, 1, 1, 2]},
+            ["rows.standard["],
+        ),
+    ],
+)
+def test_the_form_of_a_reply(id, changes, findings):
+    found = [str(finding) for finding in changed(id, **changes).findings]
+    assert len(found) == len(findings)
+    assert [text[: len(start)] for text, start in zip(found, findings, strict=True)] == findings
+
+
+def test_a_finding_names_its_clause_and_quantity():
+    noise = changed("rank/proportional-rows", rows__principal=lambda x: np.c_[x, [1, 1, 1]])
+    assert [(finding.clause, finding.quantity) for finding in noise.findings] == [
+        ("C3", "rows.principal")
+    ]
+    assert changed("shape/3x3", rows__principal=lambda x: x * [1, 2]).findings[0].clause == "D9"
+    assert changed("shape/2x2", **NO_ROWS).findings[0].quantity == "rows.principal"
+    assert changed("shape/2x2", error=" two\n lines. ").findings[0].cause.endswith(": two lines")
+    assert changed("shape/2x2", unsupported="no").outcome == "unsupported"
+
+
+@pytest.mark.clause("C2")
+@pytest.mark.parametrize("name", ["principal", "standard"])
+@pytest.mark.parametrize(
+    ("factor", "outcome"), [(0.9, "passed"), (-0.9, "passed"), (1.1, "failed")]
+)
+def test_the_trivial_axis_may_shift_a_side_by_tau_over_lambda(name, factor, outcome):
+    (case,) = suite(ids=["counts/weak"])
+    right = right_reply(case)
+    sigma, tau = right["singular_values"], case.tolerances["eigenvalues"]
+    principal = right["rows.principal"] + [0, factor * tau / sigma[1] ** 2]
+    reply = {path: right[path] for path in ("eigenvalues", "columns.standard")}
+    found = verdict(
+        case, reply | {f"rows.{name}": principal / (sigma if name == "standard" else 1)}
+    )
+    assert found.outcome == outcome
+    assert found.digits < 7  # the shift is still an error
+
+
+@pytest.mark.clause("C5")
+def test_what_has_no_value_is_judged_only_where_none_is_due():
+    found = changed("independent/outer", inertia_shares=[0.85, 0.15])
+    assert "eigenvalues" in found.judged
+    assert "inertia_shares" in found.not_judged
+    assert found.digits is None
+    assert "rows.cos2" in changed("centroid/last-row").judged
+    assert "rows.principal" in changed("small-axis/1e6").judged
