@@ -23,7 +23,7 @@ WORK = [
     *[(flat, 100, 50, 50), (gradient, 200, 100, 50), (two_blocks, 200, 100, 50)],
     *[(gradient, 500, 250, 50), (flat, 400, 400, 50), (flat, 20_000, 10, 50)],
     *[(billions, 5000, 10, 50), (decimals, 150, 75, 50), (decimals, 1000, 30, 50)],
-    *[(flat, 20, 10, 10_000), (flat, 100, 50, 2000)],
+    *[(flat, 20, 10, 10_000), (flat, 100, 50, 2000), (flat, 200, 200, 700)],
 ]
 
 print("| table | digits | estimate, s | taken, s |\n| --- | --- | --- | --- |")

@@ -185,7 +185,7 @@ def test_too_much_work_is_refused_before_it_starts(table, digits):
     [
         *[((100, 50), 10, 50, 0.3), ((400, 400), 10, 50, 36.5), ((20_000, 10), 10, 50, 9.5)],
         *[((5000, 10), 10**9, 50, 5.9), ((20, 10), 10, 10_000, 3.9), ((100, 50), 10, 2000, 7.5)],
-        ((1000, 30), 10**17, 50, 6.3),
+        *[((1000, 30), 10**17, 50, 6.3), ((200, 200), 10, 700, 24.8)],
     ],
 )
 def test_the_estimate_is_near_the_seconds_that_the_benchmark_measured(
@@ -230,3 +230,8 @@ def test_the_sign_of_an_mpmath_number_and_of_a_tiny_tail():
     assert [float(x) for x in result.rows.standard[1]] == pytest.approx([1.5**0.5, -(1.5**-0.5)])
     assert analyze(np.eye(2) * 10**4, digits=5).p_value > 0
     assert analyze([[2, 1], [1, 2]]).critical_value(1 - F(1, 10**90)) > 0
+
+
+def test_long_entries_cost_as_many_digits_do():
+    short, long = (partition(Table.of(np.eye(2, dtype=object) * k + 1)) for k in (1, 10**900))
+    assert estimate(long, 3000) > 3 * estimate(short, 3000)

@@ -11,7 +11,7 @@ from refca import analyze
 from refca.agreement import agreement
 from refca.invariants import INVARIANTS, check
 from refca.invariants.identities import matrix_rank
-from refca.invariants.subject import Subject
+from refca.invariants.subject import Subject, is_rational
 from refca.vocabulary import PATHS
 
 TABLE = [[14, 2, 5, 1], [45, 20, 26, 10], [8, 40, 8, 16], [12, 19, 12, 32], [5, 1, 17, 7]]
@@ -262,3 +262,20 @@ def test_a_cos2_near_the_centroid_is_held_to_its_own_scale():
         if equation is not True
     ]
     assert scale[0][:, 0] == pytest.approx(scale[1] ** 2)
+
+
+def test_a_light_cell_is_rebuilt_to_its_own_scale():
+    result = analyze(HARD["uneven rows"], backend="float")
+    for axes in (1,), ():
+
+        def one_count_off(*given, axes=axes):
+            return result.reconstitute(*given) + np.eye(5, 4) * [1e-4 * (given == axes), 0, 0, 0]
+
+        wrong = Corrupted(result, "", None)
+        wrong.reconstitute = one_count_off
+        assert not BY_NAME["reconstitution"].holds(wrong)
+
+
+def test_values_are_rational_only_if_all_are():
+    assert is_rational([1, Fraction(1, 2)])
+    assert not is_rational([Fraction(1, 2), 0.5])

@@ -1,11 +1,13 @@
 """The steps on which the exact back-end's proofs rest, at precisions too low to hide a mistake."""
 
+import math
+
 import numpy as np
 import pytest
 from flint import arb, arb_mat, arb_poly, ctx, fmpq, fmpz_mat, fmpz_poly
 
 from refca import analyze
-from refca.exact import axes, chi2, eigenvectors, roots, spectrum
+from refca.exact import axes, chi2, cost, eigenvectors, profiles, roots, spectrum
 from refca.exact.polynomial import _primes, common_denominator, eigenvalue_polynomial
 from refca.exact.profiles import Profiles
 from refca.exact.proof import Prover
@@ -226,3 +228,72 @@ def test_one_vague_value_among_zeros_is_not_taken_for_one():
         return np.array([arb(0, arb(2) ** -ctx.prec), 1 + arb(0, arb(2) ** (200 - ctx.prec))])
 
     assert Prover(10, 1)(formula).tolist() == [0, 1]
+
+
+def test_one_prime_is_not_enough_for_a_coefficient_over_half_of_it():
+    assert eigenvalue_polynomial(fmpz_mat([[2]]), 3, 2**59 - 1001) == fmpz_poly([-2, 3])
+
+
+def test_each_root_has_its_own_factor_and_lies_in_its_interval():
+    x = fmpz_poly([0, 1])
+    found = isolate((3 * x - 2) * (1000 * x - 1) ** 2) + isolate(7 * x - 1)
+    assert [(root.value(), root.multiplicity) for root in found] == [
+        *[(fmpq(2, 3), 1), (fmpq(1, 1000), 2), (fmpq(1, 7), 1)]
+    ]
+    assert all(root.low < root.value() <= root.high <= 1 for root in found)
+
+
+def test_large_coefficients_cost_no_steps_in_the_search_for_a_root(monkeypatch):
+    calls = counted(monkeypatch, roots, "_count_above")
+    isolate(fmpz_poly([-(10**500), 10**500 + 1]))
+    assert len(calls) == 1  # to narrow (1/4, 1]
+
+
+def test_the_precision_doubles(monkeypatch):
+    tail, precisions = chi2.upper_tail, []
+
+    def lost_twice(*given):
+        precisions.append(ctx.prec)
+        return tail(*given) + arb(0, 1e-99) * (len(precisions) < 3)
+
+    monkeypatch.setattr("refca.exact.solution.upper_tail", lost_twice)
+    assert analyze(np.eye(2) * 1000, digits=5).p_value > 0  # however small, it is never taken for 0
+    assert precisions == [precisions[0] * factor for factor in (1, 2, 4)]
+
+
+def test_a_root_in_a_cluster_gets_twice_the_spare_bits_at_each_try(monkeypatch):
+    calls = counted(monkeypatch, roots.Root, "_newton")
+    root = isolate(100**40 * fmpz_poly([-1, 2]) ** 2 - 2)[0]
+    with ctx.workprec(300):
+        root.value()
+    assert calls == [340, 380, 460]
+
+
+def test_only_a_long_common_denominator_is_split(monkeypatch):
+    calls = counted(monkeypatch, profiles, "weighted_products")
+    ones = np.ones((40, 1), dtype=object)
+    for start, pieces in (1, 1), (10**9, 3):
+        calls.clear()
+        divisors = np.arange(start, start + 40).astype(object)
+        total, denominator = profiles.weighted_products(ones, divisors, ones)
+        assert fmpq(total[0, 0], denominator) == sum(fmpq(1, each) for each in divisors)
+        assert len(calls) == pieces
+
+
+def test_the_total_inertia_takes_one_sum_for_each_point_of_the_smaller_side(monkeypatch):
+    product, shapes = profiles.weighted_products, []
+
+    def noted(left, divisors, right):
+        shapes.append((left.shape[1], right.shape[1]))
+        return product(left, divisors, right)
+
+    monkeypatch.setattr(profiles, "weighted_products", noted)
+    assert analyze(np.eye(9, 2) + 1).total_inertia > 0
+    assert shapes == [(2, 1)]
+
+
+@pytest.mark.parametrize(
+    "totals", [range(1, 3000), [10**9 + k for k in range(50)], [10**99 * k for k in range(1, 99)]]
+)
+def test_the_bound_on_a_common_denominator_holds_and_is_close(totals):
+    assert 1 <= cost._bits_of_lcm(list(totals)) / math.log2(math.lcm(*totals)) < 1.2

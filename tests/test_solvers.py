@@ -106,6 +106,7 @@ def test_an_eigenvalue_that_lanczos_misses_is_noticed(monkeypatch):
         (counts(500, 21) * [*[10**9] * 20, 1], 2, False),
         (counts(500, 2) @ counts(2, 21) * [*[10**5] * 20, 1], None, True),
         (counts(500, 3) @ counts(3, 21), None, False),
+        (counts(500, 2) @ counts(2, 21) * np.c_[[1, *[10**5] * 499]] + counts(500, 21), 2, True),
         (counts(500, 21) * np.c_[[1, *[10**5] * 499]], None, False),
         (counts(500, 2) @ counts(2, 21) * np.c_[[1, *[10**5] * 499]], None, True),
         ((10**7 + counts(500, 21)) * np.c_[[1, *[10**5] * 499]], None, False),
@@ -133,8 +134,9 @@ def test_the_rank_is_found_when_asked_for_and_only_once(monkeypatch):
 
 
 @pytest.mark.parametrize("solver", ["svd", "eigen"])
-def test_a_light_column_keeps_its_digits(solver):
-    table = counts(30, 9) * [*[10**12] * 4, 1, *[10**12] * 4]
+@pytest.mark.parametrize("light", [0, 1, 8])
+def test_a_light_column_keeps_its_digits(solver, light):
+    table = counts(30, 9) * np.where(np.arange(9) == light, 1, 10**12)
     got, right = (
         analyze(table, **k).columns.principal for k in ({"backend": "float", "solver": solver}, {})
     )
@@ -363,3 +365,41 @@ def test_the_ones_are_counted_on_the_rows_of_any_table():
     table = np.zeros((4, 3))
     table[:2, 0], table[2:, 1:] = 1, [[2, 1], [1, 2]]
     assert analyze(table, backend="float").multiplicities.tolist() == [1, 1]
+
+
+def test_short_decimals_keep_their_total_and_long_floats_are_not_copied():
+    assert analyze([[0.1, 0.2], [0.4, 0.05]], backend="float").total == 0.75
+    table = Table.of(counts(500, 21) / 7)
+    assert np.shares_memory(residuals.dense_residuals(table).counts, table.entries)
+
+
+@pytest.mark.clause("D12")
+def test_a_pair_of_tied_axes_follows_the_sign_rule():
+    result = analyze([np.roll([5, 1, 0, 0, 1], shift) for shift in range(5)], backend="float")
+    np.testing.assert_allclose(result.rows.standard.iloc[0], [2**0.5, 0] * 2, atol=1e-14)
+
+
+def test_a_sparse_eigenvalue_is_found_if_it_beats_only_the_last_one_kept(monkeypatch):
+    eigsh = lanczos.eigsh
+
+    def forgetful(operator, count, **options):
+        found = eigsh(operator, count + (count > 1), **options)
+        return tuple(np.delete(x, 1, axis=-1) for x in found) if count > 1 else found
+
+    monkeypatch.setattr(lanczos, "eigsh", forgetful)
+    matrix = sparse.diags_array([0.9, 0.8, 0.5, 0.4, *FLOOR])
+    vectors = lanczos._leading(matrix, np.empty((161, 0)), 3)
+    np.testing.assert_allclose(np.linalg.norm(matrix @ vectors, axis=0), [0.9, 0.8, 0.5])
+
+
+def test_lanczos_gives_no_null_axis():
+    assert lanczos._leading(sparse.diags_array([0.5, *[0] * 99]), np.empty((100, 0)), 3).shape == (
+        100,
+        1,
+    )
+
+
+def test_the_axes_between_blocks_are_exactly_one():
+    table = ring(3000, 3000, 1)
+    found = lanczos.by_lanczos(lanczos.sparse_residuals(table), 3, table.blocks[1])
+    assert found.values.tolist() == [1, 1, 1]

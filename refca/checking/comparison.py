@@ -89,10 +89,8 @@ def _comparable(path: str, got: Array, right: Reference) -> tuple[Array, Array, 
     if is_by_axis(path):
         count = got.shape[-1] if path in AXES else min(got.shape[-1], right.known_axes)
         got, expected, tolerance = got[..., :count], expected[..., :count], tolerance[..., :count]
-        may_be_left_out = np.isnan(got) & (right.bounds.turns[:count] >= 1)
-        if path in AXES:
-            may_be_left_out &= right("eigenvalues")[:count] <= right.bounds.tau
-        tolerance = np.where(may_be_left_out, np.inf, tolerance)
+        is_small = right("eigenvalues")[:count] <= right.bounds.tau
+        tolerance = np.where(np.isnan(got) & is_small, np.inf, tolerance)
     return got, np.nan_to_num(expected), tolerance
 
 
@@ -110,7 +108,7 @@ def _differences(
             f"{path}{''.join(f'[{k}]' for k in worst)}: got {shown}, "
             f"expected {float(expected[worst]) + 0.0} ± {tolerance[worst]:.1e}"
         )
-        if is_by_axis(path) and right.bounds.turns[worst[-1]] >= 1:
+        if is_by_axis(path) and right("eigenvalues")[worst[-1]] <= right.bounds.tau:
             clause = "C3"
         else:
             clause = CLAUSES[path.rpartition(".")[2]]

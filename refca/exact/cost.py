@@ -13,7 +13,7 @@ MAX_SECONDS = 60
 
 def takes_under(seconds: float, parts: Partition, digits: int) -> bool:
     # The shape alone rules out a large table, without a look at its entries.
-    return _seconds(parts, digits, 1, 0, 0) < seconds and estimate(parts, digits) < seconds
+    return _seconds(parts, digits) < seconds and estimate(parts, digits) < seconds
 
 
 def estimate(parts: Partition, digits: int) -> float:
@@ -32,19 +32,18 @@ def _bits_of_lcm(totals: list[int]) -> float:
     """An upper bound: the lcm of all the integers up to m is about eᵐ."""
     common = math.gcd(*totals)
     rest = {total // common for total in totals}
-    return math.log2(common) + min(sum(map(math.log2, rest)), 1.5 * min(max(rest), 2**60))
+    return math.log2(common) + min(sum(map(math.log2, rest)), 1.5 * min(max(rest), 1e18))
 
 
 def _seconds(
-    parts: Partition, digits: int, entry: float, denominator: float, coefficient: float
+    parts: Partition, digits: int, entry: float = 0, denominator: float = 0, coefficient: float = 0
 ) -> float:
     """The last three are sizes in bits: of an entry, of S*'s denominator, of a coefficient."""
     p = min(parts.active.shape)
     tables = parts.active, parts.supplementary_rows, parts.supplementary_columns
     cells = sum(math.prod(table.shape) for table in tables)
     polynomial = coefficient * p**2 * (4e-11 * p + 1.3e-12 * denominator)
-    fractions = p * denominator**2 * 2e-11
     words = (3.4 * digits + 4 * entry + 150) / 64
     eigenvectors = 6e-9 * p**3 * words**1.6
     values = 4e-5 * cells * (1 + ((digits + entry) / 450) ** 2)
-    return float(polynomial + fractions + eigenvectors + values)
+    return float(polynomial + eigenvectors + values)

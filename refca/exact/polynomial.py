@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from itertools import count
 
 from flint import fmpz, fmpz_mat, fmpz_poly, nmod_mat
 
@@ -38,7 +39,7 @@ def common_denominator(totals: list[int], size: int) -> int:
 
 
 def _primes() -> Iterator[int]:
-    return (odd for odd in range(2**59 - 1, 0, -2) if fmpz(odd).is_prime())
+    return (odd for odd in count(2**59 - 1, -2) if fmpz(odd).is_prime())
 
 
 def _chinese_remainder(residues: list[tuple[fmpz_poly, fmpz]]) -> tuple[fmpz_poly, fmpz]:

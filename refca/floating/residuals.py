@@ -110,7 +110,7 @@ def _as_floats(table: Table) -> Array | None:
 
 
 def _residuals(counts: Array, unit: Fraction) -> Residuals:
-    if counts.flags.f_contiguous and not counts.flags.c_contiguous:  # as a DataFrame's values are
+    if counts.flags.f_contiguous:  # as a DataFrame's values are
         return _residuals(counts.T, unit).T
     rows, columns = Margin.of(counts), Margin.of(counts.T)
     row_roots, column_roots = np.sqrt(rows.masses)[:, None], np.sqrt(columns.masses)

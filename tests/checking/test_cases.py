@@ -276,6 +276,7 @@ NO_ROWS = dict.fromkeys(["rows__principal", "rows__standard"], ...)
     ],
 )
 def test_the_form_of_a_reply(id, changes, findings):
+    assert changed(id, **changes).outcome == ("failed" if findings else "passed")
     found = [str(finding) for finding in changed(id, **changes).findings]
     assert len(found) == len(findings)
     assert [text[: len(start)] for text, start in zip(found, findings, strict=True)] == findings
@@ -318,3 +319,38 @@ def test_what_has_no_value_is_judged_only_where_none_is_due():
     assert found.digits is None
     assert "rows.cos2" in changed("centroid/last-row").judged
     assert "rows.principal" in changed("small-axis/1e6").judged
+
+
+@pytest.mark.clause("C2")
+@pytest.mark.parametrize(
+    ("axis", "outcome"), [(0, "failed"), (1, "failed"), (2, "passed"), (3, "passed")]
+)
+def test_what_lies_on_tied_axes_that_have_no_coordinates_cannot_be_judged(axis, outcome):
+    table = catalogue.blocks(catalogue.circulant(6, 1, 1, 1), [[3]])  # axis 1, then a triple
+    case = make_case(plain_request("", table.tolist(), 2), "", [], "")
+    right = right_reply(case)
+    reply = {
+        path: right[path][..., :2] for path in ("eigenvalues", "rows.standard", "columns.standard")
+    }
+    right["rows.cos2"][0, axis] += 0.1
+    assert verdict(case, reply | {"rows.cos2": right["rows.cos2"]}).outcome == outcome
+
+
+@pytest.mark.clause("C2")
+def test_a_shift_just_past_the_tolerance_is_allowed():
+    (case,) = suite(ids=["counts/weak"])
+    right = right_reply(case)
+    shift = 1.9 * case.tolerances["groups"][1]["tolerance"]  # and t/√m is 1.73 t
+    reply = {path: right[path] for path in ("eigenvalues", "columns.standard")}
+    assert (
+        verdict(case, reply | {"rows.standard": right["rows.standard"] + [0, shift]}).outcome
+        == "passed"
+    )
+
+
+def test_a_finding_shows_a_wrong_value_and_no_negative_zero():
+    flipped = changed(
+        "centroid/last-row", rows__standard=..., rows__principal=lambda x: -x + [[0], [0], [1]]
+    )
+    assert "rows.principal[2][0]: got 1.0, expected 0.0 ±" in str(flipped.findings[0])
+    assert str(changed("shape/2x2", eigenvalues=[2 * 25 / 144]).digits) == "0.0"
