@@ -134,6 +134,12 @@ def test_the_polynomial_is_that_of_the_centred_matrix(shape):
     assert result.polynomial == tuple(monic.numer().coeffs()[::-1][: min(shape)])
 
 
+def test_a_tie_on_which_the_plain_svd_first_stalls():
+    table = np.kron([[3, 2], [2, 5]], [[3, 2], [2, 5]])
+    assert abs(textbook(context(200), table)[0][1] * 35 - 11) < 1e-190
+    assert analyze(table).singular_values.tolist() == [F(11, 35), F(11, 35), F(121, 1225)]
+
+
 def test_a_larger_table_agrees_with_a_plain_svd():
     table = np.random.RandomState(2).poisson(np.outer(range(1, 41), range(1, 21)) / 9 + 1)
     mp, result = context(80), analyze(table)
