@@ -31,8 +31,10 @@ def _once(label: Callable[[Any], Labelled]) -> Labelled:
         key = f"_{label.__name__}"
         if key not in vars(self):
             vars(self)[key] = label(self)
-        cached: Labelled = vars(self)[key]
-        return cached.copy(deep=False)
+        shared: Labelled = vars(self)[key].copy(deep=False)
+        for name, labels in zip(("index", "columns"), shared.axes, strict=False):
+            setattr(shared, name, labels.copy())  # before version 3, pandas would share these too
+        return shared
 
     return property(view, doc=label.__doc__)  # type: ignore[return-value]
 
