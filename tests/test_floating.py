@@ -116,7 +116,9 @@ SPARSE = {
     "a triple eigenvalue": lambda: sparse.vstack(
         [sparse.block_diag([scattered(2, 4000, 70)] * 4), np.ones((1, 280), int)]
     ),
-    "low rank": lambda: sparse.block_diag([np.ones((14_000, 20), int), np.ones((2, 280), int)]),
+    "low rank": lambda: sparse.block_diag(
+        [sparse.coo_array(np.ones(shape, int)) for shape in [(14_000, 20), (2, 280)]]
+    ),
 }
 
 
