@@ -77,19 +77,20 @@ class Reference:
         return turned(name, standard, self("singular_values"), self, part)
 
     def _plain(self, path: str) -> Array:
-        if path in self._stored:
-            return np.array(self._stored[path], dtype=float)
-        return as_floats(attrgetter(path)(self._cellwise))
+        if path not in self._stored:
+            return as_floats(attrgetter(path)(self._cellwise))
+        self._stored[path] = floats = np.asarray(self._stored[path], dtype=float)  # parsed once
+        return floats
 
     @cached_property
     def _cellwise(self) -> Result:
         """For what a large case does not store. It takes no axis, and floats hold it to an ulp."""
         return solve(self.request, backend="float")
 
-    def _weighted(self, got: dict[str, Array], path: str) -> Array:
+    def _weighted(self, coordinates: Array, path: str) -> Array:
         """The reply's coordinates times their masses. What is no number must not spread."""
         masses = self(f"{path.partition('.')[0]}.masses")
-        return np.asarray(np.clip(np.nan_to_num(got[path]), -1e150, 1e150) * masses[:, None])
+        return np.asarray(np.clip(np.nan_to_num(coordinates), -1e150, 1e150) * masses[:, None])
 
     def _fit(self, got: dict[str, Array], axes: Array) -> None:
         """Turn a group of axes towards the first coordinates that have the most of them."""
@@ -98,7 +99,7 @@ class Reference:
         fitted = given.get(path, ())
         if len(fitted):
             standard = self._plain(f"{path.partition('.')[0]}.standard")
-            overlap = standard[:, axes].T @ self._weighted(got, path)[:, fitted]
+            overlap = standard[:, axes].T @ self._weighted(got[path][:, fitted], path)
             self._turn[np.ix_(axes, axes)] = nearest_orthogonal(overlap)
         if len(axes) - len(fitted) > 1:  # nothing then says which basis the other quantities use
             self.known_axes = min(self.known_axes, axes[0] + len(fitted))
@@ -108,7 +109,7 @@ class Reference:
         sigma, shift = self("singular_values"), np.zeros(self.count)
         for path, scale in (f"{side}.standard", sigma), (f"{side}.principal", 1):
             if path in got:
-                means = self._weighted(got, path).sum(axis=0)
+                means = self._weighted(got[path], path).sum(axis=0)
                 shift[: len(means)] = (with_axes(means, self.count) * scale)[: len(means)]
         turns = self.bounds.turns
         is_allowed = (turns < 1) & (np.abs(shift) * sigma**2 <= self.bounds.tau)
