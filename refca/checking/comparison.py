@@ -71,10 +71,15 @@ def _flaws_of_form(reply: Reply, right: Reference) -> Iterator[Finding]:
         yield Finding("P3", path, f"{path}: {problem}", diagnosis.MISSHAPEN)
     for path in reply.mislabelled:
         yield Finding("P3", path, f"{path} are not those of the request", diagnosis.REORDERED)
-    given = {*reply.values, *reply.misshapen}
+    given, needed = {*reply.values, *reply.misshapen}, _needed_axes(right)
     for least in ["eigenvalues"], *([f"{side}.principal", f"{side}.standard"] for side in SIDES):
-        if given.isdisjoint(least) and (_needed_axes(right) or least == ["eigenvalues"]):
+        if given.isdisjoint(least) and (needed or least == ["eigenvalues"]):
             yield Finding("P3", least[0], f"no {' or '.join(least)}", diagnosis.INCOMPLETE)
+    for path in filter(is_by_axis, ORDER):
+        if path in reply.values and (count := reply.values[path].shape[-1]) < needed:
+            detail = f"{path}: got {count} of {needed} axes; the next has λ = "
+            detail += f"{right('eigenvalues')[count]:.3g}"
+            yield Finding("C3", path, detail, diagnosis.AXIS_DROPPED)
     for path, value in reply.misplaced.items():
         detail = f"{path}: got {value:.6g} for an empty point, expected null or 0"
         yield Finding("C6", path, detail, diagnosis.EMPTY_PLACED)
@@ -113,12 +118,6 @@ def _differences(
         else:
             clause = CLAUSES[path.rpartition(".")[2]]
         yield Finding(clause, path, detail, diagnosis.of_reply(path, got, tolerance, wrong, right))
-    elif is_by_axis(path) and (count := got.shape[-1]) < min(_needed_axes(right), right.known_axes):
-        detail = (
-            f"{path}: got {count} of {_needed_axes(right)} axes; "
-            f"the next has λ = {right('eigenvalues')[count]:.3g}"
-        )
-        yield Finding("C3", path, detail, diagnosis.AXIS_DROPPED)
 
 
 def _digits(reply: Reply, right: Reference) -> float | None:

@@ -354,3 +354,14 @@ def test_a_finding_shows_a_wrong_value_and_no_negative_zero():
     )
     assert "rows.principal[2][0]: got 1.0, expected 0.0 ±" in str(flipped.findings[0])
     assert str(changed("shape/2x2", eigenvalues=[2 * 25 / 144]).digits) == "0.0"
+
+
+@pytest.mark.clause("C3")
+@pytest.mark.parametrize("id", ["small-axis/1e3", "ties/below-first", "ties/triple"])
+def test_tied_axes_may_not_be_left_out(id):
+    (case,) = suite(ids=[id])
+    right = right_reply(case)
+    reply = {
+        path: right[path][..., :1] for path in ("eigenvalues", "rows.standard", "columns.standard")
+    }
+    assert [finding.clause for finding in verdict(case, reply).findings] == ["C3"] * 3
