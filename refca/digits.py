@@ -1,5 +1,6 @@
 """Numbers as text. Each is rounded once, from all the digits that it has, with halves going up."""
 
+import math
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import cache
@@ -62,6 +63,15 @@ def percent(value: Any, places: int) -> str:
     '66.7'
     """
     return format(Decimal(fixed(value, places + 2) + "e2"), "f")
+
+
+def score(digits: float | None) -> str:
+    """A count of correct digits. It is cut, not rounded, so as to claim no more than was seen.
+
+    >>> score(12.99), score(None)
+    ('12.9', '–')
+    """
+    return "–" if digits is None else f"{math.floor(digits * 10) / 10:.1f}"
 
 
 def ratio(value: Fraction | int) -> str:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from refca.agreement import Agreement
+from refca.digits import score
 from refca.output.report import Block, axes_blocks, heading_blocks, render
 from refca.verification import Verification
 
@@ -45,4 +46,4 @@ def _blocks(verification: Verification) -> Iterator[Block]:
 def _digits(one: Agreement | None) -> str:
     if one is not None and not one.within_bound:
         return "FAILS"
-    return "–" if one is None or one.digits is None else f"{math.floor(one.digits * 10) / 10:.1f}"
+    return score(one.digits if one else None)

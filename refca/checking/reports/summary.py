@@ -1,22 +1,18 @@
 """What every report for people says about a run."""
 
 import json
-import math
 
 from refca.checking.adapters import PEERS
 from refca.checking.cases import Case
 from refca.checking.causes import Cause
 from refca.checking.diagnosis import AXIS_DROPPED
 from refca.checking.run import Run
+from refca.digits import score
 from refca.output.report import Grid
 
 
 def plural(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
-
-
-def digits(score: float | None) -> str:
-    return "–" if score is None else f"{math.floor(score * 10) / 10:.1f}"
 
 
 def side_by_side(runs: list[Run]) -> Grid:
@@ -28,7 +24,7 @@ def side_by_side(runs: list[Run]) -> Grid:
         for level in levels:
             counts = run.counts(level)
             tried = counts.total() - counts["unsupported"]
-            line += [f"{counts['passed']}/{tried}", digits(run.digits(level)[0])]
+            line += [f"{counts['passed']}/{tried}", score(run.digits(level)[0])]
         grid.append(line)
     return grid
 

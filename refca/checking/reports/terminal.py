@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from refca.checking.causes import UNKNOWN, Cause, causes
 from refca.checking.reports import summary
 from refca.checking.run import Run
+from refca.digits import score
 from refca.output.report import Block, render
 from refca.output.text import printable
 
@@ -61,7 +62,7 @@ def _levels(run: Run) -> Block:
         [
             printable(level),
             *(str(run.counts(level)[outcome]) for outcome in outcomes),
-            *map(summary.digits, run.digits(level)),
+            *map(score, run.digits(level)),
         ]
         for level in run.levels
     ]
@@ -69,7 +70,7 @@ def _levels(run: Run) -> Block:
 
 def _cases(run: Run) -> Block:
     return [["Case", "level", "outcome", "digits"]] + [
-        [printable(v.case.id), printable(v.case.level), v.outcome, summary.digits(v.digits)]
+        [printable(v.case.id), printable(v.case.level), v.outcome, score(v.digits)]
         for v in run.verdicts
     ]
 
