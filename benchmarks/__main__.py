@@ -28,6 +28,10 @@ WORK = {
         ((gradient, 100, 50), 0, PRECISE),
         ((flat, 200, 100), 0, PRECISE),
         ((gradient, 200, 100), 0, PRECISE),
+        ((flat, 400, 200), 2, PRECISE[:2]),
+        ((gradient, 400, 200), 2, PRECISE[:2]),
+        ((flat, 2500, 600), 2, PRECISE[:1]),
+        ((gradient, 2500, 600), 2, PRECISE[:1]),
     ],
     "all": [
         (table, 0, ("refca float", "scikit-bio", *(R if table in LARGE[:4:2] else ())))

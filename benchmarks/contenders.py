@@ -58,7 +58,7 @@ def flint(table, axes):
     residuals, r, c = _residuals(table, arb, arb.sqrt)
     z = arb_mat(residuals.tolist())
     values, vectors = acb_mat(z.transpose() * z).eig(right=True, algorithm="approx")
-    order = np.argsort([-float(value.real) for value in values])[:-1]
+    order = np.argsort([-float(value.real) for value in values])[: axes or -1]
     values, v = np.array([values[k].real for k in order]), np.array(vectors.real.tolist())[:, order]
     v /= np.sqrt((v * v).sum(axis=0))
     return values, np.array((z * arb_mat(v.tolist())).tolist()) / r, v * np.sqrt(values) / c

@@ -97,7 +97,7 @@ def solve(
     solver: Solver = "auto",
 ) -> Result:
     """The result of a problem that a method has posed. The options are those of `analyze`."""
-    _check_options(backend, digits, axes, solver)
+    check_options(backend, digits, axes, solver)
     solution: Solution | None = None
     if backend != "float" and solver == "auto":
         is_required = backend == "exact" or digits is not None
@@ -123,7 +123,7 @@ def _exactly(problem: Problem, axes: int | None, digits: int, is_required: bool)
     return solution
 
 
-def _check_options(backend: str, digits: int | None, axes: int | None, solver: str) -> None:
+def check_options(backend: str, digits: int | None, axes: int | None, solver: str) -> None:
     require_choice("backend", backend, get_args(Backend))
     require_choice("solver", solver, get_args(Solver))
     if axes is not None:

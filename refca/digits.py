@@ -1,10 +1,13 @@
-"""Numbers as text. Each is rounded once, from all the digits that it has, with halves going up."""
+"""Numbers as text, with halves going up."""
 
 import math
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import cache
 from typing import Any
+
+GUARD_DIGITS = 10  # that the exact back-end proves beyond those asked for (A1)
+FLOAT_DIGITS = 12  # that a float can be trusted for
 
 
 @cache
@@ -48,6 +51,21 @@ def to_decimal(value: Any, digits: int) -> Decimal:
     return precision(digits).divide(numerator, denominator)
 
 
+def settled(value: Any) -> Any:
+    """Without the digits that its error may reach, so that equal values print alike.
+
+    A true 1/16 may be held as 0.0624999…, and must still round up.
+
+    >>> float(settled(0.06249999999999999))
+    0.0625
+    """
+    if isinstance(value, float):
+        return to_decimal(value, FLOAT_DIGITS)
+    if hasattr(value, "_mpf_") and not _has_long_exponent(value):
+        return to_decimal(value, value.context.dps + GUARD_DIGITS - 1)
+    return value
+
+
 def significant(value: Any, digits: int) -> str:
     """
     >>> significant(Fraction(2, 3), 4), significant(Fraction(1, 4), 4), significant(2.5e-9, 3)
@@ -55,7 +73,11 @@ def significant(value: Any, digits: int) -> str:
     """
     if _has_long_exponent(value):  # the p-value of a huge table is past even Decimal's range
         return str(value.context.nstr(value, digits, strip_zeros=False))
-    return format(to_decimal(value, digits), "g")
+    rounded = to_decimal(settled(value), digits)
+    if not isinstance(value, Fraction | int | Decimal) and rounded:  # its last zeros are digits too
+        last_place = Decimal((0, (1,), rounded.adjusted() + 1 - digits))
+        rounded = rounded.quantize(last_place, context=precision(digits))
+    return format(rounded, "g")
 
 
 def fixed(value: Any, places: int) -> str:
@@ -66,7 +88,7 @@ def fixed(value: Any, places: int) -> str:
     size = to_decimal(value, 2).adjusted()
     if size < -places - 1:
         return format(0, f".{places}f")
-    scaled = as_fraction(value) * 10**places
+    scaled = as_fraction(settled(value)) * 10**places
     units = int(abs(scaled) + Fraction(1, 2)) * (1 if scaled > 0 else -1)
     return format(Decimal(units).scaleb(-places, precision(abs(size) + places + 3)), "f")
 

@@ -1,5 +1,6 @@
 """The `refca` command. Each command loads what it needs when it runs, so that all start quickly."""
 
+import gc
 import io
 import os
 import sys
@@ -35,6 +36,7 @@ def _group() -> None:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # millions of numbers are made, and none is in a cycle
     # A stream that the shell has closed is None.
     sys.stdout, sys.stderr = sys.stdout or io.StringIO(), sys.stderr or io.StringIO()
     for stream in sys.stdout, sys.stderr:

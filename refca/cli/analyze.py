@@ -1,5 +1,7 @@
 """`refca analyze`"""
 
+import sys
+from itertools import chain
 from typing import Annotated, Literal
 
 from typer import Option
@@ -31,7 +33,8 @@ def analyze(
     with working("Analysing"):
         result = source.analyze(backend=backend, digits=digits, axes=axes)
         if form == "text":
-            output = text.write(report(result, lang))
+            pieces = iter([text.write(report(result, lang)), "\n"])
         else:
-            output = as_json(result, lang) if form == "json" else as_csv(result, lang)
-    print(output)
+            pieces = as_json(result, lang) if form == "json" else as_csv(result, lang)
+        first = next(pieces)  # by which the work is done
+    sys.stdout.writelines(chain([first], pieces))

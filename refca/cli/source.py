@@ -15,6 +15,8 @@ from refca.errors import InputError
 if TYPE_CHECKING:
     from refca import Result, Table
     from refca.language.notes import Note
+    from refca.methods.method import Method
+    from refca.tables.problem import Problem
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,15 +77,23 @@ class Source(Reading):
             raise InputError("standard input is closed")
         return read_table(sys.stdin.buffer if str(path) == "-" else path, **options)
 
-    def analyze(self, **options: Any) -> "Result":
-        from refca import analyze
+    @functools.cached_property
+    def parts(self) -> tuple["Table", "Table", "Table"]:
+        """The active table, and the supplementary rows and columns."""
+        from refca.methods.simple import split
 
-        return analyze(
-            self.contents,
-            supplementary_rows=self.supplementary_row or (),
-            supplementary_columns=self.supplementary_column or (),
-            **options,
-        )
+        return split(self.contents, self.supplementary_row or (), self.supplementary_column or ())
+
+    @functools.cached_property
+    def posed(self) -> tuple["Method", "Problem"]:
+        from refca.methods.simple import SIMPLE
+
+        return SIMPLE, SIMPLE.pose(*self.parts)
+
+    def analyze(self, **options: Any) -> "Result":
+        from refca.analysis import solve
+
+        return solve(*self.posed, **options)
 
 
 def show_notes(notes: Iterable["Note"], lang: str = "en") -> None:

@@ -1,6 +1,11 @@
 """`refca verify`"""
 
-from typer import Exit
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Exit, Option
 
 from refca.cli.options import Digits, with_groups
 from refca.cli.progress import working
@@ -11,13 +16,34 @@ from refca.cli.source import Source
 def verify(
     source: Source,
     digits: Digits = None,
+    axes: Annotated[
+        int | None, Option(help="Verify this many axes.  [default: all, or 2 of a large table]")
+    ] = None,
+    certificate: Annotated[
+        Path | None,
+        Option(metavar="FILE.json", help="Write the result as a case that the referee can prove."),
+    ] = None,
 ) -> None:
     """Check both back-ends against the invariants and each other."""
+    from refca.output.saving import require_apart
     from refca.output.verification import verification_report
     from refca.output.writers import text
     from refca.verification.verify import verify
 
+    require_apart([certificate], [source.table])
     with working("Verifying"):
-        verification = verify(source.analyze, digits)
+        verification = verify(*source.posed, digits, axes)
+        if certificate and verification.passed:
+            _certify(source, verification.axes, digits, certificate)
     print(text.write(verification_report(verification)))
     raise Exit(0 if verification.passed else 1)
+
+
+def _certify(source: Source, axes: int | None, digits: int | None, path: Path) -> None:
+    from refca.checking.suite.json_files import FOLDER
+    from refca.checking.suite.making import certificate
+    from refca.tables.labels import printable
+
+    certificate(f"table/{source.table.stem}", *source.parts, axes, digits).save(path)
+    command = shlex.join(["python3", str(FOLDER / "referee.py"), str(path)])
+    print(f"refca: to prove the certificate, run {printable(command)}", file=sys.stderr)

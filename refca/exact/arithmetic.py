@@ -7,6 +7,7 @@ any of them gives the best kind that it can.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -80,14 +81,44 @@ def as_array(matrix: Any) -> Array:
     return np.fromiter(matrix.entries(), "O").reshape(matrix.nrows(), matrix.ncols())
 
 
+def as_integers(matrix: fmpz_mat) -> Array:
+    """The same in Python's own integers."""
+    return np.asarray(np.frompyfunc(int, 1, 1)(as_array(matrix)))
+
+
+def longest(integers: Array) -> int:
+    """The bits of the largest."""
+    return int(max(integers.max(), -integers.min())).bit_length()
+
+
 def as_integer_matrix(array: Array) -> fmpz_mat:
     return fmpz_mat(array.shape[0], array.shape[1], array.ravel().tolist())
 
 
+def from_digits(digits: Sequence[Array] | Array, width: int) -> Array:
+    """Python integers from arrays of their digits in base 2^width, the highest digit first.
+
+    A digit may be negative, or exceed the base. The width is a whole number of bytes.
+
+    >>> from_digits([np.array([1, 1]), np.array([300, -1])], 8).tolist()
+    [556, 255]
+    """
+    pieces, carry = [], np.zeros(digits[0].size, dtype="<i8")
+    for digit in reversed(digits):
+        carry = carry + digit.ravel().astype("<i8")
+        pieces.append(carry.view(np.uint8).reshape(-1, 8)[:, : width // 8])
+        carry = carry >> width
+    rows = np.hstack([*pieces, carry.view(np.uint8).reshape(-1, 8)])
+    texts = rows.view(f"V{rows.shape[1]}").ravel().tolist()
+    numbers = [int.from_bytes(text, "little", signed=True) for text in texts]
+    return np.array(numbers, dtype=object).reshape(digits[0].shape)
+
+
 def as_matrix(array: Array) -> Any:
     """A matrix of fractions if every entry is one, and else of intervals."""
-    kind = arb_mat if any(type(entry) is arb for entry in array.flat) else fmpq_mat
-    return kind(array.shape[0], array.shape[1], array.ravel().tolist())
+    entries = array.ravel().tolist()
+    kind = arb_mat if arb in map(type, entries) else fmpq_mat
+    return kind(array.shape[0], array.shape[1], entries)
 
 
 def holds_zero(values: Array) -> Array:

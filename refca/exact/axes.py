@@ -5,6 +5,7 @@ The eigenproblem is that of the shorter side, which is called the columns here.
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from enum import Enum, auto
 from functools import cached_property
 from typing import Any
 
@@ -32,6 +33,14 @@ from refca.tables.entries import Array
 FIRST_ROWS = 8  # they nearly always settle the signs
 
 
+class Kind(Enum):
+    """How points get their place: from the eigenvectors, or by one or two projections."""
+
+    ACTIVE_COLUMNS = auto()
+    ROWS = auto()  # active or supplementary
+    SUPPLEMENTARY_COLUMNS = auto()
+
+
 @dataclass(frozen=True, eq=False)
 class Eigenproblem:
     """What does not depend on the precision."""
@@ -39,7 +48,7 @@ class Eigenproblem:
     product: CrossProduct
     algebra: Algebra
     is_transposed: bool  # whether the columns here are the rows of the problem
-    most: int  # how many axes are wanted
+    wanted: int  # how many axes
     deadline: Deadline
 
     @cached_property
@@ -58,52 +67,52 @@ class Axes:
         self._problem = problem
         self._spaces = _eigenspaces(problem)
         of_axis = [space for space in self._spaces for _ in space.vectors.T]
-        self.spaces = of_axis[: problem.most]  # one for each axis
+        self.spaces = of_axis[: problem.wanted]  # one for each axis
         self.eigenvalues = np.array([space.eigenvalue for space in self.spaces], dtype=object)
         self.multiplicities = [space.vectors.shape[1] for space in self.spaces]
         # The columns' standard coordinates are values · factors, where only a factor has a root.
-        wanted = [self._exactly(space) for space in dict.fromkeys(self.spaces)]
-        values, variances = _oriented(problem, wanted)
-        self._values = values[:, : problem.most]
-        self._factors = sqrt(1 / variances[: problem.most])
+        kept = [self._exactly(space) for space in dict.fromkeys(self.spaces)]
+        values, variances = _oriented(problem, kept)
+        self._values = values[:, : problem.wanted]
+        self._factors = sqrt(1 / variances[: problem.wanted])
 
-    def standard(self, points: WholePoints, are_columns: bool, are_active: bool) -> Array:
-        """The standard coordinates of rows or columns, with each 0 that can be proven (D9, D11)."""
-        values = self._place(points, are_columns, are_active, self._values)
-        # Each projection multiplies by σ (T6).
-        if not are_columns:
-            factors = self._factors / sqrt(self.eigenvalues)
-        else:
-            factors = self._factors if are_active else self._factors / self.eigenvalues
-        if holds_zero(values).any():
+    def standard(self, points: WholePoints, kind: Kind) -> Array:
+        """The standard coordinates of some points, with each 0 that can be proven (D9, D11)."""
+        values = self._place(points, kind, self._values)
+        doubtful = holds_zero(values)
+        if doubtful.any():
             values = values.copy()
-            values[self._zeros(points, are_columns, are_active, values)] = fmpq(0)
-        return np.asarray(values * factors)
+            values[self._zeros(points, kind, values, doubtful)] = fmpq(0)
+        # Each projection has multiplied them by σ (T6).
+        gains = {Kind.ROWS: sqrt(self.eigenvalues), Kind.SUPPLEMENTARY_COLUMNS: self.eigenvalues}
+        return np.asarray(values * (self._factors / gains.get(kind, fmpq(1))))
 
-    def _place(
-        self, points: WholePoints, are_columns: bool, are_active: bool, basis: Array
-    ) -> Array:
+    def _place(self, points: WholePoints, kind: Kind, basis: Array) -> Array:
         """The points' values on the vectors that have these values for the active columns."""
-        if not are_columns:
+        if kind is Kind.ACTIVE_COLUMNS:
+            return basis
+        if kind is Kind.ROWS:
             return points.project(basis)
-        return basis if are_active else points.project(self._problem.rows.project(basis))
+        return points.project(self._problem.rows.project(basis))
 
-    def _zeros(
-        self, points: WholePoints, are_columns: bool, are_active: bool, values: Array
-    ) -> Array:
-        """A mask of the values that are proven to be 0."""
-        doubtful, is_zero = holds_zero(values), np.zeros(values.shape, dtype=bool)
+    def _zeros(self, points: WholePoints, kind: Kind, values: Array, doubtful: Array) -> Array:
+        """A mask of the values that are proven to be 0.
+
+        A 0 on one axis is a 0 on all the axes of the same factor of the polynomial: see
+        `subspaces`. So with only one factor, it needs a point that is at the origin on every axis.
+        """
+        is_zero = np.zeros(values.shape, dtype=bool)
         suspects = np.flatnonzero((doubtful | (values == 0)).all(axis=1))
-        others = self._problem.columns if are_columns else self._problem.rows
-        is_zero[suspects] = _are_at_origin(points.take(suspects), others)[:, None]
+        active = self._problem.rows if kind is Kind.ROWS else self._problem.columns
+        is_zero[suspects] = _are_at_origin(points.take(suspects), active)[:, None]
         algebra = self._problem.algebra
         if algebra.is_irreducible or len(algebra.factors) == 1:
             return is_zero
         for factor, _ in algebra.factors:
             axes = np.array([space.factor == factor for space in self.spaces])
-            if (doubtful & ~is_zero)[:, axes].all(axis=1).any() and axes.any():
+            if axes.any() and (doubtful & ~is_zero)[:, axes].all(axis=1).any():
                 with suppress(Undecided):  # they stay in doubt, until a higher precision
-                    exact = self._place(points, are_columns, are_active, self._span(factor))
+                    exact = self._place(points, kind, self._span(factor))
                     is_zero[np.ix_((exact == 0).all(axis=1), axes)] = True
         return is_zero
 
@@ -123,7 +132,7 @@ def _eigenspaces(problem: Eigenproblem) -> list[Eigenspace]:
     algebra, bits = problem.algebra, ctx.prec
     if not algebra.rank:
         return []
-    count = min(problem.most, algebra.rank) if algebra.is_irreducible else algebra.rank
+    count = min(problem.wanted, algebra.rank) if algebra.is_irreducible else algebra.rank
     matrix = problem.product.in_fixed_point(bits)
     spaces = enclose(matrix, bits, refine(matrix, count, bits, problem.deadline), algebra)
     if sum(space.vectors.shape[1] for space in spaces) < count:

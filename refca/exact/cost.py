@@ -6,11 +6,13 @@ so that every machine picks the same back-end for it.
 
 import math
 import time
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 
 from refca.errors import LimitError
+from refca.exact.whole_points import WholePoints
 from refca.tables.problem import Problem
 
 MAX_SECONDS = 60
@@ -47,44 +49,40 @@ class Estimate:
     cells: float  # every quantity that has a value in each cell
 
 
+def seconds_for_a_value(digits: float) -> float:
+    """To work it out, prove it and hand it over."""
+    return float(1.2e-5 * (1 + (digits / 1500) ** 1.5))
+
+
 def estimate(problem: Problem, axes: int | None, digits: int) -> Estimate:
     n, p = max(problem.shape), min(problem.shape)
     count = min(axes or p, p)
-    table = problem.counts
-    stored = table.entries.nnz if table.is_sparse else n * p
+    stored = problem.counts.entries.nnz if problem.counts.is_sparse else n * p
     entry = _entry_bits(problem)
     bits = 3.4 * digits + 100 + 2 * entry
-    words = bits / 64
+    words, value = bits / 64, seconds_for_a_value(bits / 3.4)
 
     # Small counts are multiplied in floats, and others as long integers.
-    matrix = (
-        stored
-        * min(p, 20 * stored / n)
-        * words
-        * (4e-11 if entry < 15 else 3e-9 * (1 + entry / 64))
-    )
-    primes = 5 * (2e-9 * p**3 + 1e-6 * p**2 + 5e-7 * n)
-    refining = (bits / 16) ** 2 * (1.5e-10 * p**2 * count + 4e-9 * p * (p + count))
-    value = 1.2e-5 * (1 + (bits / 1500) ** 2)
-    extra = sum(
-        each.shape[0] for each in (problem.supplementary_rows, problem.supplementary_columns)
-    )
-    projection = (n + extra) * p * (1e-7 + 8e-9 * count * words)
+    product = 3e-11 if entry < 15 else 3e-9 * (1 + entry / 64)
+    matrix = stored * min(p, 20 * stored / n) * words * product + 1e-6 * p**2 * words
+    primes = 5 * (1.5e-9 * p**3 + 5e-7 * p**2 + 5e-7 * n)
+    refining = (bits / 16) ** 2 * (1e-10 * p**2 * count + 1.5e-9 * p * (p + count))
+    points = n + problem.supplementary_rows.shape[0] + problem.supplementary_columns.shape[0]
+    projection = points * p * (2e-7 + 8e-9 * count * words)
     return Estimate(
-        axes=matrix + primes + refining + p * count * value + 2e-6 * p**2 * words,
-        points=projection + (n + extra) * count * value,
-        cells=2 * (n + extra) * p * value,
+        axes=matrix + primes + refining + p * count * value,
+        points=projection + 2 * points * count * value,
+        cells=2 * points * p * value,
     )
 
 
 def estimate_with_polynomial(problem: Problem, digits: int) -> float:
-    """What is added if the polynomial is needed, and with it every axis."""
-    counts, _ = (problem.counts.entries, 1) if problem.counts.is_sparse else problem.counts.whole
-    margins = [np.asarray(counts.sum(axis=k)).tolist() for k in (0, 1)]
-    p = min(problem.shape)
-    denominators = [_bits_of_lcm([math.ceil(total) for total in totals]) for totals in margins]
+    """The time for the axes if the polynomial is needed, and with it every axis."""
+    rows, p = WholePoints.rows_of(problem), min(problem.shape)
+    margins = [Counter(rows.totals), Counter(rows.column_totals)]
+    denominators = [_bits_of_lcm(list(totals)) for totals in margins]
     coefficient = sum(
-        min(sum(math.log2(1 + total) for total in totals), p * bits)
+        min(sum(times * math.log2(1 + total) for total, times in totals.items()), p * bits)
         for totals, bits in zip(margins, denominators, strict=True)
     )
     polynomial = coefficient * p**2 * (4e-11 * p + 1.3e-12 * sum(denominators))

@@ -6,7 +6,8 @@ With K the counts, R and C their totals, and D = N·K − R·Cᵀ, it comes in t
     A = diag(1/√C) · H · diag(1/√C)
 
 M is rational. It is S*ᵀ, and its eigenvectors are the columns' coordinates (T3). A is ZᵀZ, and is
-symmetric. H is P = Kᵀ · diag(1/R) · K less a matrix of rank 2, so only P costs much.
+symmetric. Only P = Kᵀ · diag(1/R) · K costs much, for H is P − CCᵀ/N; or, where some points are
+not active, P less a matrix of rank 2.
 """
 
 import math
@@ -17,7 +18,7 @@ from typing import Any
 import numpy as np
 from flint import fmpz, fmpz_mat, nmod_mat
 
-from refca.exact.arithmetic import as_array, as_integer_matrix
+from refca.exact.arithmetic import as_array, as_integer_matrix, as_integers, from_digits
 from refca.exact.whole_points import WholePoints, quotient_products
 from refca.tables.entries import Array
 
@@ -47,9 +48,10 @@ class CrossProduct:
         """M, as whole numbers and a denominator."""
         products, below = self._exact_products
         squared_total, totals = self.rows.grand_total**2, self.rows.column_totals
-        centred = as_array(products * squared_total - self._centring * below)
+        centred = as_integer_matrix(products) * squared_total
+        centred -= as_integer_matrix(self._centring) * below
         common = math.lcm(*totals)
-        whole = centred * _as_fmpz(common // totals)[:, None]
+        whole = as_array(centred) * _as_fmpz(common // totals)[:, None]
         return as_integer_matrix(whole), common * squared_total * below
 
     def rank(self) -> int:
@@ -57,77 +59,83 @@ class CrossProduct:
         return int(matrix.rank())
 
     def modulo(self, prime: int) -> nmod_mat | None:
-        """M modulo a prime, or None if that divides one of its denominators."""
+        """M modulo a prime below 2³¹, or None if that divides one of its denominators."""
         total, totals = self.rows.grand_total, self.rows.column_totals
         if not all(number % prime for number in {total, *totals, *self.denominators}):
             return None
         inverse = np.frompyfunc(lambda number: pow(number, -1, prime), 1, 1)
         products = self._products(lambda above, below: above * inverse(below) % prime)
-        centred = nmod_mat(products, prime) - nmod_mat(self._centring, prime) * inverse(total**2)
-        matrix: nmod_mat = nmod_mat(np.diag(inverse(totals)).tolist(), prime) * centred
-        return matrix
+        products, centring = (
+            (each % prime).astype(np.int64) for each in (products, self._centring)
+        )
+        centred = (products - centring * inverse(total**2)) % prime
+        matrix = centred * inverse(totals).astype(np.int64)[:, None] % prime
+        return nmod_mat(matrix.tolist(), prime)
 
-    def in_fixed_point(self, bits: int) -> fmpz_mat:
+    def in_fixed_point(self, bits: int) -> Array:
         """A times 2^bits, with each entry off by less than ROUNDING_UNITS: one for each step."""
         total, totals = self.rows.grand_total, self.rows.column_totals
         # 1. Each weight is short by under 2^−more, and so P by under N²·2^−more.
         more = bits + 2 * total.bit_length()
         products = self._products(lambda above, below: (above << more) // below)
-        centred = as_array(products * total**2 - self._centring * (fmpz(1) << more))
+        i, j = np.triu_indices(self.size)
+        centred = products[i, j] * total**2 - (self._centring[i, j] << more)
         # 2. Each root is short by under 2√N·2^−finer of itself, and no entry of A exceeds 1.
         finer = bits + total.bit_length() + 3
-        roots = _as_fmpz(
-            np.array([math.isqrt((1 << 2 * finer) // each) for each in totals], object)
-        )
+        roots = np.array([math.isqrt((1 << 2 * finer) // each) for each in totals], dtype=object)
         # 3. The division rounds down.
-        unit = fmpz(total**2) << (more + 2 * finer - bits)
-        return as_integer_matrix(centred * roots[:, None] * roots // np.array(unit))
+        scaled = (centred * roots[i] * roots[j]) >> (more + 2 * finer - bits)
+        matrix = np.empty_like(products)
+        matrix[i, j] = matrix[j, i] = scaled // total**2
+        return matrix
 
     @cached_property
-    def _centring(self) -> fmpz_mat:
+    def _centring(self) -> Array:
         """N²(P − H) = N(sCᵀ + Csᵀ) − (ΣR)CCᵀ, where s is the sums of the columns of K."""
-        rows = self.rows
-        sums = np.asarray(rows.counts.sum(axis=0)).astype(object)
-        pair = as_integer_matrix(np.column_stack([sums, rows.column_totals]))
-        weights = fmpz_mat([[0, rows.grand_total], [rows.grand_total, -rows.totals.sum()]])
-        return pair * weights * pair.transpose()
+        rows, totals = self.rows, self.rows.column_totals
+        sums = np.asarray(rows.counts.sum(axis=0)).astype(object) * rows.grand_total
+        return np.asarray(
+            np.outer(sums - rows.totals.sum() * totals, totals) + np.outer(totals, sums)
+        )
 
     @cached_property
-    def _exact_products(self) -> tuple[fmpz_mat, int]:
+    def _exact_products(self) -> tuple[Array, int]:
         """P, as whole numbers and a denominator."""
         if self._lcm is not None:
             weights = self._numerators * (self._lcm // self.denominators)
             return weighted_products(self._counts, weights), self._lcm
-        counts = self.rows.dense
-        products, below = quotient_products(counts, self.rows.totals, counts)
-        return as_integer_matrix(products), below
+        return quotient_products(self.rows.dense, self.rows.totals, self.rows.dense)
 
-    def _products(self, divide: Callable[[Array, Any], Array]) -> fmpz_mat:
+    def _products(self, divide: Callable[[Array, Any], Array]) -> Array:
         """P, in the arithmetic in which `divide` makes whole numbers of fractions."""
         if self.is_short:
-            products, below = self._exact_products
-            return as_integer_matrix(divide(as_array(products), below))
+            return divide(*self._exact_products)
         return weighted_products(self._counts, divide(self._numerators, self.denominators))
 
 
-def weighted_products(counts: Any, weights: Array) -> fmpz_mat:
+def weighted_products(counts: Any, weights: Array) -> Array:
     """countsᵀ · diag(weights) · counts, exactly, for whole numbers ≥ 0.
 
     Floats add and multiply whole numbers exactly below 2⁵³, and far faster than long integers. So
-    where the counts are small, the weights are taken a few bits at a time, in floats.
+    where the counts are small, the weights are taken a few bytes at a time, in floats.
     """
-    largest = int(counts.max())
-    width = 53 - (largest**2 * counts.shape[0]).bit_length()
-    if width < 8:
+    floats, width = counts, 0
+    if counts.max() < 2**26:
+        floats = counts.astype(float)
+        # No sum of products of two columns exceeds the largest sum of squares of one.
+        width = (52 - int((floats * floats).sum(axis=0).max()).bit_length()) // 8 * 8
+    if width <= 0:
         dense = counts if isinstance(counts, np.ndarray) else counts.toarray()
-        return as_integer_matrix(dense.T) * as_integer_matrix(dense * _as_fmpz(weights)[:, None])
-    floats, size = counts.astype(float), counts.shape[1]
-    total = fmpz_mat(size, size)
+        weighted = as_integer_matrix(dense * _as_fmpz(weights)[:, None])
+        return as_integers(as_integer_matrix(dense.T) * weighted)
+    i, j = np.triu_indices(counts.shape[1])
+    digits = []
     for shift in reversed(range(0, int(weights.max()).bit_length(), width)):
         part = ((weights >> shift) & (2**width - 1)).astype(float)
         products = floats.T @ (floats * part[:, None])
-        products = products if isinstance(products, np.ndarray) else products.toarray()
-        total = total * 2**width + as_integer_matrix(products.astype(np.int64))
+        digits.append((products if isinstance(products, np.ndarray) else products.toarray())[i, j])
+    total = np.empty((counts.shape[1],) * 2, dtype=object)
+    total[i, j] = total[j, i] = from_digits(digits, width)
     return total
 
 

@@ -15,10 +15,10 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from flint import arb, fmpq, fmpz, fmpz_mat, fmpz_poly
+from flint import arb, fmpq, fmpz, fmpz_poly
 
 from refca.exact.algebra import Algebra
-from refca.exact.arithmetic import Undecided, as_array, as_integer_matrix
+from refca.exact.arithmetic import Undecided, as_array, as_integer_matrix, as_integers, longest
 from refca.exact.cross_product import ROUNDING_UNITS
 from refca.exact.refining import Guess, Rest
 from refca.tables.entries import Array
@@ -31,12 +31,11 @@ class Eigenspace:
     factor: fmpz_poly | None  # of which it is a root; None if that is the whole polynomial
 
 
-def enclose(matrix: fmpz_mat, bits: int, guess: Guess, algebra: Algebra) -> list[Eigenspace]:
+def enclose(matrix: Array, bits: int, guess: Guess, algebra: Algebra) -> list[Eigenspace]:
     """`matrix` is A·2^bits as `in_fixed_point` gives it. The guess may have any length."""
     unit: Any = arb(2) ** -bits
-    rounding = ROUNDING_UNITS * matrix.nrows()  # a bound on the norm of what `matrix` is off by
+    rounding = ROUNDING_UNITS * len(matrix)  # a bound on the norm of what `matrix` is off by
     values, vectors = guess.values[: algebra.rank], guess.vectors[:, : algebra.rank]
-    lengths = _lengths(vectors)
     if len(values) == algebra.rank:
         ceiling = arb(0)
     elif guess.rest is not None:
@@ -44,7 +43,9 @@ def enclose(matrix: fmpz_mat, bits: int, guess: Guess, algebra: Algebra) -> list
     else:
         raise Undecided
 
-    images = as_array(matrix * as_integer_matrix(vectors))
+    whole = as_integer_matrix(vectors)
+    vectors, images = as_array(whole), as_array(as_integer_matrix(matrix) * whole)
+    values, lengths = np.array(list(map(fmpz, values))), _lengths(vectors)
     errors = (_lengths(images - vectors * values) / lengths + rounding) * unit  # r/‖x‖
     centres = values * unit
     groups, hulls = _overlapping(centres + [arb(0, error.abs_upper()) for error in errors])
@@ -54,6 +55,8 @@ def enclose(matrix: fmpz_mat, bits: int, guess: Guess, algebra: Algebra) -> list
     spaces, neighbours = [], [arb(2), *hulls, ceiling]  # no eigenvalue exceeds 1
     for group, above, hull, below in zip(groups, neighbours, hulls, neighbours[2:], strict=False):
         gap = min((above - hull).lower(), (hull - below).lower())
+        if not gap > 0:
+            raise Undecided
         doubts = np.array([arb(0, (error / gap).abs_upper()) for error in errors[group]])
         enclosed = vectors[:, group] * (1 / lengths[group]) + doubts
         spaces.append(Eigenspace(hull, enclosed, _factor(hull, len(group), algebra)))
@@ -94,21 +97,20 @@ def _factor(hull: arb, count: int, algebra: Algebra) -> fmpz_poly | None:
     raise Undecided
 
 
-def _ceiling(matrix: fmpz_mat, rest: Rest, count: int) -> arb:
+def _ceiling(matrix: Array, rest: Rest, count: int) -> arb:
     """A bound on the eigenvalues of `matrix` after the first `count`.
 
     Write it as level·I + YYᵀ − LLᵀ + E, where Y has `count` columns. On the vectors that are
     orthogonal to those, its quadratic form is at most level + ‖E‖, whatever Y and L are.
     """
-    size = matrix.nrows()
+    size = len(matrix)
     signs = np.where(np.arange(rest.columns.shape[1]) < count, 1, -1)
     product = as_integer_matrix(rest.columns * signs) * as_integer_matrix(rest.columns.T)
     # Both sides are scaled up, so that the difference is exact.
-    up, down = fmpz(1) << max(rest.shift, 0), fmpz(1) << max(-rest.shift, 0)
-    difference = as_array(matrix * down - product * up)
-    difference[np.diag_indices(size)] -= rest.level * down
-    largest = max(entry.bit_length() for entry in difference.flat)
-    return arb(rest.level) + arb(size) * arb(2) ** int(largest) / down
+    up, down = max(rest.shift, 0), max(-rest.shift, 0)
+    difference = (matrix << down) - (as_integers(product) << up)
+    difference[np.diag_indices(size)] -= rest.level << down
+    return arb(rest.level) + arb(size) * arb(2) ** (longest(difference) - down)
 
 
 def as_fmpq(point: arb) -> fmpq:

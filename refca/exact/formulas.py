@@ -53,6 +53,11 @@ def distance_terms(profiles: Array, centroid: Array, first: int, second: int) ->
     return (profiles[first] - profiles[second]) ** 2 / centroid
 
 
+def squared_distance(profiles: Array, centroid: Array, first: int, second: int) -> Any:
+    """Their sum, which is that squared distance (D3)."""
+    return distance_terms(profiles, centroid, first, second).sum()
+
+
 def pairwise_squared_distances(profiles: Array, centroid: Array) -> Any:
     """The squared χ² distance between every two rows (D3)."""
     return ((profiles[:, None] - profiles) ** 2 / centroid).sum(axis=2)
@@ -157,8 +162,11 @@ def cos2(principal: Array, squared_distances: Array) -> Any:
     return shares
 
 
-def supplementary_principal(centred_profiles: Array, other_standard: Array) -> Any:
-    """Σ (x − c) ψ/σ: a supplementary row is placed by the columns' standard coordinates (D11)."""
+def projections(centred_profiles: Array, other_standard: Array) -> Any:
+    """Σ (x − c) ψ/σ: any row, supplementary or not, is placed by the columns (D11).
+
+    That is its principal coordinate. `WholePoints.project` evaluates this in whole numbers.
+    """
     return centred_profiles @ other_standard
 
 

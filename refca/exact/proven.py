@@ -3,16 +3,16 @@
 import math
 from fractions import Fraction
 from functools import cache
-from typing import Any
+from numbers import Rational
+from typing import Any, NamedTuple
 
 import numpy as np
 from flint import arb, fmpq
 from mpmath import MPContext
 from mpmath.libmp import MPZ
 
+from refca.digits import GUARD_DIGITS
 from refca.exact.arithmetic import Negligible, Surd, Undecided
-
-GUARD_DIGITS = 10  # proven beyond those asked for, so that rounding for print is safe
 
 
 def proven_bits(digits: int) -> int:
@@ -22,25 +22,36 @@ def proven_bits(digits: int) -> int:
 def proven(values: Any, digits: int) -> Any:
     """A number or an array of them, as Fraction and mpmath numbers. It may raise `Undecided`."""
     context, bits = _context(digits), proven_bits(digits)
+    make = context.make_mpf
 
     def convert(value: Any) -> Any:
-        if type(value) is Surd:
-            value = value.interval()
-        if type(value) is fmpq:
-            return Fraction(int(value.p), int(value.q))
         if type(value) is not arb:
-            return context.zero if type(value) is Negligible else value
+            return convert(value.interval()) if type(value) is Surd else _plain(value, context)
         if value.rel_accuracy_bits() < bits:
             raise Undecided
-        mantissa, exponent = map(int, value.mid().man_exp())
-        if not mantissa:
+        signed, exponent = value.mid().man_exp()
+        if not signed:
             return Fraction(0)
-        size = abs(mantissa)
-        return context.make_mpf((int(mantissa < 0), MPZ(size), exponent, size.bit_length()))
+        mantissa = abs(MPZ(int(signed)))
+        return make((1 if signed < 0 else 0, mantissa, int(exponent), mantissa.bit_length()))
 
     return (
         np.frompyfunc(convert, 1, 1)(values) if isinstance(values, np.ndarray) else convert(values)
     )
+
+
+@Rational.register
+class _Reduced(NamedTuple):
+    """From two integers, Fraction would seek their common divisor again, which is slow."""
+
+    numerator: int
+    denominator: int
+
+
+def _plain(value: Any, context: MPContext) -> Any:
+    if type(value) is fmpq:
+        return Fraction(_Reduced(int(value.p), int(value.q)))  # type: ignore[call-overload]
+    return context.zero if type(value) is Negligible else value
 
 
 @cache

@@ -4,12 +4,13 @@ This is only a guess, and `enclosing` trusts none of it. LAPACK gives the first 
 a long division, each further digit is read from the residual of those before it.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
-from flint import fmpz, fmpz_mat
+from flint import fmpz_mat
 
-from refca.exact.arithmetic import as_array, as_integer_matrix
+from refca.exact.arithmetic import as_array, as_integer_matrix, as_integers, from_digits, longest
 from refca.exact.cost import Deadline
 from refca.tables.entries import Array
 
@@ -26,7 +27,7 @@ COARSE_BITS = 45
 class Rest:
     """The matrix is about level·I + (YYᵀ − LLᵀ)·2^shift, where Y has a column for each value."""
 
-    level: fmpz
+    level: int
     columns: Array  # those of Y, then those of L
     shift: int
 
@@ -38,17 +39,16 @@ class Guess:
     rest: Rest | None = None  # a coarse guess at all the other eigenvalues, if there are any
 
 
-def refine(matrix: fmpz_mat, count: int, bits: int, deadline: Deadline) -> Guess:
+def refine(matrix: Array, count: int, bits: int, deadline: Deadline) -> Guess:
     """The `count` largest eigenvalues, and any that are close to them."""
-    size = matrix.nrows()
-    entries = as_array(matrix)
+    size, entries = len(matrix), matrix.copy()
     centre = entries.trace() // size  # so that only the spread of the eigenvalues matters
     entries[np.diag_indices(size)] -= centre
-    scale = max(entry.bit_length() for entry in entries.flat) + 1
+    scale = longest(entries) + 1
     if scale < NOISE_BITS + size.bit_length():
-        return Guess(np.full(size, centre), np.identity(size, dtype=object) * (fmpz(1) << bits))
+        return Guess(np.full(size, centre, dtype=object), np.identity(size, dtype=object) << bits)
 
-    places = 3 * (bits // (3 * DIGIT_BITS) + 1)  # a multiple of three, for `_as_whole`
+    places = math.ceil(bits / DIGIT_BITS) + 1
     digits = _as_digits(entries, scale, places)
     values, vectors = np.linalg.eigh(_as_float(digits[:READ_DIGITS]) / BASE)
     values, vectors = values[::-1], vectors[:, ::-1]
@@ -61,8 +61,10 @@ def refine(matrix: fmpz_mat, count: int, bits: int, deadline: Deadline) -> Guess
     found = blocks.diagonal().copy()
     for number in np.flatnonzero(np.bincount(group[:kept]) > 1):
         members = np.flatnonzero(group == number)
-        block = blocks[np.ix_(members, members)] - np.diag(np.full(len(members), found[members[0]]))
-        if max(entry.bit_length() for entry in block.flat) >= NOISE_BITS:
+        block = blocks[np.ix_(members, members)] - np.diag(
+            np.full(len(members), found[members[0]], object)
+        )
+        if longest(block) >= NOISE_BITS:
             within = _within_group(entries, basis[:, members], bits, deadline)
             found[members], basis[:, members] = within.values, within.vectors
     rest = _rest(values, vectors, kept, centre, scale) if kept < size else None
@@ -107,21 +109,21 @@ def _lengthen(
 
 def _within_group(matrix: Array, basis: Array, bits: int, deadline: Deadline) -> Guess:
     """Close eigenvalues are solved again among themselves, where their spread is all there is."""
-    size, one = basis.shape[1], fmpz(1) << bits
+    size, one = basis.shape[1], 1 << bits
     identity = as_integer_matrix(np.identity(size, dtype=object) * one)
     vectors = as_integer_matrix(basis)
     for _ in range((bits // DIGIT_BITS).bit_length()):  # each step doubles the orthonormal bits
         products = _shifted(vectors.transpose() * vectors, bits)
         vectors = _shifted(vectors * (identity * 3 - products), bits + 1)
     images = _shifted(as_integer_matrix(matrix) * vectors, bits)
-    inner = refine(_shifted(vectors.transpose() * images, bits), size, bits, deadline)
-    return Guess(inner.values, as_array(_shifted(vectors * as_integer_matrix(inner.vectors), bits)))
+    inner = refine(as_integers(vectors.transpose() * images) >> bits, size, bits, deadline)
+    return Guess(inner.values, as_integers(vectors * as_integer_matrix(inner.vectors)) >> bits)
 
 
-def _rest(values: Array, vectors: Array, kept: int, centre: fmpz, scale: int) -> Rest:
+def _rest(values: Array, vectors: Array, kept: int, centre: int, scale: int) -> Rest:
     level = values[kept]
     columns = np.rint(vectors * np.sqrt(np.abs(values - level)) * 2.0**COARSE_BITS)
-    whole_level = centre + (fmpz(round(level * 2**60)) << scale >> 60)
+    whole_level = centre + (round(level * 2**60) << scale >> 60)
     return Rest(whole_level, columns.astype(np.int64), scale - 2 * COARSE_BITS)
 
 
@@ -135,7 +137,7 @@ def _shifted(matrix: fmpz_mat, bits: int) -> fmpz_mat:
 def _as_digits(entries: Array, scale: int, places: int) -> Array:
     """The digits after the point of entries/2^scale."""
     aligned = (entries << DIGIT_BITS * places) >> scale
-    data = b"".join(int(each).to_bytes(2 * places, signed=True) for each in aligned.flat)
+    data = b"".join(each.to_bytes(2 * places, signed=True) for each in aligned.ravel().tolist())
     digits = np.frombuffer(data, ">u2").reshape(-1, places).T.astype(float, order="C")
     digits[0] -= BASE * (digits[0] >= BASE / 2)  # the sign
     return digits.reshape(places, *entries.shape)
@@ -156,9 +158,4 @@ def _as_float(digits: Array) -> Array:
 
 def _as_whole(digits: Array, scale: int) -> Array:
     """The number that the digits after the point make, times 2^scale."""
-    whole = digits.astype(np.int64)
-    words = (whole[0::3] << 2 * DIGIT_BITS) + (whole[1::3] << DIGIT_BITS) + whole[2::3]
-    total = as_integer_matrix(words[0])
-    for word in words[1:]:
-        total = total * 2 ** (3 * DIGIT_BITS) + as_integer_matrix(word)
-    return np.asarray((as_array(total) << scale) >> DIGIT_BITS * len(digits))
+    return np.asarray((from_digits(digits, DIGIT_BITS) << scale) >> DIGIT_BITS * len(digits))

@@ -12,24 +12,31 @@ from flint import arb, ctx, fmpz_poly
 from refca.exact import formulas, kernels
 from refca.exact.algebra import Algebra
 from refca.exact.arithmetic import Undecided
-from refca.exact.axes import Axes, Eigenproblem
+from refca.exact.axes import Axes, Eigenproblem, Kind
 from refca.exact.cost import (
     MAX_SECONDS,
     Deadline,
     estimate,
     estimate_with_polynomial,
     past_the_limit,
+    seconds_for_a_value,
 )
 from refca.exact.cross_product import CrossProduct
 from refca.exact.proven import proven, proven_bits
+from refca.exact.rounded import RoundedSolution
 from refca.exact.whole_points import WholePoints
 from refca.language.notes import Note
-from refca.results.quantities import COLUMNS, OTHER_SIDE, ROWS, SIDES, SUPPLEMENTARY
-from refca.results.solution import Workings
+from refca.results.quantities import COLUMNS, OTHER_SIDE, ROWS, SUPPLEMENTARY
+from refca.results.solution import Solution, Workings
+from refca.results.tolerances import tau
 from refca.tables.entries import Array
 from refca.tables.problem import Problem
 
-SPARE_BITS = 72  # for what small gaps and small coordinates lose, so that one try mostly does
+# For what small gaps and small coordinates lose, so that one try mostly does: at least so many
+# bits, and so many for each doubling of the number of axes.
+SPARE_BITS, SPARE_PER_DOUBLING = 56, 11
+
+ROUNDING_DIGITS = 50  # so many leave no real chance that a float is rounded the wrong way
 
 _PRECISION = threading.RLock()  # FLINT has one working precision for all threads
 
@@ -41,24 +48,36 @@ class ExactSolution:
         self.digits = digits
         self.tolerance = Fraction(1, 10**digits)
         self.notes: list[Note] = []
-        self._problem, self._most = problem, axes
+        self._problem, self._wanted = (
+            problem,
+            min(int(axes or problem.most_axes), problem.most_axes),
+        )
         self._deadline = Deadline()
         self._found: dict[int, Axes | None] = {}  # by precision
         self._started: dict[tuple[str, int], Workings] = {}
         self._known: dict[tuple[Any, ...], Any] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return ExactSolution, (self._problem, self._most, self.digits)
+        return ExactSolution, (self._problem, self._wanted, self.digits), {"_known": self._known}
+
+    def as_float(self) -> Solution:
+        has_digits = self.digits >= ROUNDING_DIGITS
+        exact = self if has_digits else ExactSolution(self._problem, self._wanted, ROUNDING_DIGITS)
+        return RoundedSolution(exact, Fraction(tau(*self._problem.shape)))
 
     def takes_under(self, seconds: float, with_cells: bool = False) -> bool:
         """Whether the axes do, by the estimate; or, `with_cells`, every quantity."""
-        cost = estimate(self._problem, self._most, self.digits)
+        cost = estimate(self._problem, self._wanted, self.digits)
         if with_cells:
             seconds -= cost.points + cost.cells
         if cost.axes > seconds:
             return False
         is_small = estimate_with_polynomial(self._problem, self.digits) < seconds
         return is_small or self._eigenproblem.algebra.is_irreducible
+
+    def require_time_for(self, count: int) -> None:
+        if count * seconds_for_a_value(self.digits) > MAX_SECONDS:
+            raise past_the_limit(f"working out {count:,} values")
 
     def value(self, points: str, formula: str, **arguments: Any) -> Any:
         key = points, formula, *arguments.items()
@@ -69,12 +88,13 @@ class ExactSolution:
 
     def _prove(self, points: str, formula: str, arguments: dict[str, Any]) -> Any:
         self._deadline.restart()
-        precision = proven_bits(self.digits) + SPARE_BITS
+        doublings = self._wanted.bit_length() - 1
+        spare = max(SPARE_BITS, SPARE_PER_DOUBLING * doublings)
         while True:
-            with ctx.workprec(precision), suppress(Undecided):
+            with ctx.workprec(proven_bits(self.digits) + spare), suppress(Undecided):
                 return proven(self._workings(points)(formula, **arguments), self.digits)
             self._deadline.check()
-            precision *= 2
+            spare = 3 * spare + 1
 
     @cached_property
     def _points(self) -> dict[str, WholePoints]:
@@ -95,10 +115,8 @@ class ExactSolution:
     @cached_property
     def _eigenproblem(self) -> Eigenproblem:
         product = CrossProduct(self._points[OTHER_SIDE[self._shorter]])
-        most_axes = self._problem.most_axes
-        algebra = Algebra(product, most_axes, self._deadline)
-        wanted = self._most or most_axes
-        return Eigenproblem(product, algebra, self._shorter == ROWS, wanted, self._deadline)
+        algebra = Algebra(product, self._problem.most_axes, self._deadline)
+        return Eigenproblem(product, algebra, self._shorter == ROWS, self._wanted, self._deadline)
 
     def _axes(self) -> Axes:
         """At the working precision. A precision that has failed once is not tried again."""
@@ -115,15 +133,18 @@ class ExactSolution:
         """Those of one set of points, at the working precision."""
         if (name, ctx.prec) in self._started:
             return self._started[name, ctx.prec]
-        points, is_active = self._points[name], name in SIDES
+        points = self._points[name]
         side = ROWS if name in (ROWS, SUPPLEMENTARY[ROWS]) else COLUMNS
+        kind = Kind.ROWS
+        if side == self._shorter:
+            kind = Kind.ACTIVE_COLUMNS if name == side else Kind.SUPPLEMENTARY_COLUMNS
         negligible_bits = proven_bits(self.digits) + 2 * points.grand_total.bit_length()
         self._started[name, ctx.prec] = Workings(
             formulas,
             kernels,
             points=lambda: points,
             axes=self._axes,
-            enclosed_standard=lambda axes: axes.standard(points, side == self._shorter, is_active),
+            enclosed_standard=lambda axes: axes.standard(points, kind),
             other_standard=lambda: self._workings(OTHER_SIDE[side])("enclosed_standard"),
             shorter_inertias=self._shorter_inertias,
             # Far below what a change of 1 in a count could make of a value.

@@ -32,7 +32,7 @@ class WholePoints:
     def rows_of(cls, problem: Problem) -> WholePoints:
         counts, denominator = _whole(problem.counts)
         totals, column_totals = (np.asarray(counts.sum(axis=k)).astype(object) for k in (1, 0))
-        if not problem.is_whole:
+        if not problem.is_all_active:
             counts = counts[problem.rows][:, problem.columns]
         active = totals[problem.rows], column_totals[problem.columns]
         return cls(counts, denominator, *active, column_totals.sum())

@@ -9,7 +9,8 @@ Read it in this order.
 4. `route`: which solver a table gets, and `decomposition`, which is what they all return.
 5. `jacobi`: the one-sided Jacobi SVD of Drmač and Veselić, which is LAPACK's dgejsv.
 6. `cross_product`: the eigenvectors of ZᵀZ by LAPACK, or its first ones by `lanczos`, which is
-   ARPACK's implicitly restarted method (Lehoucq, Sorensen and Yang).
+   ARPACK's implicitly restarted method (Lehoucq, Sorensen and Yang). `deflation` repeats that on a
+   sparse table until no axis is missed.
 7. `signs`: the sign rule, D12.
 8. `solution`: all of this joined, for a result to read.
 

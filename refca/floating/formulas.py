@@ -46,6 +46,11 @@ def distance_terms(centred_profiles: Array, centroid: Array, first: int, second:
     return np.asarray(difference / centroid * difference)
 
 
+def squared_distance(centred_profiles: Array, centroid: Array, first: int, second: int) -> float:
+    """Their sum, which is that squared distance (D3)."""
+    return float(distance_terms(centred_profiles, centroid, first, second).sum())
+
+
 def pairwise_squared_distances(centred_profiles: Array, centroid: Array) -> Array:
     """The squared χ² distance between every two rows (D3)."""
     from scipy.spatial.distance import cdist
@@ -170,7 +175,7 @@ def cos2(principal: Array, squared_distances: Array) -> Array:
     return np.asarray(np.minimum(principal**2 / distances[:, None], 1))
 
 
-def supplementary_principal(centred_profiles: Array, other_standard: Array) -> Array:
+def projections(centred_profiles: Array, other_standard: Array) -> Array:
     """Σ (x − c) ψ/σ: a supplementary row is placed by the columns' standard coordinates (D11)."""
     return np.asarray(centred_profiles @ other_standard)
 

@@ -40,23 +40,30 @@ class Margin:
 class Residuals:
     """The residuals of the active cells of a table, whose entries are `counts` times `unit`."""
 
-    counts: Any
+    counts: Any  # None if the table stays sparse
     unit: Fraction
     total: Any  # of all the counts, active or not
     rows: Margin
     columns: Margin
-    matrix: Any  # an array, or a scipy operator if `counts` is sparse
+    matrix: Any  # an array, or a scipy operator if the table stays sparse
     row_inertias: Array
     column_inertias: Array
 
     @property
     def T(self) -> Residuals:
         margins, inertias = (self.columns, self.rows), (self.column_inertias, self.row_inertias)
-        return Residuals(self.counts.T, self.unit, self.total, *margins, self.matrix.T, *inertias)
+        counts = None if self.is_sparse else self.counts.T
+        return Residuals(counts, self.unit, self.total, *margins, self.matrix.T, *inertias)
 
     @property
     def is_sparse(self) -> bool:
-        return not isinstance(self.counts, np.ndarray)
+        return self.counts is None
+
+    @property
+    def nearest(self) -> float:
+        """The smallest squared distance of a point to the centroid."""
+        sides = self.row_inertias / self.rows.masses, self.column_inertias / self.columns.masses
+        return float(min(distances.min() for distances in sides))
 
     @property
     def grand_total(self) -> Fraction:
@@ -65,7 +72,7 @@ class Residuals:
 
 def row_totals(counts: Any) -> Array:
     # numpy sums pairwise, and so keeps its digits, only along the axis that is contiguous.
-    is_float = isinstance(counts, np.ndarray) and counts.dtype == float
+    is_float = counts.dtype == float
     return np.asarray((np.ascontiguousarray(counts) if is_float else counts).sum(axis=1))
 
 
@@ -93,8 +100,7 @@ def dense_residuals(problem: Problem) -> Residuals:
         return _residuals(table.entries, Fraction(1), *active)
     if table.entries.size > FEW_CELLS and _fits_floats(table.entries):
         found = _residuals(table.entries.astype(float, copy=False), Fraction(1), *active)
-        nearest = min((side.row_inertias / side.rows.masses).min() for side in (found, found.T))
-        if nearest > CLEAR_DISTANCE:
+        if found.nearest > CLEAR_DISTANCE:
             return found
     counts, denominator = table.whole
     if not _has_short_integers(counts):
@@ -109,8 +115,8 @@ def _has_short_integers(entries: Array) -> bool:
 
 def _fits_floats(entries: Array) -> bool:
     """Whether a product of two margins can neither overflow nor underflow."""
-    lightest = min(entries.max(axis=0).min(), entries.max(axis=1).min())
-    return bool(entries.max() <= 1e100 and lightest > 1e-100)
+    of_rows, of_columns = entries.max(axis=1), entries.max(axis=0)
+    return bool(of_rows.max() <= 1e100 and min(of_rows.min(), of_columns.min()) > 1e-100)
 
 
 def _residuals(

@@ -11,6 +11,7 @@ from refca.floating.decomposition import Decomposition
 from refca.floating.jacobi import by_jacobi
 from refca.floating.residuals import Residuals, dense_residuals
 from refca.floating.signs import orient
+from refca.tables.entries import Array
 from refca.tables.problem import Problem
 from refca.tables.table import MAX_CELLS
 
@@ -55,9 +56,9 @@ class Route:
         n, p = self.problem.shape
         if not self.residuals.row_inertias.any():
             return Decomposition(np.empty((n, 0)), np.empty(0), np.empty((p, 0)), rank=0)
-        found = self._by_lanczos() if self.residuals.is_sparse else None
+        found = self._by_deflation() if self.residuals.is_sparse else None
         if found is None:
-            found = self._by_solver(self.dense if n >= p else self.dense.T)
+            found = self._by_solver(self.count)
         if n < p:
             found = found.T
         # A point at the centroid is exactly at the origin, and not within rounding of it (E5).
@@ -74,31 +75,44 @@ class Route:
     @cached_property
     def rank(self) -> int | None:
         if self.found.rank is None and not self.residuals.is_sparse:
-            return Route(self.problem, None, self.solver).rank
+            return self._by_solver(self.problem.most_axes).rank
         return self.found.rank
 
-    def _by_solver(self, tall: Residuals) -> Decomposition:
-        """By default, the cross-product serves large tables wherever it is as accurate."""
-        if self.solver == "eigen" or (self.solver == "auto" and tall.matrix.size > SMALL_CELLS):
-            found = by_cross_product(tall, self.count, self.problem.most_axes)
-            if self.solver == "eigen" or self._keeps_its_digits(found):
-                return found
-        return by_jacobi(tall.matrix).trimmed(self.count, self.problem.most_axes)
+    @cached_property
+    def multiplicities(self) -> list[int | None]:
+        """None for a tie that may go on past the axes that were found."""
+        ties, ones = self.found.ties(), self.problem.blocks - 1
+        sizes: list[int | None] = [len(tie) for tie in ties for _ in tie]
+        is_cut = len(sizes) > self.count and len(sizes) < self.problem.most_axes
+        if self.residuals.is_sparse and is_cut:
+            sizes[ties[-1][0] :] = [None] * len(ties[-1])
+        if ones >= self.count:  # all of them, found or not (T4)
+            return [max(ones, sizes[0] or 0)] * self.count
+        return sizes[: self.count]
 
-    def _keeps_its_digits(self, found: Decomposition) -> bool:
+    def _by_solver(self, count: int) -> Decomposition:
+        """By default, the cross-product serves large tables wherever it is as accurate."""
+        n, p = self.problem.shape
+        tall = self.dense if n >= p else self.dense.T
+        if self.solver == "eigen" or (self.solver == "auto" and n * p > SMALL_CELLS):
+            found = by_cross_product(tall, count, self.problem.most_axes)
+            if self.solver == "eigen" or self._keeps_its_digits(found.values, count):
+                return found
+        return by_jacobi(tall.matrix).trimmed(count, self.problem.most_axes)
+
+    def _keeps_its_digits(self, values: Array, count: int) -> bool:
         """Only the SVD keeps the digits of an axis that is small because its points are light."""
         sides = self.dense.rows.masses, self.dense.columns.masses
         if all(masses.max() < EVEN_MASSES * masses.min() for masses in sides):
             return True
-        values = found.values
-        return len(values) >= self.count and bool(values[self.count - 1] > LARGE_AXIS * values[0])
+        return len(values) >= count and bool(values[count - 1] > LARGE_AXIS * values[0])
 
-    def _by_lanczos(self) -> Decomposition | None:
-        from refca.floating.sparse import by_lanczos
+    def _by_deflation(self) -> Decomposition | None:
+        from refca.floating.deflation import by_deflation
 
         n, p = self.problem.shape
         tall = (self.problem, self.residuals) if n >= p else (self.problem.T, self.residuals.T)
-        found = by_lanczos(*tall, self.count)
+        found = by_deflation(*tall, self.count)
         if found is None and n * p > MAX_CELLS:
             raise LimitError(
                 "the first eigenvalues of this sparse table are too close together for "

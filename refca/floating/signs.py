@@ -27,13 +27,11 @@ def _basis(rows: Array, threshold: float) -> Array:
     """Gram–Schmidt on the rows, passing over those that contribute too little to what is left."""
     size = rows.shape[1]
     basis = np.zeros((size, size))
-    done = 0
-    for row in rows:
+    contributions = (rows**2).sum(axis=1)
+    for done in range(size):
+        row = rows[np.argmax(contributions > threshold)]
         for _ in range(2):  # twice is enough
             row = row - basis[:done].T @ (basis[:done] @ row)
-        if row @ row > threshold:
-            basis[done] = row / np.linalg.norm(row)
-            done += 1
-            if done == size:
-                break
+        basis[done] = row / np.linalg.norm(row)
+        contributions -= (rows @ basis[done]) ** 2
     return basis.T

@@ -9,7 +9,8 @@ from refca.floating import formulas, kernels, supplementary
 from refca.floating.route import Route
 from refca.language.notes import Note
 from refca.results.quantities import COLUMNS, ROWS, SUPPLEMENTARY
-from refca.results.solution import Workings
+from refca.results.solution import Solution, Workings
+from refca.results.tolerances import tau
 from refca.tables.entries import Array
 from refca.tables.problem import Problem
 from refca.tables.table import Table
@@ -22,7 +23,7 @@ class FloatSolution:
     digits = None
 
     def __init__(self, problem: Problem, axes: int | None, solver: str) -> None:
-        self.tolerance = Fraction(100 * max(problem.shape), 2**52)  # τ of A2
+        self.tolerance = Fraction(tau(*problem.shape))
         route = self._route = Route(problem, axes, solver)
         rows = Workings(
             formulas,
@@ -31,7 +32,7 @@ class FloatSolution:
             dense=lambda: route.dense,
             axes=lambda: route.axes,
             rank=lambda: route.rank,
-            multiplicities=lambda: _multiplicities(route),
+            multiplicities=lambda: route.multiplicities,
             polynomial=lambda: None,
             minimal_polynomials=lambda: None,
         )
@@ -50,6 +51,15 @@ class FloatSolution:
                 problem.supplementary_columns, problem.rows, columns
             ),
         }
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return FloatSolution, (self._route.problem, self._route.count, self._route.solver)
+
+    def as_float(self) -> Solution:
+        return self
+
+    def require_time_for(self, count: int) -> None:
+        """Floats are limited by memory alone."""
 
     def value(self, points: str, formula: str, **arguments: Any) -> Any:
         return self._workings[points](formula, **arguments)
@@ -76,10 +86,3 @@ def _supplementary(table: Table, positions: Array, active: Workings) -> Workings
         singular_values=lambda: active("singular_values"),
         other_standard=lambda: active("other_standard"),
     )
-
-
-def _multiplicities(route: Route) -> list[int]:
-    sizes = [len(tie) for tie in route.found.ties() for _ in tie]
-    ones = int(route.problem.counts.blocks[0].max())  # all of them, found or not (T4)
-    sizes[:ones] = [max(size, ones) for size in sizes[:ones]]
-    return sizes[: route.count]

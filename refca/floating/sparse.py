@@ -1,113 +1,153 @@
-"""The leading axes of a large sparse table, without making it dense."""
+"""The residuals of a large sparse table, as an operator in which nothing cancels.
 
-from dataclasses import replace
+Z is −√(rc) in every empty cell, so it is a sparse matrix minus √r·√cᵀ. But where a heavy row meets
+a heavy column, those two may be far larger than their difference. So the columns are ranked by
+mass, and in each row the cells that come before the first empty one hold the residual itself:
+
+    Z = S − diag(√r) · E · diag(√c)        where Eᵢⱼ is 1 from the first empty cell of row i on
+
+The heaviest term that is subtracted in a row is then no larger than one of its residuals.
+"""
+
+from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, diags_array
-from scipy.sparse.linalg import ArpackNoConvergence, LinearOperator, aslinearoperator
+from scipy.sparse import csr_array
+from scipy.sparse.linalg import LinearOperator
 
-from refca.floating.cross_product import from_eigenvectors
-from refca.floating.decomposition import Decomposition, noise
-from refca.floating.lanczos import largest_eigenpairs
-from refca.floating.residuals import Margin, Residuals, row_totals, squared_lengths
-from refca.tables.entries import Array
+from refca.floating.ranges import out_of_range
+from refca.floating.residuals import CLEAR_DISTANCE, SMALLEST_INERTIA, Margin, Residuals
+from refca.tables.entries import Array, over_common_denominator
 from refca.tables.problem import Problem
 
-MOST_RESTARTS = 300
+
+@dataclass(frozen=True)
+class Stored:
+    """The cells that are not empty, row after row."""
+
+    rows: Array
+    columns: Array
+    shape: tuple[int, int]
+
+    def sums(self, values: Array, side: int) -> Array:
+        """Of each row, or of each column. Floats are added pairwise, and integers exactly."""
+        order, counts = self._by_point[side]
+        starts = np.cumsum(counts) - counts
+        sums = np.zeros(self.shape[side], dtype=values.dtype)
+        sums[counts > 0] = np.add.reduceat(values[order], starts[counts > 0])
+        return sums
+
+    @cached_property
+    def _by_point(self) -> list[tuple[Any, Array]]:
+        """For each side, the order that brings each point's cells together, and their counts."""
+        places = csr_array((np.arange(len(self.rows)), (self.columns, self.rows)), self.shape[::-1])
+        of_rows = np.bincount(self.rows, minlength=self.shape[0])
+        return [(slice(None), of_rows), (places.data, np.diff(places.indptr))]
 
 
 def sparse_residuals(problem: Problem) -> Residuals:
-    """The residuals as an operator: a sparse matrix minus one of rank 1."""
-    entries = problem.counts.entries
-    unit = Fraction(2) ** (int(np.frexp(float(entries.max()))[1]) - 1)  # so that no sum overflows
-    counts = entries.astype(float)
-    counts.data /= float(unit)
-    totals = row_totals(counts)
-    # scipy sums pairwise only along the rows of a CSR array.
-    rows = Margin.of(totals, problem.rows)
-    columns = Margin.of(row_totals(counts.T.tocsr()), problem.columns)
-    if not problem.is_whole:
-        counts = counts[problem.rows][:, problem.columns]
-    scaled = diags_array(rows.totals**-0.5) @ counts @ diags_array(columns.totals**-0.5)
-    left, right = (aslinearoperator(np.sqrt(side.masses)[:, None]) for side in (rows, columns))
-    matrix = aslinearoperator(scaled) - left @ right.T
-    inertias = _inertias(counts, rows, columns), _inertias(counts.T.tocsr(), columns, rows)
-    return Residuals(counts, unit, totals.sum(), rows, columns, matrix, *inertias)
+    """In int64 if that holds the products, else in floats if little cancels, else in integers."""
+    entries = problem.counts.entries.data
+    if _has_short_products(entries):
+        return _residuals(problem, entries, Fraction(1))
+    if entries.min() > 1e-100 and entries.max() < 1e100:
+        found = _residuals(problem, entries.astype(float), Fraction(1))
+        if found.nearest > CLEAR_DISTANCE:
+            return found
+    counts, denominator = over_common_denominator(entries)
+    counts = counts if _has_short_products(counts) else counts.astype(object)
+    return _residuals(problem, counts, Fraction(1, denominator))
 
 
-def _inertias(counts: Any, points: Margin, others: Margin) -> Array:
-    """Each row's inertia (D5). An empty cell adds the mass of its column to the row's d²."""
-
-    def sum_by_row(values: Array) -> Array:
-        return row_totals(csr_array((values, counts.indices, counts.indptr), counts.shape))
-
-    sizes, masses = np.diff(counts.indptr), others.masses[counts.indices]
-    profiles = counts.data / np.repeat(points.totals, sizes)
-    of_filled = sum_by_row((profiles - masses) ** 2 / masses)
-    # In totals and not in masses, since whole numbers subtract exactly.
-    empty_totals = np.maximum(others.totals.sum() - sum_by_row(others.totals[counts.indices]), 0)
-    of_empty = empty_totals / others.totals.sum() * others.masses.sum()
-    return np.asarray(points.masses * (of_filled + np.where(sizes < counts.shape[1], of_empty, 0)))
+def _has_short_products(counts: Array) -> bool:
+    return bool(counts.dtype == np.int64 and counts.sum(dtype=float) < 2**31)
 
 
-def by_lanczos(problem: Problem, residuals: Residuals, count: int) -> Decomposition | None:
-    """None if the eigenvalues are too close to converge, as on a long, narrow band.
+def _residuals(problem: Problem, counts: Array, unit: Fraction) -> Residuals:
+    stored = problem.counts.entries.tocoo()
+    cells = Stored(stored.row, stored.col, stored.shape)
+    totals = cells.sums(counts, 0)
+    total = totals.sum()
+    rows, columns = (
+        Margin.of(totals, problem.rows),
+        Margin.of(cells.sums(counts, 1), problem.columns),
+    )
+    if not problem.is_all_active:
+        cells, is_active = _active(cells, problem)
+        counts = counts[is_active]
 
-    The axes between the blocks of a table are known, with λ = 1, and only the others are sought.
-    """
-    masses = residuals.columns.masses
-    block = problem.counts.blocks[1]
-    block_masses = np.bincount(block, masses)
-    indicators = csr_array((np.sqrt(masses / block_masses[block]), (np.arange(len(block)), block)))
-    between = indicators @ _contrasts(block_masses, min(count, len(block_masses) - 1))
-    between /= np.sqrt(squared_lengths(between))
-    try:
-        within = _leading(residuals.matrix, indicators, count - between.shape[1])
-    except ArpackNoConvergence:
-        return None
-    found = from_eigenvectors(residuals, np.hstack([between, within]), count, problem.most_axes)
-    found.values[: between.shape[1]] = 1
-    return replace(found, rank=None)
+    margins = rows.totals[cells.rows] * columns.totals[cells.columns]
+    roots = np.sqrt(rows.masses)[cells.rows] * np.sqrt(columns.masses)[cells.columns]
+    residuals = np.asarray((counts * total - margins) / margins, dtype=float) * roots
+    uncentred = np.asarray(counts * total / margins, dtype=float) * roots
+    inertias = []
+    for side, own, other, others in (
+        (0, rows, columns, cells.columns),
+        (1, columns, rows, cells.rows),
+    ):
+        # An empty cell has the inertia r·c. Totals that are whole numbers subtract exactly.
+        empty = np.maximum(other.totals.sum() - cells.sums(other.totals[others], side), 0)
+        inertias.append(cells.sums(residuals**2, side) + own.masses * (empty / total).astype(float))
+    if 0 < inertias[0].max() < SMALLEST_INERTIA:
+        raise out_of_range(f"a total inertia below {SMALLEST_INERTIA}")
+    matrix = _operator(cells, residuals, uncentred, rows.masses, columns.masses)
+    return Residuals(None, unit, total, rows, columns, matrix, *inertias)
 
 
-def _contrasts(masses: Array, count: int) -> Array:
-    """Orthogonal vectors that each set a block against all the later ones."""
-    contrasts = np.zeros((len(masses), count))
-    for k in range(count):
-        contrasts[k + 1 :, k] = -np.sqrt(masses[k + 1 :] * masses[k]) / masses[k + 1 :].sum()
-        contrasts[k, k] = 1
-    return contrasts
+def _active(cells: Stored, problem: Problem) -> tuple[Stored, Array]:
+    """The cells of the active points, by their positions among those, and which they are."""
+    places = np.full(cells.shape[0], -1), np.full(cells.shape[1], -1)
+    for place, active in zip(places, (problem.rows, problem.columns), strict=True):
+        place[active] = np.arange(len(active))
+    rows, columns = places[0][cells.rows], places[1][cells.columns]
+    is_active = (rows >= 0) & (columns >= 0)
+    return Stored(rows[is_active], columns[is_active], problem.shape), is_active
 
 
-def _leading(matrix: Any, known: Any, count: int) -> Array:
-    """The leading eigenvectors of the cross-product, in what is orthogonal to `known`.
+def _operator(cells: Stored, residuals: Array, uncentred: Array, r: Array, c: Array) -> Any:
+    n, p = cells.shape
+    ranks = np.argsort(np.argsort(-c, kind="stable"))
+    # A cell comes before the first empty one if as many cells as its rank come before it.
+    ranked = csr_array((np.arange(len(residuals)), (cells.rows, ranks[cells.columns])), (n, p))
+    before = np.arange(ranked.nnz) - np.repeat(ranked.indptr[:-1], np.diff(ranked.indptr))
+    is_before = np.zeros(ranked.nnz, dtype=bool)
+    is_before[ranked.data[ranked.indices == before]] = True
+    first_empty = np.bincount(cells.rows[is_before], minlength=n)
 
-    Lanczos can miss a copy of a repeated eigenvalue, so search the rest until it holds none.
-    """
-    size = matrix.shape[1]
-    transposed = matrix.T
-    values, vectors = np.empty(0), np.empty((size, 0))
+    values = np.where(is_before, residuals, uncentred)
+    stored = csr_array((values, (cells.rows, cells.columns)), cells.shape)
+    transposed = stored.T.tocsr()
+    # E is a step for each distinct start. Few rows start elsewhere than at 0.
+    starts, start_of_row = np.unique(first_empty, return_inverse=True)
+    stretch = np.searchsorted(starts, ranks, side="right") - 1  # the last start up to each column
+    has_stretch = np.flatnonzero(stretch >= 0)
+    left = csr_array((np.sqrt(r), (np.arange(n), start_of_row)), (n, len(starts)))
+    places = stretch[has_stretch], has_stretch
+    right = csr_array((np.sqrt(c[has_stretch]), places), (len(starts), p))
+    left_transposed, right_transposed = left.T.tocsr(), right.T.tocsr()
 
-    def deflated(x: Array) -> Array:
-        # einsum, because waking numpy's BLAS threads at each step would stall those of ARPACK.
-        overlap = np.einsum("ik,k", vectors, np.einsum("ik,i", vectors, x))
-        return np.asarray(x - known @ (known.T @ x) - overlap)
+    def times(x: Array) -> Any:
+        return _product(stored, x) - left @ np.cumsum(_product(right, x)[::-1], axis=0)[::-1]
 
-    def product(x: Array) -> Array:
-        # Adding x keeps the eigenvalues from 0, where ARPACK's relative test cannot be met.
-        x = deflated(x)
-        return deflated(transposed @ (matrix @ x) + x)
+    def transposed_times(y: Array) -> Any:
+        steps = np.cumsum(_product(left_transposed, y), axis=0)
+        return _product(transposed, y) - right_transposed @ steps
 
-    operator = LinearOperator((size, size), matvec=product, dtype=float)
-    starts = np.random.default_rng(0)  # fixed, so that every run gives the same result
-    while count:
-        wanted = 1 if len(values) else count
-        width = min(size, 2 * wanted + 40)
-        more, found = largest_eigenpairs(operator, wanted, width, MOST_RESTARTS, starts)
-        if len(values) and more[0] <= values[count - 1] + noise(matrix.shape):
-            break
-        order = np.argsort(-np.append(values, more), kind="stable")[:count]
-        values, vectors = np.append(values, more)[order], np.hstack([vectors, found])[:, order]
-    return vectors[:, values > 1 + noise(matrix.shape)]
+    products = {"matmat": times, "rmatvec": transposed_times, "rmatmat": transposed_times}
+    return LinearOperator((n, p), times, dtype=float, **products)
+
+
+def _product(matrix: Any, vectors: Array) -> Any:
+    """Quickly for one vector, as in a search. For the axes found, with sums that are pairwise."""
+    if vectors.ndim == 1 or not vectors.size:
+        return matrix @ vectors
+    return np.column_stack(
+        [_sums_of_rows(matrix, matrix.data * x[matrix.indices]) for x in vectors.T]
+    )
+
+
+def _sums_of_rows(matrix: Any, values: Array) -> Any:
+    return csr_array((values, matrix.indices, matrix.indptr), matrix.shape).sum(axis=1)

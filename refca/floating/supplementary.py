@@ -14,7 +14,7 @@ from refca.floating.residuals import Residuals, excess
 from refca.tables.entries import Array
 from refca.tables.table import Table
 
-principal = formulas.supplementary_principal
+principal = formulas.projections
 standard = formulas.supplementary_standard
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from refca.analysis import analyze
 from refca.digits import precision
-from refca.invariants import identities, symmetries
+from refca.invariants import algebra, identities, laws, symmetries
 from refca.invariants.subject import Equations, Subject
 from refca.results.result import Result
 
@@ -17,6 +17,7 @@ from refca.results.result import Result
 class Invariant:
     clause: str
     equations: Callable[[Subject], Equations]
+    needs_analysis: bool = False  # of another table
 
     @property
     def name(self) -> str:
@@ -28,15 +29,16 @@ class Invariant:
 
     def holds(self, result: Result, again: Callable[..., Result] | None = None) -> bool:
         """`again` analyses the tables that the symmetries derive; by default, as `result` was."""
-        return check(result, again, (self,))[self]
+        return all(check(result, again, (self,)).values())
 
 
 INVARIANTS = (
+    Invariant("D4", laws.chi2_test),
     Invariant("T1", identities.centroid),
     Invariant("T2", identities.total_inertia),
     Invariant("T3", identities.spectra),
     Invariant("T4", identities.eigenvalue_range),
-    Invariant("T5", identities.rank),
+    Invariant("T5", algebra.rank),
     Invariant("T6", identities.transition),
     Invariant("T6", identities.vectors),
     Invariant("T7", identities.orthonormality),
@@ -44,12 +46,14 @@ INVARIANTS = (
     Invariant("T9", identities.reconstitution),
     Invariant("T10", identities.contributions),
     Invariant("T10", identities.cos2),
-    Invariant("T11", symmetries.column_equivalence),
-    Invariant("T11", symmetries.row_equivalence),
-    Invariant("T12", symmetries.permutation),
-    Invariant("T12", symmetries.transposition),
-    Invariant("T12", symmetries.scaling),
-    Invariant("T13", symmetries.supplementary),
+    Invariant("T11", symmetries.column_equivalence, needs_analysis=True),
+    Invariant("T11", symmetries.row_equivalence, needs_analysis=True),
+    Invariant("T12", symmetries.permutation, needs_analysis=True),
+    Invariant("T12", symmetries.transposition, needs_analysis=True),
+    Invariant("T12", symmetries.scaling, needs_analysis=True),
+    Invariant("T13", symmetries.supplementary, needs_analysis=True),
+    Invariant("T14", algebra.polynomial),
+    Invariant("T14", algebra.multiplicities),
 )
 
 
@@ -57,18 +61,30 @@ def check(
     result: Result,
     again: Callable[..., Result] | None = None,
     invariants: tuple[Invariant, ...] | None = None,
+    is_thorough: bool = True,
 ) -> dict[Invariant, bool]:
     """Whether each invariant holds: with == where it is rational, else within A1 or A2.
+
+    One that says nothing of this result is left out, as the polynomial is in floats.
+
+    Args:
+        result: from either back-end.
+        again: analyses the tables that the symmetries derive; by default, as `result` was.
+        invariants: by default, those of the result's method.
+        is_thorough: if false, no exact value is worked out for each cell, and no other table is
+            analysed.
 
     >>> all(check(analyze([[3, 1, 4], [1, 5, 9], [2, 6, 5]])).values())
     True
     """
     if invariants is None:
         invariants = tuple(each for each in INVARIANTS if each.clause in result.method.theorems)
+    if not is_thorough:
+        invariants = tuple(each for each in invariants if not each.needs_analysis)
     same_way: Any = partial(analyze, backend=result.backend, digits=result.digits)
     with localcontext(precision((result.digits or 17) + 10)):
-        subject = Subject(result, again or same_way)
-        return {
-            invariant: all(map(subject.satisfies, invariant.equations(subject)))
-            for invariant in invariants
+        subject = Subject(result, again or same_way, is_thorough)
+        verdicts = {
+            each: list(map(subject.satisfies, each.equations(subject))) for each in invariants
         }
+    return {invariant: all(each) for invariant, each in verdicts.items() if each}

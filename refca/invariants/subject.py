@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from decimal import getcontext
+from contextlib import suppress
+from decimal import Decimal, getcontext
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
 
-from refca.digits import to_decimal
+from refca.digits import precision, to_decimal
+from refca.errors import LimitError
 from refca.results.points import Cloud
+from refca.results.quantities import ROWS
 from refca.results.result import Result
 from refca.tables.entries import Array
 
@@ -19,17 +22,34 @@ from refca.tables.entries import Array
 Equation = bool | tuple[Any, Any] | tuple[Any, Any, Any]
 Equations = Iterator[Equation]
 
-MOST_POINTS = 200  # a matrix with a row and a column for each point is checked up to this size
+# A matrix with a row and a column for each point is checked up to so many points. The same
+# formula gives those of both sides, so the longer side's need less checking.
+MOST_POINTS, MOST_OF_LONGER_SIDE = 200, 50
 
 
 def is_rational(values: Any) -> bool:
-    return all(isinstance(x, int | Fraction) for x in np.asarray(values, dtype=object).flat)
+    return all(type(x) in (int, Fraction) for x in np.asarray(values, dtype=object).flat)
+
+
+def _as_decimal(value: Any) -> Decimal:
+    if type(value) is Decimal:
+        return value
+    if not hasattr(value, "_mpf_"):
+        return to_decimal(value, getcontext().prec)
+    is_negative, mantissa, exponent, _ = value._mpf_
+    return _power_of_two(exponent, getcontext().prec) * int(-mantissa if is_negative else mantissa)
+
+
+@lru_cache(maxsize=1000)
+def _power_of_two(exponent: int, digits: int) -> Decimal:
+    return precision(digits).power(2, exponent)
 
 
 class Subject:
-    def __init__(self, result: Result, again: Callable[..., Result]) -> None:
+    def __init__(self, result: Result, again: Callable[..., Result], is_thorough: bool) -> None:
         self.result = result
         self.again = again
+        self.is_thorough = is_thorough
         self.is_exact = result.backend == "exact"
         self.has_all_axes = len(result.eigenvalues) == result.rank
         self.eigenvalues = self.real(result.eigenvalues)
@@ -42,9 +62,17 @@ class Subject:
         """As float64, or as Decimal: an arithmetic that owes nothing to the exact back-end."""
         if not self.is_exact:
             return np.asarray(values, dtype=float)[()]
-        digits = getcontext().prec
-        convert = np.frompyfunc(lambda x: to_decimal(x, digits), 1, 1)
-        return convert(np.asarray(values, dtype=object))
+        return np.frompyfunc(_as_decimal, 1, 1)(np.asarray(values, dtype=object))
+
+    def probed(self, matrix: Array) -> Any:
+        """A mixture of its columns, where long decimals would make a product of matrices slow.
+
+        Matrices that differ have the same mixture only by chance (Freivalds, 1977).
+        """
+        if not self.is_exact or not matrix.shape[1]:
+            return matrix
+        weights = np.sqrt(self.real(np.arange(2, matrix.shape[1] + 2).tolist()))
+        return matrix @ (weights / weights.sum())[:, None]
 
     def sum(self, values: Any, axis: int | None = None) -> Any:
         """A sum that stays rational if its terms are."""
@@ -57,12 +85,19 @@ class Subject:
         left, right = equation[:2]
         if self.is_exact and is_rational(left) and is_rational(right):
             return bool(np.all(np.asarray(left) == np.asarray(right)))
-        allowed = self.real(self.result.tolerance) * abs(self.real(equation[-1]))
-        return bool(np.all(abs(self.real(left) - self.real(right)) <= allowed))
+        left, right, *scale = map(self.real, equation)
+        allowed = self.real(self.result.tolerance) * abs(scale[0] if scale else right)
+        return bool(np.all(abs(left - right) <= allowed))
 
     @cached_property
     def residuals(self) -> Any:
         return self.real(self.result.cells.residuals)
+
+    @cached_property
+    def polynomial(self) -> tuple[int, ...] | None:
+        with suppress(LimitError):
+            return self.result.polynomial if self.is_thorough else None
+        return None
 
     @cached_property
     def counts(self) -> Array:
@@ -74,17 +109,37 @@ class RealCloud:
     """The rows or the columns, in the numbers of `Subject.real`."""
 
     def __init__(self, subject: Subject, cloud: Cloud) -> None:
-        self.cloud = cloud
-        self.real = subject.real
-        self.is_small = len(cloud) <= MOST_POINTS
+        self.cloud, self._subject = cloud, subject
+        is_longer = len(cloud) > min(subject.result.table.shape)
+        most = MOST_OF_LONGER_SIDE if is_longer else MOST_POINTS
+        self.is_small = subject.is_thorough and len(cloud) <= most
         self.masses = subject.real(cloud.masses)[:, None]
         self.roots = np.sqrt(self.masses)
         self.standard = subject.real(cloud.standard)
 
     @cached_property
     def principal(self) -> Any:
-        return self.real(self.cloud.principal)
+        return self._subject.real(self.cloud.principal)
+
+    @cached_property
+    def vectors(self) -> Any:
+        result = self._subject.result
+        return self._subject.real(result.v if self.cloud.name == ROWS else result.u)
+
+    # These come from the table itself, and owe nothing to the result.
+
+    @cached_property
+    def _counts(self) -> Array:
+        return self._subject.counts if self.cloud.name == ROWS else self._subject.counts.T
+
+    @cached_property
+    def shares_of_total(self) -> Array:
+        totals = self._counts.sum(axis=1)
+        return np.asarray(totals * Fraction(1, totals.sum()))
 
     @cached_property
     def profiles(self) -> Any:
-        return self.real(self.cloud.profiles)
+        totals = self._counts.sum(axis=1, keepdims=True)
+        if self._subject.is_exact:
+            return self._counts / self._subject.real(totals)
+        return self._subject.real(self._counts / totals)

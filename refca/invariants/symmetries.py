@@ -1,7 +1,7 @@
 """The invariants that compare a result with that of a table derived from its own."""
 
-from fractions import Fraction
 from itertools import zip_longest
+from typing import Any
 
 import numpy as np
 
@@ -10,18 +10,19 @@ from refca.results.result import Result
 from refca.tables.entries import Array
 
 SAME = slice(None)
+MOST_EXACT_AXES = 4  # of another table, since each takes a proof
 
 
 def column_equivalence(subject: Subject) -> Equations:
     """merging identical or proportional columns changes nothing"""
     counts, origins = _split(subject.counts.T)
-    yield from _same_map(subject, subject.again(counts.T), columns=origins)
+    yield from _same_map(subject, _again(subject, counts.T), columns=origins)
 
 
 def row_equivalence(subject: Subject) -> Equations:
     """merging identical or proportional rows changes nothing"""
     counts, origins = _split(subject.counts)
-    yield from _same_map(subject, subject.again(counts), rows=origins)
+    yield from _same_map(subject, _again(subject, counts), rows=origins)
 
 
 def _split(counts: Array) -> tuple[Array, Array]:
@@ -36,18 +37,18 @@ def permutation(subject: Subject) -> Equations:
     """the order of rows and columns does not matter"""
     rows, columns = (np.roll(np.arange(size), 1) for size in subject.counts.shape)
     yield from _same_map(
-        subject, subject.again(subject.counts[np.ix_(rows, columns)]), rows, columns
+        subject, _again(subject, subject.counts[np.ix_(rows, columns)]), rows, columns
     )
 
 
 def transposition(subject: Subject) -> Equations:
     """transposing the table swaps rows and columns"""
-    yield from _same_map(subject, subject.again(subject.counts.T), transposed=True)
+    yield from _same_map(subject, _again(subject, subject.counts.T), transposed=True)
 
 
 def scaling(subject: Subject) -> Equations:
     """scaling the table scales χ², and leaves the map"""
-    other = subject.again(subject.counts * Fraction(7, 10))
+    other = _again(subject, subject.counts * 7)
     yield other.chi2, other.total * subject.result.total_inertia
     yield from _same_map(subject, other)
 
@@ -56,7 +57,7 @@ def supplementary(subject: Subject) -> Equations:
     """a supplementary copy of a point lands on that point"""
     n, p = subject.counts.shape
     extra = {"supplementary_rows": range(n, 2 * n), "supplementary_columns": range(p, 2 * p)}
-    other = subject.again(np.tile(subject.counts, (2, 2)), **extra)
+    other = _again(subject, np.tile(subject.counts, (2, 2)), **extra)
     yield from _same_map(subject, other)
     for side, active, copies in (
         (subject.rows, other.rows, other.supplementary_rows),
@@ -68,6 +69,15 @@ def supplementary(subject: Subject) -> Equations:
         # A projection on a small axis takes in the error of the large ones.
         yield copies.principal, active.principal, scale * subject.top / sigma
         yield copies.standard, active.standard, scale * subject.top / sigma**2
+
+
+def _again(subject: Subject, table: Array, **options: Any) -> Result:
+    return subject.again(table, axes=_compared_axes(subject), **options)
+
+
+def _compared_axes(subject: Subject) -> int | None:
+    ties = _axes_that_may_mix(subject)
+    return ties[-1].stop if ties else None
 
 
 def _same_map(
@@ -83,8 +93,9 @@ def _same_map(
     """
     sigma = subject.real(other.singular_values)
     yield other.total_inertia, subject.result.total_inertia
-    yield not subject.is_exact or other.polynomial == subject.result.polynomial
-    pairs = list(zip_longest(subject.sigma, sigma, fillvalue=0))
+    if subject.is_exact:
+        yield other.rank == subject.result.rank
+    pairs = list(zip_longest(subject.sigma[: _compared_axes(subject)], sigma, fillvalue=0))
     for ours, theirs in pairs if subject.has_all_axes else pairs[: len(subject.sigma)]:
         yield ours, theirs, subject.top
 
@@ -96,10 +107,20 @@ def _same_map(
         side = RealCloud(subject, cloud)
         distances = own.cloud.squared_distances.to_numpy()[origins]
         yield cloud.squared_distances, distances, subject.top**2 / side.masses[:, 0]
-        a.append(side.roots * own.standard[origins])
+        a.append(side.roots * own.standard[origins, : _compared_axes(subject)])
         b.append(side.roots * side.standard)
     # Rows and columns stacked, so that an axis flipped for one side alone shows.
     ours, theirs = np.vstack(a), np.vstack(b)
-    cosines = theirs.T @ ours / 2
-    yield cosines * subject.sigma, sigma[:, None] * cosines, subject.top
-    yield theirs @ (cosines * subject.sigma), ours * subject.sigma, subject.top
+    for axes in _axes_that_may_mix(subject):
+        cosines, values = theirs[:, axes].T @ ours[:, axes] / 2, subject.sigma[axes]
+        yield cosines * values, sigma[axes, None] * cosines, subject.top
+        yield theirs[:, axes] @ (cosines * values), ours[:, axes] * values, subject.top
+
+
+def _axes_that_may_mix(subject: Subject) -> list[slice]:
+    """Those of each tie, kept or not; or in floats, where any two may mix a little, all."""
+    if not subject.is_exact:
+        return [SAME]
+    sizes = subject.result.multiplicities.to_numpy()
+    starts = [tie.start for tie in subject.result.ties if tie.start < MOST_EXACT_AXES]
+    return [slice(start, start + int(sizes[start])) for start in starts]

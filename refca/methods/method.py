@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
+from typing import Any
 
 from refca.results.quantities import Quantity
 from refca.tables.problem import Problem
@@ -14,6 +16,9 @@ class Method:
     pose: Callable[..., Problem]  # from the method's own kind of data
     quantities: tuple[Quantity, ...]
     theorems: tuple[str, ...]  # the clauses that `refca verify` evaluates
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return method_named, (self.name,)
 
     @cached_property
     def by_path(self) -> dict[str, Quantity]:
@@ -28,3 +33,9 @@ class Method:
     def parts(self) -> tuple[str, ...]:
         """The objects within a result, such as "rows" and "cells"."""
         return tuple(dict.fromkeys(each.part for each in self.quantities if each.part))
+
+
+def method_named(name: str) -> Method:
+    """Each is in the module of its name."""
+    method: Method = getattr(import_module(f"refca.methods.{name}"), name.upper())
+    return method

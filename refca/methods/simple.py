@@ -77,5 +77,5 @@ SIMPLE = Method(
         *quantities.OF_THE_CELLS,
         *quantities.OF_THE_EIGENPROBLEMS,
     ),
-    theorems=tuple(f"T{number}" for number in range(1, 14)),
+    theorems=("D4", *(f"T{number}" for number in range(1, 15))),
 )

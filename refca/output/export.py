@@ -1,21 +1,23 @@
-"""A result in full, for other programs: JSON and CSV."""
+"""A result in full, for other programs: JSON and CSV. Both come in pieces, for they may be long."""
 
 import csv
 import io
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
+import orjson
 import pandas as pd
 
-from refca.digits import ratio, significant
+from refca.digits import is_missing, ratio, significant
 from refca.language.phrasebook import Phrasebook
-from refca.results.quantities import POINTS
+from refca.results.quantities import Quantity
 from refca.results.result import Result
 from refca.results.trees import nested, reported
+from refca.tables.entries import Array
 from refca.tables.labels import printable
 
 # What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
@@ -26,19 +28,29 @@ _NOT_KEPT_AS_TEXT = re.compile(
 )
 
 
-def as_json(result: Result, lang: str = "en") -> str:
+def as_json(result: Result, lang: str = "en") -> Iterator[str]:
     """The tree of the vocabulary, and on the exact back-end the same tree in fractions."""
-    labels = {part: result.labels(part) for part in POINTS}
-    names = {f"{part}.labels": list(map(str, each)) for part, each in labels.items() if len(each)}
-    values = {quantity.path: quantity.of(result) for quantity in reported(result)}
+    values = {quantity.path: value for quantity, value in _values(result).items()}
+    labels = {f"{part}.labels": list(map(str, result.labels(part))) for part in result.points}
     about = {"backend": result.backend, "digits": result.digits, "notes": _notes(result, lang)}
-    written = {path: decimals(value, result.digits) for path, value in values.items()}
-    tree = nested(about | _in_order(written, names))
+    written = {
+        path: value.to_numpy() if _is_grid_of_floats(value) else decimals(value, result.digits)
+        for path, value in values.items()
+    }
+    tree = nested(about | _in_order(written, labels))
     if result.backend == "exact":
         fractions = {path: _written(value, _rational) for path, value in values.items()}
         rational = {path: value for path, value in fractions.items() if value is not None}
-        tree["exact"] = nested(_in_order(rational, names))
-    return json.dumps(tree)
+        tree["exact"] = nested(_in_order(rational, labels))
+    yield from _json(tree)
+    yield "\n"
+
+
+def _values(result: Result) -> dict[Quantity, Any]:
+    """All are worked out before any is written, so that a refusal leaves no half of a file."""
+    quantities = list(reported(result))
+    result.require_time_for(quantities)
+    return {quantity: quantity.of(result) for quantity in quantities}
 
 
 def _in_order(values: dict[str, Any], labels: dict[str, Any]) -> dict[str, Any]:
@@ -46,46 +58,79 @@ def _in_order(values: dict[str, Any], labels: dict[str, Any]) -> dict[str, Any]:
     return {path: value for path, value in values.items() if "." not in path} | labels | values
 
 
-def as_csv(result: Result, lang: str = "en") -> str:
+def _json(tree: Any) -> Iterator[str]:
+    """As `json.dumps` would, but that an array of floats becomes lists of decimal strings."""
+    if isinstance(tree, dict):
+        for k, (key, value) in enumerate(tree.items()):
+            yield f'{", " if k else "{"}"{key}": '
+            yield from _json(value)
+        yield "}"
+    elif isinstance(tree, np.ndarray):
+        has_nulls = np.isnan(tree).any()
+        for i, row in enumerate(tree):
+            strings = _floats(row).replace(b",", b'", "').decode()
+            text = f'{", " if i else "["}["{strings}"]'
+            yield text.replace('"null"', "null") if has_nulls else text
+        yield "]"
+    else:
+        yield json.dumps(tree)
+
+
+def as_csv(result: Result, lang: str = "en") -> Iterator[str]:
     """One value a line. It begins with the mark by which spreadsheets know UTF-8."""
-    lines = ["\ufeffquantity,row,column,value", f"backend,,,{result.backend}"]
-    lines += [f"note,,,{_field(note)}" for note in _notes(result, lang)]
-    for quantity in reported(result):
-        path, texts = quantity.path, decimals(quantity.of(result), result.digits)
-        labels = [list(map(_field, result.labels(each))) for each in quantity.dimensions]
-        if len(labels) == 2:
-            for row, cells in zip(labels[0], texts, strict=True):
-                pairs = zip(labels[1], cells, strict=True)
-                lines += [f"{path},{row},{column},{text or ''}" for column, text in pairs]
-        elif labels:
-            pairs = zip(labels[0], texts, strict=True)
-            lines += [f"{path},{row},,{text or ''}" for row, text in pairs]
-        else:
-            lines.append(f"{path},,,{texts}")
-    return "\n".join(lines)
+    values = _values(result)
+    yield f"\ufeffquantity,row,column,value\nbackend,,,{result.backend}"
+    for note in _notes(result, lang):
+        yield f"\nnote,,,{field(note)}"
+    for quantity, value in values.items():
+        labels = [list(map(field, result.labels(each))) for each in quantity.dimensions]
+        rows, columns = [*labels, [""], [""]][:2]
+        # Each line is made of three parts. To join them all at once is what makes this quick.
+        parts = [part for column in columns for part in ("", f"{column},", "")]
+        for row, texts in zip(rows, _rows_of_texts(value, result.digits), strict=True):
+            parts[0::3], parts[2::3] = [f"\n{quantity.path},{row},"] * len(columns), texts
+            yield "".join(parts)
+    yield "\n"
+
+
+def _rows_of_texts(value: Any, digits: int | None) -> Iterator[list[str]]:
+    if _is_grid_of_floats(value):
+        return (_floats(row).decode().replace("null", "").split(",") for row in value.to_numpy())
+    texts = np.array(decimals(value, digits), dtype=object, ndmin=1)
+    rows = texts if texts.ndim == 2 else texts[:, None]
+    return (["" if text is None else str(text) for text in row] for row in rows)
+
+
+def _is_grid_of_floats(value: Any) -> bool:
+    return isinstance(value, pd.DataFrame) and not value.empty and value.dtypes.iloc[0] == "float64"
+
+
+def _floats(row: Array) -> bytes:
+    """With commas between, and null for NaN. Python itself would take ten times as long."""
+    without_negative_zeros = row + 0.0
+    return orjson.dumps(without_negative_zeros, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1]
 
 
 def _notes(result: Result, lang: str) -> list[str]:
     return [note.said(Phrasebook(lang)) for note in result.notes]
 
 
-def _field(label: object) -> str:
-    """A label as a CSV field that a spreadsheet keeps as text. Each is quoted once, for speed."""
-    text, field = "\n".join(map(printable, str(label).split("\n"))), io.StringIO()
-    csv.writer(field).writerow(["'" + text if _NOT_KEPT_AS_TEXT.fullmatch(text) else text])
-    return field.getvalue().removesuffix("\r\n")
+def field(label: object) -> str:
+    """A label as a CSV field that a spreadsheet keeps as text."""
+    text, line = "\n".join(map(printable, str(label).split("\n"))), io.StringIO()
+    csv.writer(line).writerow(["'" + text if _NOT_KEPT_AS_TEXT.fullmatch(text) else text])
+    return line.getvalue().removesuffix("\r\n")
 
 
 def decimals(value: Any, digits: int | None) -> Any:
     """A quantity as decimal strings in nested lists. With no `digits`, it is in floats."""
-    if digits:
-        return _written(value, lambda x: None if x is None else significant(x, digits))
-    if isinstance(value, pd.Series | pd.DataFrame):
-        floats = value.to_numpy() + 0.0  # which clears the sign of a −0
-        texts = np.fromiter(map(repr, floats.ravel().tolist()), "O").reshape(floats.shape)
-        texts[np.isnan(floats)] = None
-        return texts.tolist()
-    return _written(value, repr)
+
+    def write(number: Any) -> str | None:
+        if is_missing(number):
+            return None
+        return significant(number, digits) if digits else repr(number + 0.0)
+
+    return _written(value, write)
 
 
 def _rational(value: Any) -> str | None:
@@ -94,5 +139,6 @@ def _rational(value: Any) -> str | None:
 
 def _written(value: Any, write: Callable[[Any], str | None]) -> Any:
     if isinstance(value, pd.Series | pd.DataFrame):
-        return np.frompyfunc(write, 1, 1)(value.to_numpy()).tolist()
+        with np.errstate(invalid="ignore"):  # which the test for NaN sets off
+            return np.frompyfunc(write, 1, 1)(value.to_numpy()).tolist()
     return value if value is None or isinstance(value, int) else write(value)

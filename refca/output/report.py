@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
@@ -29,6 +30,17 @@ def report(result: Result, lang: str = "en") -> Document:
     if len(result.eigenvalues) > MOST_AXES:
         blocks.append(Paragraph(say("report.axes_shown", count=MOST_AXES)))
     return Document(blocks, say=say)
+
+
+def for_notebook(result: Result) -> Document:
+    document = report(result)
+    if result.backend != "exact":
+        return document
+    advice = Paragraph(
+        "The frames of this result hold exact numbers. To round, sort, plot or export them with "
+        "pandas, use result.as_float()."
+    )
+    return replace(document, blocks=[*document.blocks, advice])
 
 
 def heading(result: Result, say: Phrasebook) -> Iterator[Block]:
@@ -67,8 +79,8 @@ def _with_fraction(value: Any, digits: int = SHOWN_DIGITS) -> str:
     return significant(value, digits)
 
 
-def eigenvalues(result: Result, say: Phrasebook) -> Iterator[Block]:
-    count = len(result.eigenvalues)
+def eigenvalues(result: Result, say: Phrasebook, most: int | None = None) -> Iterator[Block]:
+    count = len(result.eigenvalues.iloc[:most])
     axes = range(1, min(count, MOST_EIGENVALUES) + 1)
     if not axes:
         return

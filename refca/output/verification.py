@@ -5,16 +5,18 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from refca.digits import score, significant
+from refca.invariants import INVARIANTS
 from refca.language.phrasebook import Phrasebook
 from refca.output import report
 from refca.output.document import Block, Document, Paragraph, Tabular
 from refca.output.widths import shortened
-from refca.tables.labels import printable
+from refca.tables.labels import counted, printable
 from refca.tables.table import Table
 from refca.verification.agreement import Agreement
 from refca.verification.verify import Verification
 
 MOST_ROWS, MOST_COLUMNS = 20, 10
+MARKS = {True: "ok", False: "FAILS", None: "–"}
 
 
 def verification_report(verification: Verification) -> Document:
@@ -23,9 +25,10 @@ def verification_report(verification: Verification) -> Document:
         [
             *report.heading(exact, say),
             *_table(exact.table),
-            *report.eigenvalues(exact, say),
+            *report.eigenvalues(exact, say, verification.axes),
             _invariants(verification),
             _agreements(verification.agreements),
+            *_left_out(verification),
             Paragraph(_conclusion(verification)),
         ]
     )
@@ -50,8 +53,10 @@ def _ends(count: int, most: int) -> list[int]:
 def _invariants(verification: Verification) -> Tabular:
     verdicts = verification.invariants
     lines = [["Invariant", *verdicts]]
-    for invariant in verdicts["exact"]:
-        marks = ["ok" if holds[invariant] else "FAILS" for holds in verdicts.values()]
+    for invariant in INVARIANTS:
+        if not any(invariant in holds for holds in verdicts.values()):
+            continue
+        marks = [MARKS[holds.get(invariant)] for holds in verdicts.values()]
         lines.append([f"{invariant.clause:<4}{invariant.statement}", *marks])
     return Tabular(lines)
 
@@ -70,13 +75,24 @@ def _digits(one: Agreement | None) -> str:
     return score(one.digits if one else None)
 
 
+def _left_out(verification: Verification) -> Iterator[Block]:
+    if not verification.is_thorough:
+        yield Paragraph(
+            "This table is large. The quantities that have a value in each cell were left out, and "
+            "so were the invariants that need those, the polynomial, or further analyses."
+        )
+
+
 def _conclusion(verification: Verification) -> str:
     if not verification.passed:
         return "FAILED: this is a fault in refca. Please report it, with the table."
     agreements = [one for each in verification.agreements.values() for one in each]
     digits = min(one.digits for one in agreements if one.digits is not None)
+    extent = "all " if verification.is_thorough else ""
+    if verification.axes:
+        extent = f"on the first {counted(verification.axes, 'axis', 'axes')}, {extent}"
     return (
-        f"Verified: all {len(verification.invariants['exact'])} invariants hold on the exact "
-        f"back-end and on both float solvers, which agree with it to {math.floor(digits)} digits "
-        "or more, within their error bound."
+        f"Verified: {extent}{len(verification.invariants['exact'])} invariants hold on the exact "
+        "back-end, and those that apply to floats hold on both float solvers, which agree with it "
+        f"to {math.floor(digits)} digits or more, within their error bound."
     )

@@ -14,7 +14,7 @@ from refca.digits import precision
 from refca.errors import InputError
 from refca.results.quantities import AXES, POINTS, Quantity
 from refca.results.result import Result
-from refca.results.trees import flattened
+from refca.results.trees import flattened, unknown_path
 from refca.tables.labels import listed, quoted
 
 FORMAT = 1
@@ -59,10 +59,7 @@ def figures(tree: dict[str, Any], result: Result) -> list[Figure]:
         if path in (f"{part}.labels" for part in POINTS):
             continue
         if path not in quantities:
-            names = ", ".join(dict.fromkeys(each.name for each in quantities.values()))
-            raise InputError(
-                f"the figures name {quoted(path)}, which is no quantity; there are {names}"
-            )
+            raise InputError(f"the figures name {unknown_path(path, quantities)}")
         quantity = quantities[path]
         indices = _indices(quantity, result)
         is_by_own_point = quantity.dimensions[:1] == (quantity.part,)

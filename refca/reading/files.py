@@ -92,7 +92,7 @@ def _split(text: str, separator: str | None) -> Grid:
 
 
 def _reader(text: str, separator: str, strict: bool = False) -> Any:
-    lines: Iterable[str] = io.StringIO(text)
+    lines: Iterable[str] = (line + "\n" for line in text.removesuffix("\n").split("\n"))
     if separator == " ":
         lines = (line.strip().replace("\t", " ") for line in lines)
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)

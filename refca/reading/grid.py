@@ -24,6 +24,7 @@ MAX_FILE_CELLS = 50_000_000
 
 EMPTY, MISSING, NUMBER, WORD = range(4)
 THOUSANDS = " \u00a0\u2009\u202f'’"
+_PLAIN_NUMBER = re.compile(r"[0-9]+\.[0-9]+(?:e[-+][0-9]+)?")
 _KINDS = re.compile(  # a group for each kind, in their order; dashes are a Markdown table's rule
     rf"""( | :?-{{2,}}:? ) | ( na | nan | n/a | \#n/a | <na> | null | [-–—.] )
       | ( [-+−]? (?: (?: \d+ | \d{{1,3}} (?:[.,{THOUSANDS}]\d{{3}})+ ) (?:[.,]\d*)? | [.,]\d+ )
@@ -182,7 +183,7 @@ class Grid:
 
 
 def kind_of(text: str) -> int:
-    if text.isdecimal():
+    if text.isdecimal() or _PLAIN_NUMBER.fullmatch(text):  # the commonest, which is quick to tell
         return NUMBER
     match = _KINDS.fullmatch(text)
     return match.lastindex - 1 if match and match.lastindex else WORD

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
@@ -16,6 +17,8 @@ from refca.tables.table import Table
 Refusal = Callable[[str, str], InputError]  # from a cell's text and its fault
 
 _EITHER_WAY = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
+# Lines that each hold a number as Python writes it, and well within the limits on an entry.
+_MODERATE = re.compile(r"(?:[0-9]{0,99}+\.?+[0-9]{0,99}+(?:e[-+]?[0-9]{1,2}+)?+\n)*+")
 _OTHER_MARK = {".": ",", ",": "."}
 _WRITTEN_WITH = {
     mark: re.compile(
@@ -39,8 +42,7 @@ def table_of_cells(grid: Grid, rows: pd.Index, columns: pd.Index, decimal: str |
     present = grid.kinds == NUMBER
     codes = pd.unique(grid.codes[present])
     texts = list(grid.texts[codes])
-    plain = _plain(texts, decimal or _decimal_mark(texts, refusal), refusal)
-    numbers = _values(texts, plain, refusal)
+    numbers = _values(texts, decimal or _decimal_mark(texts, refusal), refusal)
     by_code = np.zeros(len(grid.texts), dtype=numbers.dtype)
     by_code[codes] = numbers
     missing = None if present.all() else ~present
@@ -49,15 +51,16 @@ def table_of_cells(grid: Grid, rows: pd.Index, columns: pd.Index, decimal: str |
 
 def _decimal_mark(texts: list[str], refusal: Refusal) -> str:
     """The mark of the first number that can be read in only one way."""
-    marked = [t for t in texts if ("." in t or "," in t) and not isinstance(t, Stored)]
-    for text in marked:
+    doubtful = None
+    for text in (t for t in texts if ("." in t or "," in t) and not isinstance(t, Stored)):
         if not _EITHER_WAY.fullmatch(text):
             return "." if _WRITTEN_WITH["."].fullmatch(text) else ","
-    if not marked:
+        doubtful = doubtful or text
+    if doubtful is None:
         return "."
-    whole, mark = marked[0][:-4] + marked[0][-3:], marked[0][-4]
+    whole, mark = doubtful[:-4] + doubtful[-3:], doubtful[-4]
     advice = f"--decimal '{_OTHER_MARK[mark]}' if it is {whole}, or --decimal '{mark}'"
-    raise refusal(marked[0], f"is ambiguous: give {advice} if it has three decimals")
+    raise refusal(doubtful, f"is ambiguous: give {advice} if it has three decimals")
 
 
 def _plain(texts: list[str], mark: str, refusal: Refusal) -> list[str]:
@@ -78,14 +81,22 @@ def _plain(texts: list[str], mark: str, refusal: Refusal) -> list[str]:
     return list(map(plain, texts))
 
 
-def _values(texts: list[str], plain: list[str], refusal: Refusal) -> Array:
-    """Machine numbers where they lose nothing, and else integers and fractions."""
+def _are_moderate(texts: list[str]) -> bool:
+    return bool(_MODERATE.fullmatch("\n".join([*texts, ""])))
+
+
+def _values(texts: list[str], mark: str, refusal: Refusal) -> Array:
+    """Machine numbers where they lose nothing, and else exact ones."""
+    is_plain = mark == "." and _are_moderate(texts)
+    plain = texts if is_plain else _plain(texts, mark, refusal)
     if all(len(number) < 19 and number.isdecimal() for number in plain):
         return np.array(list(map(int, plain)), dtype=np.int64)
     # A float means the decimal that prints it, and that is so of any decimal of 15 digits.
     is_kept = ((len(n) < 16 and "e" not in n) or repr(float(n)) == n for n in plain)
     if all(is_kept) and not any(number[0] == "-" for number in plain):
         return np.array(list(map(float, plain)))
+    if is_plain or _are_moderate(plain):  # a Decimal is far quicker to make than a Fraction
+        return np.fromiter(map(Decimal, plain), dtype=object)
     values: list[int | Fraction | None] = []
     for text, number in zip(texts, plain, strict=True):
         try:

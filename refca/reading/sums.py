@@ -26,8 +26,8 @@ class Sum(NamedTuple):
 
 def in_units(entries: Array) -> tuple[Array, float]:
     """The entries as floats, counted in units of their last digit, and that unit."""
-    if entries.dtype != np.int64 and not 1e-100 < entries.max() < 1e100:
-        entries = entries / (entries.max() or 1)
+    if entries.dtype != np.int64 and not 1e-100 < (largest := entries.max()) < 1e100:
+        entries = entries / (largest or 1)
     cells = entries.astype(float)
     sample = cells.flat[:: cells.size // 1000 * 2 + 1]
     # Statistics may be rounded to thousands, and sums of floats hold no more than 13 digits.

@@ -37,6 +37,11 @@ def correct_digits(got: Array, right: Array, each: bool = False) -> float:
     sizes = np.abs(np.where(defined, right, 0))
     if not each and right.ndim:
         errors, sizes = errors.max(axis=0, initial=0), sizes.max(axis=0, initial=0)
-    with np.errstate(divide="ignore", over="ignore"):
-        worst = np.max(errors[sizes > 0] / sizes[sizes > 0], initial=0)
-        return float(np.clip(-np.log10(worst), 0, MOST_DIGITS)) + 0.0  # which clears a −0
+    with np.errstate(over="ignore"):
+        return as_digits(np.max(errors[sizes > 0] / sizes[sizes > 0], initial=0))
+
+
+def as_digits(relative_error: float) -> float:
+    """From 0 to all that float64 can show."""
+    with np.errstate(divide="ignore"):
+        return float(np.clip(-np.log10(relative_error), 0, MOST_DIGITS)) + 0.0  # which clears a −0

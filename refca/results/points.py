@@ -128,7 +128,8 @@ class Cloud(Points):
 
     def squared_distance(self, first: Hashable, second: Hashable) -> Number:
         """The squared χ² distance between two labelled points (D3)."""
-        return self.distance_terms(first, second).sum()
+        positions = {"first": self._position(first), "second": self._position(second)}
+        return self._result._solution.value(self.name, "squared_distance", **positions)
 
     def _position(self, label: Hashable) -> int:
         positions = np.flatnonzero(select(self.labels, [label], "point"))

@@ -1,4 +1,4 @@
-"""Every quantity of a result, declared once.
+"""The numbers and arrays of a result, each declared once.
 
 Results, exports, replies, figures files, the schema of cases and the diagnoses all read this table.
 """
@@ -67,6 +67,11 @@ class Quantity:
     def is_by_cell(self) -> bool:
         """Whether it is as large as a table, however few axes are kept."""
         return len(self.dimensions) > 1 and not self.is_by_axis
+
+    @property
+    def is_derived(self) -> bool:
+        """Whether it follows from the standard coordinates, and is not they."""
+        return self.from_standard is not None and self.name != "standard"
 
     @property
     def points(self) -> str:
@@ -180,7 +185,7 @@ def _of_active_points(part: str) -> Iterator[Quantity]:
         part, "principal", "D9", lambda t: t.sigma, tolerance=tolerances.principal, on_null_axis=0
     )
     yield _scaling(part, "standard", "D9", lambda t: 1)
-    yield _scaling(part, "symmetrical", "D13", lambda t: np.sqrt(t.sigma))
+    yield _scaling(part, "symmetrical", "D13", lambda t: np.sqrt(t.sigma), on_null_axis=0)
     yield _scaling(part, "contribution_coordinates", "D13", lambda t: np.sqrt(t.masses))
     yield Quantity(
         part,

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -14,7 +15,7 @@ import pandas as pd
 from refca.errors import InputError
 from refca.language.notes import Note
 from refca.results.points import Cells, Cloud, Points
-from refca.results.quantities import AXES, COLUMNS, ROWS, SIDES
+from refca.results.quantities import AXES, COLUMNS, POINTS, ROWS, SIDES, Quantity
 from refca.results.solution import Number, Solution
 from refca.tables.entries import Array
 from refca.tables.problem import Problem
@@ -76,6 +77,20 @@ class Result:
             notes.append(Note("not_counts"))
         return (*notes, *self._solution.notes)
 
+    def as_float(self) -> Result:
+        """The same result with float64 frames, each value rounded to the nearest float.
+
+        pandas can round, rank, plot and export those, which it cannot do with exact numbers.
+
+        >>> from refca import analyze
+        >>> analyze([[3, 1], [1, 2]]).as_float().eigenvalues.round(3).tolist()
+        [0.174]
+        """
+        return Result(self.method, self.problem, self._solution.as_float())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.method, self.problem, self._solution)
+
     # The table as a whole
 
     @property
@@ -118,7 +133,7 @@ class Result:
     @property
     def blocks(self) -> int:
         """How many blocks the table splits into (E6)."""
-        return int(self.problem.counts.blocks[0].max()) + 1
+        return self.problem.blocks
 
     # The axes
 
@@ -144,15 +159,20 @@ class Result:
 
     @property
     def multiplicities(self) -> pd.Series[Any]:
-        """How often each axis's eigenvalue occurs (E4); in floats, as far as rounding can tell."""
-        return pd.Series(self._solution.value(ROWS, "multiplicities"), self.labels(AXES), int)
+        """How often each axis's eigenvalue occurs (E4); in floats, as far as rounding can tell.
+
+        It is missing for a tie of a sparse table that may go on past the axes kept.
+        """
+        sizes = self._solution.value(ROWS, "multiplicities")
+        return pd.Series(sizes, self.labels(AXES), "Int64" if None in sizes else int)
 
     @property
     def ties(self) -> list[range]:
         """The positions of the axes, from 0, in runs that share an eigenvalue (E4)."""
-        sizes, runs, start = self.multiplicities.tolist(), [], 0
+        sizes = self._solution.value(ROWS, "multiplicities")
+        runs, start = [], 0
         while start < len(sizes):
-            runs.append(range(start, min(start + sizes[start], len(sizes))))
+            runs.append(range(start, min(start + (sizes[start] or len(sizes)), len(sizes))))
             start = runs[-1].stop
         return runs
 
@@ -228,6 +248,11 @@ class Result:
 
     # From the back-end's values to labelled ones
 
+    @property
+    def points(self) -> list[str]:
+        """The kinds of point that the result has any of, such as "rows"."""
+        return [part for part in POINTS if len(self.labels(part))]
+
     def labels(self, dimension: str) -> pd.Index:
         """What an index of a quantity runs over: "axes", "rows", "supplementary_rows" and so on."""
         if dimension == AXES:
@@ -236,6 +261,14 @@ class Result:
             return (self.table.row_labels if dimension == ROWS else self.table.column_labels).copy()
         points: Table = getattr(self.problem, dimension)
         return points.row_labels.copy()
+
+    def require_time_for(self, quantities: Iterable[Quantity]) -> None:
+        """Refuse at once if these together would be past the back-end's limit."""
+        shapes = (map(self._size, quantity.dimensions) for quantity in quantities)
+        self._solution.require_time_for(sum(map(math.prod, shapes)))
+
+    def _size(self, dimension: str) -> int:
+        return len(self._value("eigenvalues")) if dimension == AXES else len(self.labels(dimension))
 
     def _value(self, path: str, **arguments: Any) -> Any:
         quantity = self.method.by_path[path]
@@ -255,7 +288,8 @@ class Result:
         if path not in self._labelled:
             quantity = self.method.by_path[path]
             if quantity.is_by_cell:
-                require_room(*(len(self.labels(each)) for each in quantity.dimensions))
+                require_room(*map(self._size, quantity.dimensions))
+            self.require_time_for([quantity])
             self._labelled[path] = self._with_labels(self._value(path), quantity.dimensions)
         view = self._labelled[path].copy(deep=False)
         for name, labels in zip(("index", "columns"), view.axes, strict=False):
@@ -315,7 +349,7 @@ class Result:
         return text.write(report(self))
 
     def _repr_html_(self) -> str:
-        from refca.output.report import report
+        from refca.output.report import for_notebook
         from refca.output.writers import html
 
-        return html.write_for_notebook(report(self))
+        return html.write_for_notebook(for_notebook(self))

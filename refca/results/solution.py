@@ -26,6 +26,12 @@ class Solution(Protocol):
     @property
     def notes(self) -> list[Note]: ...
 
+    def as_float(self) -> Solution:
+        """The same in float64."""
+
+    def require_time_for(self, count: int) -> None:
+        """Refuse at once if so many values would be past the back-end's limit."""
+
     def value(self, points: str, formula: str, **arguments: Any) -> Any:
         """What the formula of this name gives for these points, such as "masses" for "rows"."""
 

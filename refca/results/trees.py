@@ -1,16 +1,28 @@
 """Values by path, such as "rows.masses", and the nested objects in which JSON holds them."""
 
 from collections.abc import Collection, Iterator
+from difflib import get_close_matches
 from typing import Any
 
 from refca.results.quantities import POINTS, Quantity
 from refca.results.result import Result
+from refca.tables.labels import quoted
 
 
 def reported(result: Result) -> Iterator[Quantity]:
     """The quantities of the vocabulary, but for those of points that the result does not have."""
-    absent = [part for part in POINTS if not len(result.labels(part))]
+    absent = set(POINTS) - set(result.points)
     return (each for each in result.method.vocabulary.values() if each.part not in absent)
+
+
+def unknown_path(path: str, known: Collection[str]) -> str:
+    """For a message.
+
+    >>> unknown_path("total_intertia", ["total", "total_inertia"])
+    "'total_intertia', which is no quantity; the nearest is total_inertia"
+    """
+    (nearest,) = get_close_matches(path[:100], known, 1, cutoff=0)
+    return f"{quoted(path)}, which is no quantity; the nearest is {nearest}"
 
 
 def nested(values: dict[str, Any]) -> dict[str, Any]:

@@ -98,12 +98,12 @@ def listed(labels: Iterable[object], most: int = 20) -> str:
     return ", ".join(map(quoted, every[:most])) + rest
 
 
-def counted(number: int, noun: str) -> str:
+def counted(number: int, noun: str, plural: str = "") -> str:
     """
     >>> counted(1, "row"), counted(1200, "row")
     ('1 row', '1,200 rows')
     """
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def place(row: object, column: object) -> str:

@@ -41,13 +41,18 @@ class Problem:
         return len(self.rows), len(self.columns)
 
     @property
-    def is_whole(self) -> bool:
+    def is_all_active(self) -> bool:
         """Whether every row and every column of the counts is active."""
         return self.shape == self.counts.shape
 
+    @property
+    def blocks(self) -> int:
+        """How many blocks the table splits into (E6). A part of a table counts as one."""
+        return int(self.counts.blocks[0].max()) + 1 if self.is_all_active else 1
+
     @cached_property
     def active(self) -> Table:
-        return self.counts if self.is_whole else self.counts.take(self.rows, self.columns)
+        return self.counts if self.is_all_active else self.counts.take(self.rows, self.columns)
 
     @cached_property
     def T(self) -> Problem:

@@ -25,8 +25,8 @@ MAX_CELLS = 100_000_000  # of a dense table, and of any matrix made from a table
 class Table:
     """A two-way table. Make one with `Table.of` or `refca.read_table`.
 
-    `entries` is a read-only array of int64, of float64, or of int and Fraction objects, or else a
-    scipy CSR array. A missing cell holds 0 and is marked in `missing`.
+    `entries` is a read-only array of int64, of float64, or of int, Fraction or Decimal objects,
+    or else a scipy CSR array. A missing cell holds 0 and is marked in `missing`.
     """
 
     entries: Any
@@ -93,9 +93,11 @@ class Table:
         """Whole numbers and a denominator whose quotients are the entries."""
         return over_common_denominator(self.dense().entries)
 
-    @property
+    @cached_property
     def has_whole_entries(self) -> bool:
         stored = self.entries.data if self.is_sparse else self.entries
+        if stored.dtype == object:
+            return all(entry == int(entry) for entry in stored.flat)
         return stored.dtype == np.int64 or not (stored % 1).any()
 
     @cached_property
@@ -215,10 +217,18 @@ def _validate_sparse(cells: Any, rows: pd.Index, columns: pd.Index) -> tuple[Any
     values = _machine_numbers(stored.data)
     if values is None:
         raise InputError(f"a sparse table must hold int64 or float64, not {stored.dtype}")
-    for k in np.flatnonzero(~np.isfinite(values) | (values < 0))[:1]:
+    is_bad = ~np.isfinite(values) | (values < 0)
+    if is_bad.any():
+        k = is_bad.argmax()
         row, column = rows[stored.row[k]], columns[stored.col[k]]
-        _entry(values[k], row, column)
+        _entry(values[k], row, column)  # which refuses all but NaN
         raise InputError(f"{place(row, column)}: the entry is missing")
     entries = coo_array((values, stored.coords), shape=stored.shape).tocsr()
+    if entries.nnz < len(values):  # entries for one cell have been added up
+        sums = coo_array((values.astype(float), stored.coords), shape=stored.shape).tocsr().tocoo()
+        if (largest := sums.data.max()) >= (2**63 if values.dtype == np.int64 else np.inf):
+            i, j = (each[np.argmax(sums.data == largest)] for each in sums.coords)
+            fault = f"its entries add up to more than {values.dtype} can hold"
+            raise InputError(f"{place(rows[i], columns[j])}: {fault}")
     entries.eliminate_zeros()
     return entries, None

@@ -9,13 +9,12 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from refca.digits import as_fraction, fixed, to_decimal
+from refca.digits import FLOAT_DIGITS, as_fraction, fixed, settled, to_decimal
 from refca.output.document import Formula
 from refca.output.widths import PAGE_WIDTH, tex_width
 
 # The longest whole number in an exact form that still helps: in a table, in a formula, at all.
 IN_CELL, IN_FORMULA, LONGEST = 6, 12, 40
-FLOAT_DIGITS = 12
 SUM, PRODUCT, QUOTIENT, ATOM = range(4)  # how tightly a term holds together
 
 
@@ -87,11 +86,7 @@ def _spare_digits(x: Any) -> int:
 
 
 def rational(x: Any) -> Fraction:
-    """A float is taken to the digits that it can be trusted for."""
-    if isinstance(x, Term):
-        return x.value
-    trusted = to_decimal(x, FLOAT_DIGITS) if isinstance(x, float) else x
-    return as_fraction(trusted)
+    return x.value if isinstance(x, Term) else as_fraction(settled(x))
 
 
 def exact_form(x: Any, digits: int) -> Term | None:

@@ -21,30 +21,35 @@ class Agreement:
     within_bound: bool
 
 
-def agreement(exact: Result, floating: Result) -> list[Agreement]:
+def agreement(
+    exact: Result, floating: Result, axes: int | None = None, with_cells: bool = True
+) -> list[Agreement]:
     """For each quantity, the digits on which the results agree, and whether A2 holds.
 
-    Signs are compared too, since both back-ends follow D12.
+    Signs are compared too, since both back-ends follow D12. If `floating` was asked for so many
+    `axes` only, `exact` must have more, or all: the error of an axis depends on the next.
     """
     right = cache(lambda path: as_floats(exact.method.by_path[path].of(exact)))
     allowed = float_allowance(exact, float(floating.tolerance))
-    visible = np.sum(right("singular_values") > allowed.tau * allowed.scale)
+    visible = np.sum(right("singular_values")[:axes] > allowed.tau * allowed.scale)
     count = len(floating.eigenvalues)
-    if not visible <= count <= len(exact.eigenvalues):
+    if not visible <= count <= len(exact.eigenvalues) or (floating.rank or 0) > (exact.rank or 0):
         return [Agreement("rank", 0, within_bound=False)]
+    # The basis of a tie is that of the sign rule only if all of the tie was found.
+    is_fixed = (allowed.angles[:count] < LARGEST_ANGLE) & floating.multiplicities.notna().to_numpy()
+    if floating.rank is None and floating.blocks - 1 > count:
+        is_fixed[:] = False
 
     found = []
     for quantity in reported(floating):
-        if quantity.name == "rank":  # judged above
+        if quantity.name == "rank" or (quantity.is_by_cell and not with_cells):
             continue
         got, expected = as_floats(quantity.of(floating)), right(quantity.path)
         tolerance = quantity.allowed_error(right, allowed)
         is_of_axes = quantity.dimensions == (AXES,)
         if quantity.is_by_axis:
-            axes = (
-                np.arange(count) if is_of_axes else np.flatnonzero(allowed.angles < LARGEST_ANGLE)
-            )
-            got, expected, tolerance = got[..., axes], expected[..., axes], tolerance[..., axes]
+            kept = np.arange(count) if is_of_axes else np.flatnonzero(is_fixed)
+            got, expected, tolerance = got[..., kept], expected[..., kept], tolerance[..., kept]
         holds = (np.abs(got - expected) <= tolerance) | (np.isnan(got) & np.isnan(expected))
         has_digits = np.nan_to_num(expected).any()
         digits = correct_digits(got, expected, each=is_of_axes) if has_digits else None
@@ -59,4 +64,6 @@ def float_allowance(exact: Result, tau: float) -> Allowance:
     delta = tau * largest
     with np.errstate(divide="ignore"):
         angles = delta / np.abs(gaps(sigma, [list(tie) for tie in exact.ties]))
+    if len(sigma) != exact.rank:  # nothing is known of what follows the last
+        angles[exact.ties[-1].start :] = np.inf
     return Allowance(tau, largest, delta * (2 * sigma + delta), angles)

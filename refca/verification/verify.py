@@ -1,27 +1,30 @@
 """Everything that can be checked about one table: the invariants, and the back-ends' agreement."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from refca.analysis import DEFAULT_DIGITS, analyze
-from refca.errors import LimitError
+from refca.analysis import DEFAULT_DIGITS, analyze, check_options, solve
 from refca.exact.cost import MAX_SECONDS, estimate
 from refca.invariants import Invariant, check
+from refca.methods.method import Method
 from refca.results.result import Result
+from refca.tables.problem import Problem
 from refca.verification.agreement import Agreement, agreement
 
 EXACT_ANALYSES = 8  # about what the symmetries and the arithmetic of the invariants come to
+FIRST_AXES = 2  # of a table that is too large for all its axes
 
 
 @dataclass(frozen=True)
 class Verification:
-    """Both dictionaries are keyed by the name of a method: exact, svd or eigen."""
+    """Both dictionaries are keyed by the way to compute: exact, svd or eigen."""
 
     exact: Result
+    axes: int | None  # how many were verified, if not all
     invariants: dict[str, dict[Invariant, bool]]
     agreements: dict[str, list[Agreement]]
+    is_thorough: bool  # if not, nothing was worked out cell by cell, or on other tables
 
     @property
     def passed(self) -> bool:
@@ -29,19 +32,32 @@ class Verification:
         return hold and all(one.within_bound for each in self.agreements.values() for one in each)
 
 
-def verify(analysis: Callable[..., Result], digits: int | None = None) -> Verification:
-    """`analysis` is `analyze` with the table already given."""
-    exact = analysis(backend="exact", digits=digits)
-    cost = estimate(exact.problem, None, digits or DEFAULT_DIGITS)
-    if EXACT_ANALYSES * (cost.axes + cost.points + cost.cells) > MAX_SECONDS:
-        raise LimitError(
-            "verifying this table would take over a minute: lower --digits, or analyse it with "
-            "the float back-end (refca analyze --backend float)"
-        )
-    invariants, agreements = {"exact": check(exact)}, {}
+def verify(
+    method: Method, problem: Problem, digits: int | None = None, axes: int | None = None
+) -> Verification:
+    """On all the axes, unless `axes` says otherwise or that would take over a minute."""
+    check_options("exact", digits, axes, "auto")
+    if axes is None and not _is_quick(problem, None, digits):
+        axes = FIRST_AXES
+    is_thorough = _is_quick(problem, axes, digits)
+    # One more, for the error that floats may have on an axis depends on the next.
+    exact = solve(method, problem, digits=digits, axes=axes and axes + 1)
+
+    invariants, agreements = {"exact": check(exact, is_thorough=is_thorough)}, {}
     for solver in "svd", "eigen":
         options: dict[str, Any] = {"backend": "float", "solver": solver}
-        floating = analysis(**options)
-        invariants[solver] = check(floating, partial(analyze, **options))
-        agreements[solver] = agreement(exact, floating)
-    return Verification(exact, invariants, agreements)
+        floating = solve(method, problem, axes=axes, **options)
+        invariants[solver] = check(floating, partial(analyze, **options), is_thorough=is_thorough)
+        agreements[solver] = agreement(exact, floating, axes, with_cells=is_thorough)
+    return Verification(
+        exact,
+        axes if axes and axes < (exact.rank or 0) else None,
+        invariants,
+        agreements,
+        is_thorough,
+    )
+
+
+def _is_quick(problem: Problem, axes: int | None, digits: int | None) -> bool:
+    cost = estimate(problem, axes, digits or DEFAULT_DIGITS)
+    return EXACT_ANALYSES * (cost.axes + cost.points + cost.cells) <= MAX_SECONDS

@@ -94,6 +94,7 @@ FAULTY = {
     "not divided by √mass": altered(
         "rows.standard", lambda x, side, _: x * side["masses"][:, None] ** 0.5
     ),
+    "not symmetrical": altered("rows.symmetrical", lambda _, side, __: side["principal"]),
     "percent": altered("inertia_shares rows.contributions", lambda x, *_: 100 * x),
     "rows without the columns": altered("rows.principal rows.standard", lambda x, *_: -x),
     "supplementary points are flipped": altered("supplementary_rows.principal", lambda x, *_: -x),

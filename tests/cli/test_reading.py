@@ -51,7 +51,7 @@ def test_the_test_needs_whole_counts(entry, is_whole):
 
 def test_labels_stay_text_in_a_spreadsheet():
     result = refca.analyze(read(",@a,-b/=1+1,5,2/007,3,4/+x,1,9"))
-    lines = list(csv.reader(io.StringIO(as_csv(result))))
+    lines = list(csv.reader(io.StringIO("".join(as_csv(result)))))
     labels = {label for line in lines for label in line[1:3]}
     assert {"'=1+1", "'007", "'+x", "'@a", "'-b"} <= labels
     assert not any(label.startswith(tuple("=+-@")) for label in labels)

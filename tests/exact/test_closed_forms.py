@@ -7,8 +7,10 @@ import flint
 import mpmath
 import numpy as np
 import pytest
+from scipy import sparse
 
 from refca import LimitError, analyze
+from refca.invariants import check
 from tests.witness import assert_agrees_with_textbook, context, oriented, real, textbook
 
 PENTAGON = [np.roll([5, 1, 0, 0, 1], shift).tolist() for shift in range(5)]
@@ -166,6 +168,8 @@ def test_a_decimal_entry_is_exact(tenth):
 @pytest.mark.clause("E1")
 def test_sums_past_int64():
     assert analyze(np.array([[4, 1], [1, 4]]) * 2 * 10**18).eigenvalues[1] == F(9, 25)
+    table = np.array([[2**62, 2**62], [1, 3]])
+    assert_agrees_with_textbook(analyze(sparse.csr_array(table)), table)
 
 
 @pytest.mark.clause("T9")
@@ -180,6 +184,23 @@ def test_a_partial_reconstitution_is_rational_where_its_axes_are():
 def test_too_much_work_is_refused_before_it_starts(table, digits):
     with pytest.raises(LimitError, match="--backend float"):
         analyze(table, digits=digits)
+
+
+def test_too_many_values_are_refused_though_the_axes_are_not():
+    result = analyze(np.random.RandomState(0).poisson(9, (3000, 3)))
+    assert len(result.eigenvalues) == 2
+    with pytest.raises(LimitError, match="9,000,000 values"):
+        list(result.rows.pairwise_squared_distances)
+
+
+def test_many_rational_eigenvalues_and_near_ties_of_long_entries():
+    blocks = sparse.block_diag([sparse.coo_array([[k + 2, 1], [1, k + 2]]) for k in range(30)])
+    eigenvalues = [1] * 29 + [F(k + 1, k + 3) ** 2 for k in reversed(range(30))]
+    assert analyze(blocks).eigenvalues.tolist() == eigenvalues
+    noise = np.random.RandomState(0).poisson(5, (6, 6))
+    result = analyze((5 * np.eye(6, dtype=int) + 1).astype(object) * 10**990 + noise)
+    assert result.multiplicities.tolist() == [1] * 5
+    assert all(check(result).values())
 
 
 def test_auto_is_exact_where_that_is_quick():

@@ -79,6 +79,7 @@ def test_what_is_proven_at_a_low_precision_is_true(monkeypatch, kind, bits):
     """With no spare bits, an interval that was too narrow would let a wrong digit through."""
     monkeypatch.setattr("refca.exact.proven.GUARD_DIGITS", 0)
     monkeypatch.setattr(solution, "SPARE_BITS", 0)
+    monkeypatch.setattr(solution, "SPARE_PER_DOUBLING", 0)
     digits = bits * 3 // 10
     assert_agrees_with_textbook(analyze(TABLES[kind], digits=digits), TABLES[kind], digits)
 

@@ -169,7 +169,7 @@ def test_a_huge_sparse_table_needs_axes_and_has_no_cells():
 
 
 def test_a_sparse_band_on_which_lanczos_stalls_is_made_dense_or_refused(monkeypatch):
-    monkeypatch.setattr("refca.floating.sparse.MOST_RESTARTS", 1)
+    monkeypatch.setattr("refca.floating.deflation.MOST_RESTARTS", 1)
 
     def band(n, p):
         """Each row lies on two neighbouring columns of a ring, so λ₁ = cos²(π/p), twice."""

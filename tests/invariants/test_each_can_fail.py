@@ -9,7 +9,7 @@ import pytest
 
 from refca import analyze
 from refca.invariants import INVARIANTS, check
-from refca.invariants.identities import matrix_rank
+from refca.invariants.algebra import matrix_rank
 from refca.invariants.subject import Subject
 from refca.methods.simple import SIMPLE
 from refca.verification.agreement import agreement
@@ -24,14 +24,14 @@ class Corrupted:
 
     def __init__(self, target, path, change):
         self.target, self.change = target, change
-        self.name, _, self.rest = path.partition(".")
+        self.first, _, self.rest = path.partition(".")
 
     def __len__(self):
         return len(self.target)
 
     def __getattr__(self, name):
         value = getattr(self.target, name)
-        if name != self.name:
+        if name != self.first:
             return value
         if self.rest:
             return Corrupted(value, self.rest, self.change)
@@ -58,14 +58,19 @@ def on_both_sides(*names):
 RESTS_ON = {
     "centroid": on_both_sides("masses", "profiles", "mean_profile"),
     "total_inertia": [
-        *("chi2", "total", "total_inertia", "eigenvalues", "inertia_shares"),
+        *("chi2", "total", "total_inertia", "eigenvalues", "inertia_shares", "cumulative_shares"),
         *("cells.chi2_terms", "cells.residuals", *on_both_sides("inertias", "squared_distances")),
     ],
     "spectra": ["direct_matrix", "dual_matrix", "centred_matrix", "u", "v", "total_inertia"],
+    "chi2_test": ["chi2", "dof", "p_value", "critical_value"],
     "eigenvalue_range": ["singular_values", "blocks"],
     "rank": ["rank"],
-    "transition": ["singular_values", *on_both_sides("principal", "profiles")],
-    "vectors": ["u", "v", "eigenvalues", *on_both_sides("standard")],
+    "transition": ["singular_values", *on_both_sides("principal")],
+    "vectors": [
+        "u",
+        "v",
+        *on_both_sides("standard", "principal", "symmetrical", "contribution_coordinates"),
+    ],
     "orthonormality": on_both_sides("principal", "standard", "masses"),
     "distances": on_both_sides("principal", "squared_distances", "pairwise_squared_distances"),
     "reconstitution": [
@@ -75,7 +80,7 @@ RESTS_ON = {
     "contributions": on_both_sides("contributions", "standard"),
     "cos2": on_both_sides("cos2", "principal"),
 }
-SYMMETRIES = [name for name in BY_NAME if name not in RESTS_ON]
+SYMMETRIES = [invariant.name for invariant in INVARIANTS if invariant.needs_analysis]
 each_backend = pytest.mark.parametrize("backend", NUDGES)
 
 
@@ -177,11 +182,11 @@ def test_no_tolerance_is_so_loose_on_a_hard_table_that_nothing_fails(name, kind)
         ("eigenvalue_range", "eigenvalues", lambda x: x * [1, 1, -1]),
         ("eigenvalue_range", "eigenvalues", lambda x: x * [5, 1, 1]),
         ("eigenvalue_range", "eigenvalues", lambda x: x.iloc[[0, 2, 1]]),
-        ("rank", "rank", lambda rank: rank - 1),
+        ("rank", "rank", lambda rank: rank + 1),
     ],
 )
 def test_an_inequality_can_fail_by_itself(backend, name, path, change):
-    subject = Subject(Corrupted(analyze(TABLE, backend=backend), path, change), analyze)
+    subject = Subject(Corrupted(analyze(TABLE, backend=backend), path, change), analyze, True)
     assert False in [e for e in BY_NAME[name].equations(subject) if type(e) is bool]
 
 
@@ -191,8 +196,37 @@ def test_an_exact_rank_or_count_of_ones_must_be_equal():
     assert not BY_NAME["eigenvalue_range"].holds(
         Corrupted(analyze(np.eye(3)), "blocks", lambda b: 2)
     )
-    other = Corrupted(result, "polynomial", lambda coefficients: (1, -1))
-    assert not BY_NAME["transposition"].holds(other)
+
+
+@pytest.mark.parametrize("axes", [None, 1])
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda p: (1, -1),
+        lambda p: (p[0], p[1] + 1, *p[2:]),
+        lambda p: tuple(2 * c for c in p),
+        lambda p: tuple(-c for c in p),
+        lambda p: (*p, 0),
+    ],
+)
+def test_a_wrong_polynomial_fails(axes, change):
+    result = analyze(np.random.RandomState(0).poisson(9, (30, 20)), axes=axes)
+    assert BY_NAME["polynomial"].holds(result)
+    assert not BY_NAME["polynomial"].holds(Corrupted(result, "polynomial", change))
+
+
+@pytest.mark.parametrize(
+    ("power", "sizes"),
+    [(0, [1, 1, 1, 1]), (0, [4] * 4), (0, [2, 2, 1, 2]), (0, [0] * 4), (0, [9] * 4), (99, [2] * 4)],
+)
+def test_wrong_multiplicities_fail(power, sizes):
+    """The pentagon has two ties. One more count among 10⁹⁹ splits them, unseen in 50 digits."""
+    table = np.array([np.roll([5, 1, 0, 0, 1], k) for k in range(5)], dtype=object) * 10**power
+    table[0, 0] += bool(power)
+    result = analyze(table)
+    assert BY_NAME["multiplicities"].holds(result)
+    wrong = Corrupted(result, "multiplicities", lambda series: series * 0 + sizes)
+    assert not BY_NAME["multiplicities"].holds(wrong)
 
 
 def test_a_side_too_large_for_its_matrices_is_still_checked():
@@ -224,11 +258,19 @@ def test_elimination_keeps_its_numbers_short():
 
 def test_a_light_cell_is_rebuilt_to_its_own_scale():
     result = analyze(HARD["uneven rows"], backend="float")
-    for axes in (1,), ():
+    wrong = Corrupted(result, "reconstitute", lambda cells: cells + np.eye(5, 4) * [1e-4, 0, 0, 0])
+    assert not BY_NAME["reconstitution"].holds(wrong)
 
-        def one_count_off(*given, axes=axes):
-            return result.reconstitute(*given) + np.eye(5, 4) * [1e-4 * (given == axes), 0, 0, 0]
 
-        wrong = Corrupted(result, "", None)
-        wrong.reconstitute = one_count_off
-        assert not BY_NAME["reconstitution"].holds(wrong)
+def test_no_equation_is_one_that_cannot_fail():
+    """Each equation of each identity is false of the result with some quantity tripled."""
+    result = analyze(TABLE)
+    paths = [*SIMPLE.by_path, "reconstitute", "multiplicities"]
+    subjects = [Subject(Corrupted(result, path, lambda x: x * 3), analyze, True) for path in paths]
+    for name in RESTS_ON.keys() - {"eigenvalue_range", "cos2"}:  # whose truths have their own tests
+        verdicts = [list(map(each.satisfies, BY_NAME[name].equations(each))) for each in subjects]
+        for k in range(len(verdicts[-1])):
+            assert not all(each[k] for each in verdicts if len(each) == len(verdicts[-1])), (
+                name,
+                k,
+            )

@@ -16,9 +16,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from refca import analyze
+from refca import Result, analyze
 from refca.digits import fixed, significant
 from refca.floating import formulas
+from refca.invariants import INVARIANTS
 from refca.output.export import as_csv, as_json
 
 CLIENTS = Path(__file__).parents[2] / "examples" / "clients.csv"
@@ -37,7 +38,8 @@ def saved(tmp_path, table):
 def test_verify_shows_every_invariant_and_the_digits(refca):
     status, out, _ = refca("verify", CLIENTS, "--supplementary-column", "Prix")
     assert status == 0
-    assert out.count("ok   ok     ok") == 18
+    assert all(invariant.statement in out for invariant in INVARIANTS)
+    assert "FAILS" not in out
     assert "supplementary_columns.cos2" in out
     assert "…" not in out
 
@@ -47,6 +49,27 @@ def test_verify_fails_if_a_back_end_is_wrong(refca, monkeypatch):
     status, out, _ = refca("verify", CLIENTS)
     assert status == 1
     assert out.count("FAILS") == 6
+
+
+@pytest.mark.parametrize("name", ["polynomial", "multiplicities", "p_value", "critical_value"])
+def test_verify_fails_on_nonsense(refca, monkeypatch, name):
+    nonsense = {
+        "polynomial": property(lambda self: (1, 2, 3, 4)),
+        "multiplicities": property(lambda self: pd.Series([2, 2, 1], [1, 2, 3])),
+        "p_value": property(lambda self: 1e-30),
+        "critical_value": lambda self: 21.0,
+    }
+    monkeypatch.setattr(Result, name, nonsense[name])
+    assert refca("verify", CLIENTS)[0] == 1
+
+
+def test_verify_says_what_it_leaves_out_of_a_large_table(refca, tmp_path, monkeypatch):
+    monkeypatch.setattr("refca.verification.verify.MAX_SECONDS", 0)
+    status, out, _ = refca("verify", CLIENTS)
+    assert status == 0
+    assert "This table is large" in out
+    assert "Verified: on the first 2 axes, " in out
+    assert "all" not in out.partition("Verified")[2]
 
 
 @pytest.mark.parametrize(
@@ -70,7 +93,7 @@ def test_json_has_decimal_strings_and_exact_fractions(refca):
 
 @pytest.mark.parametrize("backend", ["exact", "float"])
 def test_what_is_undefined_is_null(backend):
-    tree = json.loads(as_json(analyze([[1, 3], [3, 1], [2, 2]], backend=backend)))
+    tree = json.loads("".join(as_json(analyze([[1, 3], [3, 1], [2, 2]], backend=backend))))
     assert tree["rows"]["cos2"][2] == [None]
     assert Decimal(tree["rows"]["principal"][2][0]) == 0
     assert ("exact" in tree) == (backend == "exact")
@@ -78,9 +101,11 @@ def test_what_is_undefined_is_null(backend):
 
 def test_fractions_and_digits_past_pythons_limit_on_strings():
     tall = analyze(np.random.RandomState(0).randint(1, 10**9, (700, 2)))
-    assert len(json.loads(as_json(tall))["exact"]["chi2"]) > 2 * 4300
+    assert len(json.loads("".join(as_json(tall)))["exact"]["chi2"]) > 2 * 4300
     assert "Rank" in repr(tall)
-    sigma = json.loads(as_json(analyze([[1, 0], [1, 1]], digits=10_000)))["rows"]["standard"][0][0]
+    sigma = json.loads("".join(as_json(analyze([[1, 0], [1, 1]], digits=10_000))))["rows"][
+        "standard"
+    ][0][0]
     assert len(sigma) == 10_001
     assert abs(Fraction(Decimal(sigma)) ** 2 - 2) < Fraction(15, 10**10_000)
 
@@ -115,7 +140,7 @@ def test_labels_stay_text():
     assert all(label in text for label in AWKWARD[:3])
     assert "\x1b" not in text + html
     assert "<b>" not in html
-    lines = list(csv.reader(io.StringIO(as_csv(awkward()))))
+    lines = list(csv.reader(io.StringIO("".join(as_csv(awkward())))))
     assert [line[1] for line in lines if line[0] == "rows.masses"] == [
         *("'=1+1", *AWKWARD[1:3], r"\x1b[2J", "'007", AWKWARD[5])
     ]

@@ -126,7 +126,7 @@ def test_any_label_gives_well_formed_files_and_a_harmless_terminal():
         save(result, "plot.svg", kind)
         assert "$\\x\\x1b$" in "".join(ElementTree.parse("plot.svg").getroot().itertext())
     shown = map(repr, (result, result.table, result.rows, result.cells))
-    for text in (*shown, as_csv(result), explain(result).latex()):
+    for text in (*shown, "".join(as_csv(result)), explain(result).latex()):
         assert not set(text) & set("\x1b\x00\x85\u202e\ud800")
     if shutil.which("pdflatex"):
         explain(result).save("odd.tex")

@@ -73,7 +73,7 @@ def supplementary(formulas, counts, active, other):
         masses=lambda: pytest.fail("a supplementary point has no mass"),
         singular_values=lambda: active("singular_values"),
         other_standard=lambda: other("standard"),
-        principal=formulas.supplementary_principal,
+        principal=formulas.projections,
         standard=lambda principal, singular_values: principal / singular_values,
     )
 
@@ -113,4 +113,4 @@ def test_the_formulas_alone_give_every_quantity(backend):
 def test_each_formula_says_what_it_gives_and_names_its_clause(formulas):
     for _, formula in inspect.getmembers(formulas, inspect.isfunction):
         if formula.__module__ == formulas.__name__:
-            assert re.search(r"\w.* \([DT]\d+\)\.$", formula.__doc__), formula.__name__
+            assert re.search(r"\w.* \([DT]\d+\)\.$", formula.__doc__, re.M), formula.__name__

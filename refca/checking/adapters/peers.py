@@ -31,10 +31,11 @@ def _frames(request: Request) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]
 
 
 def refca(request: Request) -> Reply:
-    from refca.checking.suite.requests import answered
+    from refca.analysis import solve
+    from refca.checking.suite.requests import posed
     from refca.results.trees import nested, reported
 
-    result = answered(request, backend="float", axes=request["axes"])
+    result = solve(*posed(request), backend="float", axes=request["axes"])
     return nested({quantity.path: quantity.of(result) for quantity in reported(result)})
 
 

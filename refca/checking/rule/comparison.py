@@ -14,7 +14,7 @@ from refca.checking.rule.reply import Reply, read_reply
 from refca.checking.rule.symptoms import diagnose_program
 from refca.checking.rule.verdict import Finding, Verdict
 from refca.checking.suite.case import Case
-from refca.results.floats import MOST_DIGITS, correct_digits, with_axes
+from refca.results.floats import as_digits, correct_digits, with_axes
 from refca.results.quantities import SIDES, Quantity
 from refca.tables.entries import Array
 
@@ -57,10 +57,10 @@ def _of_result(case: Case, reply: Reply) -> Verdict:
     judged = [each.quantity.path for each in compared if _is_judged(each)]
     not_judged = [each.quantity.path for each in compared if not _is_judged(each)]
     digits = _digits(reference)
-    wrong = [each for each in compared if _wrong(each).any()]
+    wrong = [each for each in compared if each.is_wrong.any()]
     if wrong:  # C2 allows a shift, though it still costs digits
         shifted = Reference(case, reply.values, shifted=True)
-        still_wrong = [each for each in _compared(shifted) if _wrong(each).any()]
+        still_wrong = [each for each in _compared(shifted) if each.is_wrong.any()]
         if len(still_wrong) < len(wrong):
             reference, wrong = shifted, still_wrong
     findings = [*form.flaws(reply, reference), *_findings(wrong, reference)]
@@ -78,9 +78,10 @@ def _compared(reference: Reference) -> Iterator[Evidence]:
         if path == "rank":  # it may leave out the axes below τ (C4)
             right = np.asarray(np.clip(np.nan_to_num(got.round()), reference.visible_axes, right))
         if quantity.is_by_axis:
-            count = got.shape[-1]
-            if quantity.is_point_by_axis:
-                count = min(count, reference.known_axes)
+            known = (
+                reference.known_axes if quantity.is_point_by_axis else reference.known_eigenvalues
+            )
+            count = min(got.shape[-1], known)
             got, right, tolerance = got[..., :count], right[..., :count], tolerance[..., :count]
             may_be_null = np.arange(count) >= reference.visible_axes  # C3
             tolerance = np.where(np.isnan(got) & may_be_null, np.inf, tolerance)
@@ -93,27 +94,18 @@ def _is_judged(compared: Evidence) -> bool:
     return not compared.got.size or bool((compared.slack <= np.abs(compared.right).max()).any())
 
 
-def _errors(compared: Evidence) -> Array:
-    errors = np.abs(compared.got - compared.right)
-    return np.where(np.isnan(errors), np.inf, errors)
-
-
-def _wrong(compared: Evidence) -> Array:
-    return np.asarray(_errors(compared) > compared.slack)
-
-
 def _findings(wrong: list[Evidence], reference: Reference) -> Iterator[Finding]:
     """Each with its diagnosis, unless it may merely follow from another."""
     spoilt = {each.quantity.name for each in wrong if each.quantity.part in SIDES}
     fitted = next((path for path in ESSENTIAL[1:] if path in reference.got), None)
     axes = min(reference.visible_axes, reference.known_axes)
-    is_astray = fitted and (reference.squared_sines(fitted)[:axes] > ASTRAY).any()
+    is_astray = not fitted or (reference.squared_sines(fitted)[:axes] > ASTRAY).any()
     for each in wrong:
         quantity, finding = each.quantity, _finding(each, reference)
         if quantity.points not in SIDES and quantity.name in spoilt:
             yield finding  # supplementary points share the mistakes of the active ones
         elif quantity.is_signed and is_astray and quantity.path != fitted:
-            yield finding  # the signs were fitted to coordinates that are wrong themselves
+            yield finding  # the signs were fitted to wrong coordinates, or to none
         else:
             yield replace(finding, diagnosis=diagnose_program(each, reference))
 
@@ -122,7 +114,7 @@ def _finding(compared: Evidence, reference: Reference) -> Finding:
     """On the wrong value that has the fewest correct digits."""
     quantity, tolerance = compared.quantity, compared.slack
     scales = _scales(quantity, compared.right, tolerance)
-    relative_errors = np.where(_wrong(compared), _errors(compared) / scales, -1)
+    relative_errors = np.where(compared.is_wrong, compared.errors / scales, -1)
     worst = np.unravel_index(np.argmax(relative_errors), compared.got.shape)
     got, right = float(compared.got[worst]), float(compared.right[worst]) + 0.0  # and no −0
     shown = "null" if math.isnan(got) else "no finite number" if math.isinf(got) else got
@@ -132,8 +124,8 @@ def _finding(compared: Evidence, reference: Reference) -> Finding:
         clause="C3" if is_small_axis else quantity.clause,
         quantity=quantity.path,
         detail=f"{place}: got {shown}, expected {right} ± {tolerance[worst]:.1e}",
-        digits=_as_digits(relative_errors[worst]),
-        needed=_as_digits(tolerance[worst] / scales[worst]) if tolerance[worst] else None,
+        digits=as_digits(relative_errors[worst]),
+        needed=as_digits(tolerance[worst] / scales[worst]) if tolerance[worst] else None,
     )
 
 
@@ -143,10 +135,6 @@ def _scales(quantity: Quantity, right: Array, tolerance: Array) -> Array:
     if quantity.is_point_by_axis:
         sizes = np.broadcast_to(sizes.max(axis=0), sizes.shape)
     return np.where(sizes > tolerance, sizes, np.maximum(1, sizes.max()))
-
-
-def _as_digits(relative_error: float) -> float:
-    return float(np.clip(-np.log10(relative_error), 0, MOST_DIGITS)) + 0.0
 
 
 def _digits(reference: Reference) -> float | None:

@@ -69,6 +69,13 @@ CONFUSIONS = (
     Confusion("principal standard", "singular vectors that are not divided by √mass",
               lambda x, t: x * t.masses**0.5, needs_masses=True),
 
+    Confusion("symmetrical", "principal, not symmetrical, coordinates",
+              lambda x, t: x * t.sigma**0.5),
+    Confusion("symmetrical", "standard, not symmetrical, coordinates",
+              lambda x, t: x / t.sigma**0.5),
+    Confusion("contribution_coordinates", "contributions, not their signed square roots",
+              lambda x, t: x**2),
+
     # Shares
     Confusion(_SHARES, "percent, not a fraction of 1", lambda x, t: 100 * x),
     Confusion(_SHARES, "per mille, not a fraction of 1", lambda x, t: 1000 * x),

@@ -41,6 +41,15 @@ class Evidence:
     truth: Truth
 
     @cached_property
+    def errors(self) -> Array:
+        errors = np.abs(self.got - self.right)
+        return np.where(np.isnan(errors), np.inf, errors)
+
+    @cached_property
+    def is_wrong(self) -> Array:
+        return np.asarray(self.errors > self.slack)
+
+    @cached_property
     def is_telling(self) -> Array:
         return np.asarray(np.isfinite(self.got) & np.isfinite(self.right) & np.isfinite(self.slack))
 

@@ -105,7 +105,7 @@ def _may_be_overflow(finding: Finding) -> bool:
 
 
 def _is_large(case: Case) -> bool:
-    """Whether the entries are integers, and a product of two margins passes 2³¹."""
+    """Whether the entries are integers, and N² passes 2³², so that a product may overflow."""
     entries = [entry for row in case.request["table"] for entry in row]
     return all(isinstance(entry, int) for entry in entries) and sum(entries) ** 2 > 2**32
 

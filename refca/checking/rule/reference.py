@@ -1,11 +1,13 @@
 """The right answer to a case, in floats, with its axes rotated to fit those of a reply (C2)."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
+from refca.analysis import solve
 from refca.checking.suite.case import Case
-from refca.checking.suite.requests import answered
+from refca.checking.suite.requests import posed
 from refca.results.floats import as_floats, with_axes
 from refca.results.quantities import SIDES
 from refca.results.result import Result
@@ -31,12 +33,13 @@ class Reference:
         self.request, self.vocabulary = case.request, case.method.vocabulary
         self.got, self._stored = got, flattened(case.expected, case.method.parts)
         self._values: dict[str, Array] = {}
-        self.rank = len(self._stored["eigenvalues"])
+        self.rank, listed = int(self._stored["rank"]), len(self._stored["eigenvalues"])
         given = [got[path].shape[-1] for path in got if self.vocabulary[path].is_by_axis]
-        self._count = max([self.rank, *given])
-        # A large case has coordinates on its first axes only.
+        self._count = max([listed, *given])
+        # A large case has coordinates on its first axes only, and may have only their eigenvalues.
         stored = len(self._stored["rows.standard"][0])
         self.known_axes = self._count if stored == self.rank else stored
+        self.known_eigenvalues = self._count if listed == self.rank else listed
 
         tau, groups = case.tolerances["eigenvalues"], case.tolerances["groups"]
         angles = np.array([group["tolerance"] for group in groups for _ in group["axes"]])
@@ -82,12 +85,13 @@ class Reference:
     @cached_property
     def _in_floats(self) -> Result:
         """For what a large case does not store. It takes no axis, and floats hold it to an ulp."""
-        return answered(self.request, backend="float")
+        return solve(*posed(self.request), backend="float")
 
-    def _weighted(self, path: str) -> Array:
+    def _weighted(self, path: str, axes: Any = slice(None)) -> Array:
         """The reply's coordinates times their masses. What is no number must not spread."""
         masses = self(f"{self.vocabulary[path].part}.masses")
-        return np.asarray(np.clip(np.nan_to_num(self.got[path]), -1e150, 1e150) * masses[:, None])
+        coordinates = np.clip(np.nan_to_num(self.got[path][:, axes]), -1e150, 1e150)
+        return np.asarray(coordinates * masses[:, None])
 
     def _fit(self, axes: Array) -> None:
         """Rotate a group of axes towards the first coordinates that have the most of them."""
@@ -97,13 +101,16 @@ class Reference:
         fitted = given.get(path, ())
         if len(fitted):
             standard = self._unrotated(f"{self.vocabulary[path].part}.standard")
-            overlap = standard[:, axes].T @ self._weighted(path)[:, fitted]
+            overlap = standard[:, axes].T @ self._weighted(path, fitted)
             self._rotation[np.ix_(axes, axes)] = nearest_orthogonal(overlap)
         if len(axes) - len(fitted) > 1:  # nothing then says which basis the other quantities use
             self.known_axes = min(self.known_axes, axes[0] + len(fitted))
 
     def _shift(self, side: str) -> Array:
-        """The part of the trivial axis, up to τ/λ, that an uncentred projection lets through."""
+        """What to add to a side's standard coordinates on each axis, to give the reply's mean.
+
+        That is allowed up to τ/λ, which an uncentred projection lets through of the trivial axis.
+        """
         sigma, shift = self("singular_values"), np.zeros(self._count)
         principal, standard = COORDINATES[side]
         for path, scale in (standard, sigma), (principal, 1):

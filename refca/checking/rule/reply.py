@@ -1,6 +1,7 @@
 """From the JSON of a reply (P3) to arrays of floats over the points that are not empty (C6)."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -56,13 +57,13 @@ def _floats(value: Any, quantity: Quantity, masks: list[Array]) -> Array:
         # One null may stand for all the values of a point, and [] for a table with no axis.
         width = max((len(row) for row in value if isinstance(row, list)), default=0)
         value = [[None] * width if row is None else row for row in value or [[]] * len(masks[0])]
+    with suppress(ValueError):  # Nearly always they are floats, and that is quick.
+        if (floats := np.array(value)).dtype == float and floats.ndim == depth:
+            return np.where(np.isnan(floats), np.inf, floats)
     cells = np.array(value, dtype=object)
-    kinds = set(map(type, cells.flat))
-    if cells.ndim != depth or kinds & {list, dict}:
+    if cells.ndim != depth or any(isinstance(cell, list | dict) for cell in cells.flat):
         forms = "a number", "a list of numbers", "a list for each point, all of one length"
         raise ValueError(f"it should be {forms[depth]}")
-    if kinds == {float}:  # as nearly always, and then it is quick
-        return np.where(np.isnan(floats := cells.astype(float)), np.inf, floats)
     return np.asarray(np.frompyfunc(_float, 1, 1)(cells), dtype=float)
 
 
@@ -81,7 +82,7 @@ def _without_empty_points(values: Array, masks: list[Array]) -> Array:
     for index, is_filled in enumerate(masks):
         size = values.shape[index]
         if size == len(is_filled):
-            values = np.compress(is_filled, values, index)
+            values = values if is_filled.all() else np.compress(is_filled, values, index)
         elif size != is_filled.sum():
             raise ValueError(f"it has {size} points where the table has {len(is_filled)}")
     return values

@@ -18,14 +18,13 @@ UNCONVERGED = "an iterative or randomized solver that stops before it has conver
 
 FLOAT32 = 2.0**29  # times as coarse as float64
 SAMPLE = 200  # values are enough to show how many digits they were given
-FEWEST_DIGITS, MOST_DIGITS = 3, 14  # a value that has fewer or more shows nothing of rounding
+SHORTEST, LONGEST = 3, 14  # a value with fewer or more digits shows nothing of rounding
 
 
 def diagnose_program(evidence: Evidence, reference: Reference) -> Diagnosis:
     """The slack of the evidence is the tolerance."""
     got, tolerance = evidence.got, evidence.slack
-    errors = np.abs(got - evidence.right)
-    is_wrong = ~(errors <= tolerance) & np.isfinite(tolerance)
+    errors, is_wrong = evidence.errors, evidence.is_wrong
     if not np.isfinite(got[is_wrong]).all():
         return Diagnosis(cause=NOT_A_NUMBER)
 
@@ -33,8 +32,8 @@ def diagnose_program(evidence: Evidence, reference: Reference) -> Diagnosis:
         return _unless_mistaken(SINGLE_PRECISION, evidence)
 
     digits, rounding = _rounding(got)
-    may_be_rounded = digits <= MOST_DIGITS and (errors <= tolerance + rounding)[is_wrong].all()
-    if FEWEST_DIGITS <= digits <= MOST_DIGITS:
+    may_be_rounded = digits <= LONGEST and (errors <= tolerance + rounding)[is_wrong].all()
+    if SHORTEST <= digits <= LONGEST:
         if may_be_rounded:
             return Diagnosis((ROUNDED,), ROUNDED)
         evidence = replace(evidence, slack=tolerance + rounding)

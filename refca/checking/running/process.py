@@ -8,9 +8,12 @@ import subprocess
 import sys
 import threading
 import time
+from codecs import BOM_UTF8
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
+
+import ujson
 
 from refca.errors import InputError
 
@@ -55,8 +58,8 @@ class Adapter:
 
 def _parse(line: bytes, id: str) -> dict[str, Any]:
     try:
-        reply = json.loads(line)
-    except (ValueError, RecursionError):
+        reply = ujson.loads(line.removeprefix(BOM_UTF8))
+    except ValueError:
         reply = None
     start = repr(line[:120].decode(errors="replace").strip())
     if not isinstance(reply, dict):
@@ -79,6 +82,7 @@ exec "$@"
 
 def _start(command: str | Sequence[str], lifeline: int) -> Any:
     pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    pipes["bufsize"] = 2**20  # a reply may have hundreds of megabytes
     if sys.platform == "win32":
         return subprocess.Popen(command, shell=isinstance(command, str), **pipes)
     words = ["/bin/sh", "-c", command] if isinstance(command, str) else command

@@ -4,14 +4,17 @@ import json
 import sys
 from collections.abc import Callable
 from contextlib import redirect_stdout
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import orjson
+import ujson
 
 Implementation = Callable[[dict[str, Any]], dict[str, Any]]
 
 
-def answer(implementation: Implementation, request: str) -> str:
+def answer(implementation: Implementation, request: str, /, **about: Any) -> str:
     """An exception is a refusal, NotImplementedError means unsupported, and arrays become lists."""
     parsed = json.loads(request)
     id = parsed["id"]
@@ -22,15 +25,28 @@ def answer(implementation: Implementation, request: str) -> str:
         reply = {"unsupported": str(error)}
     except Exception as error:
         reply = {"error": f"{type(error).__name__}: {error}".removesuffix(": ")}
-    return json.dumps({**reply, "id": id}, default=_plain)
+    return ujson.dumps({**reply, **about, "id": id}, default=_plain)
+
+
+@dataclass(frozen=True)
+class _Floats:
+    """An array for orjson to write, which is far quicker than a list. It would lose a NaN."""
+
+    values: Any
+
+    def __json__(self) -> bytes:
+        return orjson.dumps(np.ascontiguousarray(self.values), option=orjson.OPT_SERIALIZE_NUMPY)
 
 
 def _plain(value: Any) -> Any:
-    return np.asarray(value).tolist() if hasattr(value, "__array__") else float(value)
+    if not hasattr(value, "__array__"):
+        return float(value)
+    array = np.asarray(value)
+    is_of_floats = array.ndim and array.dtype == float and np.isfinite(array).all()
+    return _Floats(array) if is_of_floats else array.tolist()
 
 
 def serve(implementation: Implementation, **about: Any) -> None:
     """Answer the requests on standard input until it ends. `about` is the name and the version."""
     for request in sys.stdin:
-        reply = answer(implementation, request)
-        print(f'{{"implementation": {json.dumps(about)}, {reply[1:]}', flush=True)
+        print(answer(implementation, request, implementation=about), flush=True)

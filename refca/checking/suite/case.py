@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from refca.checking.suite.requests import Request, method_of
 from refca.methods.method import Method
 from refca.output.saving import write_file
@@ -29,6 +31,11 @@ class Case:
     @property
     def method(self) -> Method:
         return method_of(self.request)
+
+    @property
+    def is_proven(self) -> bool:
+        """Whether its values are the exact back-end's. Those of the float one stay floats."""
+        return not (self.expected and isinstance(self.expected["total"], np.ndarray))
 
     @property
     def size(self) -> tuple[int, int]:

@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from refca.analysis import solve
 from refca.errors import LimitError
 from refca.methods.method import Method
 from refca.methods.simple import SIMPLE
 from refca.results.quantities import COLUMNS, OTHER_SIDE, ROWS, SIDES, SUPPLEMENTARY
-from refca.results.result import Result
 from refca.tables.entries import Array
+from refca.tables.problem import Problem
 from refca.tables.table import Table
 
 PROTOCOL = 1
@@ -60,20 +59,22 @@ def _entries(table: Table) -> list[list[int | float]]:
 def _json_number(entry: Any) -> int | float:
     if entry and not 1e-300 < entry < 1e300:
         raise LimitError("an entry is past the range of float64, in which programs are checked")
-    return int(entry) if entry % 1 == 0 else float(entry)
+    return int(entry) if entry == int(entry) else float(entry)
 
 
 def method_of(request: Request) -> Method:
     return SIMPLE
 
 
-def answered(request: Request, **options: Any) -> Result:
-    """refca's own analysis of a request, with the options of `analyze`."""
-    table = Table.of(request["table"])
-    n, p = table.shape
+def shape_of(request: Request) -> tuple[int, int]:
+    return len(request["row_labels"]), len(request["column_labels"])
+
+
+def posed(request: Request) -> tuple[Method, Problem]:
+    n, p = shape_of(request)
     rows = _points(request["supplementary_rows"], p)
     columns = _points(request["supplementary_columns"], n)
-    return solve(SIMPLE, SIMPLE.pose(table, rows, columns), **options)
+    return SIMPLE, SIMPLE.pose(Table.of(request["table"]), rows, columns)
 
 
 def _points(entries: list[list[Any]], length: int) -> Table:

@@ -43,5 +43,4 @@ def _of_quantity(quantity: Quantity) -> dict[str, Any]:
 
 def _is_required(quantity: Quantity) -> bool:
     """A case may leave out what follows from its table, or from its standard coordinates."""
-    follows = quantity.from_standard is not None and quantity.name != "standard"
-    return not (quantity.is_by_cell or follows)
+    return not (quantity.is_by_cell or quantity.is_derived)

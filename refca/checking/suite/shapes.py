@@ -51,5 +51,7 @@ def _of_expected(request: Request, expected: dict[str, Any]) -> Iterator[str]:
             yield f"expected.{path} should have {count} axes"
         if np.isinf(values).any():
             yield f"expected.{path} has a value past the range of float64"
-    if kept < min(request["axes"], rank):
+    if rank > int(reply.values["rank"]):
+        yield "expected.eigenvalues should have no more axes than expected.rank"
+    if min(kept, rank) < min(request["axes"], int(reply.values["rank"])):
         yield "expected.rows.standard should have every axis that the request asks for"

@@ -41,12 +41,17 @@ class Selection:
         Path | None,
         Option(metavar="FILE", help="Use this table instead. The last options below read it."),
     ] = None
+    axes: Annotated[
+        int | None, Option(metavar="K", min=1, help="Ask for only so many axes of that table.")
+    ] = None
     fuzz: Annotated[int, Option(metavar="N", min=0, help="Try N random tables instead.")] = 0
     seed: Annotated[int, Option(help="The seed of --fuzz.")] = 0
 
     def __post_init__(self) -> None:
         if sum(map(bool, (self.fuzz, self.table, self.level or self.case))) > 1:
             raise InputError("use only one of --fuzz, --table, and --level or --case")
+        if self.axes and not self.table:
+            raise InputError("--axes needs --table")
 
     @property
     def is_of_suite(self) -> bool:

@@ -16,15 +16,19 @@ from refca.checking.running.process import Adapter
 from refca.checking.running.run import Run
 from refca.checking.suite.case import Case
 from refca.checking.suite.loading import case_files, suite
-from refca.checking.suite.making import make_case
+from refca.checking.suite.making import own_case
 from refca.checking.suite.requests import labelled_request
 from refca.cli.check.options import EXTENSIONS, Gate, Output, Programs, Selection
 from refca.cli.progress import counting
 from refca.cli.source import Reading, Source, show_notes
 from refca.errors import InputError
-from refca.methods.simple import SIMPLE, split
 from refca.output.saving import require_apart, write_file
 from refca.tables.labels import printable
+
+UNPROVEN = (
+    "to prove every axis of this table would take long, so the float back-end gives the expected "
+    "values; with --axes 2, they are proven"
+)
 
 
 def check(
@@ -33,10 +37,10 @@ def check(
     """Run and report. Returns whether every program passed."""
     _refuse_overwriting(programs, selection, gate, output)
     excused = _known_failures(gate)
-    started, absent = _runs(programs)
+    planned, absent = _runs(programs)
     cases = chosen_cases(selection, reading)
     _stop_adapters_on_signals()
-    for run, adapter in started:
+    for run, adapter in planned:
         _carry_out(run, adapter, cases, selection)
         if not selection.is_of_suite:
             run.repeat = shlex.join(["refca", *sys.argv[1:]])
@@ -47,7 +51,7 @@ def check(
             excused = known.write_known(gate.known_failures, run, excused)
         known.excuse(run, excused)
 
-    runs = [run for run, _ in started]
+    runs = [run for run, _ in planned]
     for path in output.report or ():
         write_file(path, reports.written(runs, EXTENSIONS[path.suffix.lower()]))
     print(reports.written(runs, output.form, output.verbose), end="")
@@ -60,7 +64,7 @@ def chosen_cases(selection: Selection, reading: Reading) -> list[Case]:
     if selection.fuzz:
         return []
     if selection.table:
-        return [_own_case(Source(selection.table, **vars(reading)))]
+        return [_own_case(Source(selection.table, **vars(reading)), selection.axes)]
     return suite(selection.level or (), selection.case or ())
 
 
@@ -69,12 +73,12 @@ def list_cases(cases: list[Case]) -> None:
         print(printable(f"{case.id:<32}{case.level:<11}{case.catches}"))
 
 
-def _own_case(source: Source) -> Case:
-    extra = source.supplementary_row or (), source.supplementary_column or ()
-    parts = split(source.contents, *extra)
-    show_notes(SIMPLE.pose(*parts).notes)
-    request = labelled_request(f"table/{source.table.stem}", *parts)
-    return make_case(request, "table", ["C1", "C2"], "Any fault on this table.", backend="auto")
+def _own_case(source: Source, axes: int | None) -> Case:
+    show_notes(source.posed[1].notes)
+    case = own_case(labelled_request(f"table/{source.table.stem}", *source.parts, axes), axes)
+    if not case.is_proven:
+        print(f"refca: {UNPROVEN}", file=sys.stderr)
+    return case
 
 
 def _refuse_overwriting(

@@ -26,14 +26,14 @@ class Records:
     variables: list[int]  # the columns that are neither left out nor line numbers
     has_header: bool | None  # None if the first line may or may not be one
     still_to_drop: list[Hashable]  # what --drop-column names in the table that the records give
-    whole: Grid  # with the header, and with any stray cells
+    uncut: Grid  # with the header, and with any stray cells
 
     def require_clear(self) -> None:
         """These faults matter only once the lines are known to be records."""
         if self.has_header is None:
             first = self.body.shown(0)
             raise InputError(f"give --header or --no-header: is there a record on {first}?")
-        self.whole.rectangular()  # which refuses uneven lines
+        self.uncut.rectangular()  # which refuses uneven lines
 
 
 def find_records(grid: Grid, options: Options, chosen: list[str]) -> Records:
@@ -42,12 +42,12 @@ def find_records(grid: Grid, options: Options, chosen: list[str]) -> Records:
     top, has_header = lines.top([name for name in chosen if name not in numbered(grid.width)])
     if options.header is not None:
         has_header = options.header
-    whole = grid.between(top, max(lines.bottom(), top + 1))
+    uncut = grid.between(top, max(lines.bottom(), top + 1))
     if has_header:
-        whole = whole.with_full_header()
+        uncut = uncut.with_full_header()
 
-    is_used = whole.filled[0] | whole.filled[whole.reach <= whole.usual_reach].any(axis=0)
-    cells = whole.take(columns=is_used)
+    is_used = uncut.filled[0] | uncut.filled[uncut.reach <= uncut.usual_reach].any(axis=0)
+    cells = uncut.take(columns=is_used)
     names = cells.row(0) if has_header else numbered(cells.width)
     dropped = {label: positions(pd.Index(names), label) for label in as_tuple(options.drop_columns)}
     unused = {j for found in dropped.values() for j in found}
@@ -59,7 +59,7 @@ def find_records(grid: Grid, options: Options, chosen: list[str]) -> Records:
         variables=[j for j in range(cells.width) if j not in unused],
         has_header=has_header,
         still_to_drop=[label for label, found in dropped.items() if not len(found)],
-        whole=whole,
+        uncut=uncut,
     )
 
 
@@ -83,7 +83,10 @@ class _Lines:
         self.first = int(self.is_record.argmax())
 
     def top(self, names: list[str]) -> tuple[int, bool | None]:
-        """The first line, and whether it is a header. One that has a name asked for is."""
+        """The first line that counts, and whether it is a header; None if that is in doubt.
+
+        A line that has the first of the names asked for is the header.
+        """
         grid, first = self.grid, self.first
         for i in range(min(len(grid), MOST_TITLE_LINES)):
             if names and names[0] in grid.row(i):

@@ -72,10 +72,10 @@ def _complete_lines(records: Records, roles: Roles) -> tuple[Grid, list[Note]]:
 
 def categories(body: Grid, j: int, name: str) -> tuple[Array, pd.Index]:
     """Each record's category, and their labels: numbers by value, then words as they appear."""
-    numbers, codes = pd.factorize(body.codes[:, j])
-    labels = pd.Index(list(map(str, body.texts[codes])), dtype=object)
+    codes, uniques = pd.factorize(body.codes[:, j])
+    labels = pd.Index(list(map(str, body.texts[uniques])), dtype=object)
     ranks: Array = pd.to_numeric([label.replace(",", ".") for label in labels], errors="coerce")
     if name in body.orders:
         ranks = pd.Index(body.orders[name]).get_indexer_for(labels)
     order = np.argsort(ranks, kind="stable")
-    return np.argsort(order)[numbers], labels[order]
+    return np.argsort(order)[codes], labels[order]
