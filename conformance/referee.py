@@ -85,6 +85,7 @@ class Spectrum:
             for row, total in zip(short.deviations, short.totals, strict=True)
         ]
         matrix = [[dot(first, second) >> bits for second in residuals] for first in residuals]
+        # Rounding Z, rounding A, and the three roundings of a count (R1).
         self.error = 3 * len(short.totals) * len(long.totals) + len(matrix) + 3
         self.diagonal, self.beside = [], [0]
         while matrix:
@@ -103,7 +104,7 @@ class Spectrum:
     def _positive_pivots(self, shift: int) -> int:
         count, pivot = 0, 1
         for entry, beside in zip(self.diagonal, self.beside, strict=True):
-            pivot = entry - shift - beside**2 // pivot or -1
+            pivot = (entry - shift - beside**2 // pivot) or -1
             count += pivot > 0
         return count
 
@@ -117,10 +118,12 @@ def reflected(first: list[int], rest: Matrix) -> tuple[list[int], Matrix]:
     square, image = dot(v, v), [dot(row, v) for row in rest]
     along_first, along_image, divisor = dot(v, first), dot(v, image), square**2
     w = [2 * square * q - 2 * along_image * x for q, x in zip(image, v, strict=True)]
-    return [a - 2 * along_first * x // square for a, x in zip(first, v, strict=True)], [
+    new_first = [a - 2 * along_first * x // square for a, x in zip(first, v, strict=True)]
+    new_rest = [
         [a - (vi * wj + wi * vj) // divisor for a, vj, wj in zip(row, v, w, strict=True)]
         for row, vi, wi in zip(rest, v, w, strict=True)
     ]
+    return new_first, new_rest
 
 
 def rank_of(matrix: Matrix) -> int:

@@ -4,6 +4,7 @@ An id is permanent: to change a table, give it a new one.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,12 @@ from refca.tables.entries import Array
 Group = tuple[str, str, str, dict[str, Any]]
 
 CLIENTS = [[14, 2, 5, 1], [45, 20, 26, 10], [8, 40, 8, 16], [12, 19, 12, 32], [5, 1, 17, 7]]
+# What a case cannot do its work without, by the start of its id.
+NEEDS = {
+    "axes/": ["inertia_shares", "rows.cos2", "columns.cos2"],
+    "supplementary/outside-row": ["supplementary_rows.cos2"],
+    "supplementary/outside-column": ["supplementary_columns.cos2"],
+}
 PUBLISHED = "caith", "flavours", "haireye", "housetasks", "mental", "nobel", "sas_phd", "smoke"
 
 
@@ -186,7 +193,7 @@ def edge() -> Iterator[Group]:
 
 def hard() -> Iterator[Group]:
     outer, noise = np.outer([1, 3, 11, 4], [2, 3, 5]).astype(object), poisson(31, 4, 3, 5)
-    yield "near-independence", "D7 C8", "Cancellation in f − rc, or a cut-off on small axes.", {
+    yield "near-independence", "D7 C8", "An error, or noise above τ, where f − rc cancels.", {
         f"1e{power}": outer * 10**power + noise for power in (2, 3, 4, 6, 10)
     }
     thin = poisson(32, 5, 2, 6) @ poisson(33, 2, 4, 6)
@@ -235,7 +242,9 @@ def cases() -> Iterator[Case]:
                 table, options = entry if isinstance(entry, tuple) else (entry, {})
                 rows = table.tolist() if isinstance(table, np.ndarray) else table
                 request = plain_request(f"{group}/{name}", rows, **options)
-                yield make_case(request, level, clauses.split(), catches)
+                case = make_case(request, level, clauses.split(), catches)
+                needs = next((NEEDS[start] for start in NEEDS if case.id.startswith(start)), [])
+                yield replace(case, needs=needs)
 
 
 if __name__ == "__main__":

@@ -3,15 +3,19 @@
 import json
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import Any
 
 import pytest
 
-from refca.checking.rule.comparison import judge
-from refca.checking.running.known import read_known
+from refca.checking.rule.precision import Precision
+from refca.checking.running.known import Known, read_known
+from refca.checking.running.required import required_paths
+from refca.checking.running.run import Run
 from refca.checking.running.serving import Implementation, answer
 from refca.checking.suite.case import Case
-from refca.checking.suite.loading import stored_ids, suite
+from refca.checking.suite.loading import suite
 from refca.errors import InputError
+from refca.tables.labels import listed
 
 
 def conformance_test(
@@ -20,27 +24,54 @@ def conformance_test(
     levels: Sequence[str] = (),
     ids: Sequence[str] = (),
     known_failures: str | Path | None = None,
+    precision: str = "float64",
+    digits: int | None = None,
+    require: Sequence[str] = (),
 ) -> Callable[[Case], None]:
-    """A test with one instance for each case. Assign it to a name that begins with `test_`."""
-    known = read_known(Path(known_failures)) if known_failures else {}
+    """A test with one instance for each case. Assign it to a name that begins with `test_`.
+
+    Args:
+        implementation: from a request to the body of its reply.
+        levels: only the cases of these levels.
+        ids: only those whose id matches one of these patterns.
+        known_failures: a file that `refca check --write-known-failures` wrote.
+        precision: "float64" or "float32".
+        digits: allow each value an error of 10^-digits of its scale.
+        require: quantities that every result must have.
+    """
     cases = suite(levels, ids)
-    if unmatched := known.keys() - stored_ids().keys() - {case.id for case in cases}:
-        raise InputError(f"{known_failures}: {min(unmatched)} matches no case")
-    skipped = []
+    known = read_known(Path(known_failures)) if known_failures else Known()
+    if unmatched := known.unmatched(case.id for case in cases):
+        raise InputError(f"{known_failures}: {unmatched[0]} matches no case")
+    required = required_paths(require, {case.method for case in cases})
+    run = Run("", "", Precision(precision, digits), known, required)
+
+    def ask(request: dict[str, Any]) -> dict[str, Any]:
+        return dict(json.loads(answer(implementation, json.dumps(request))))
 
     @pytest.mark.parametrize("case", cases, ids=lambda case: case.id)
     def test(case: Case) -> None:
-        verdict = judge(case, json.loads(answer(implementation, json.dumps(case.request))))
-        if case.id in known:
-            if verdict.is_failure:
-                pytest.xfail(known[case.id])
-            pytest.fail("it no longer fails: take it out of the known failures", pytrace=False)
-        if verdict.is_failure:
-            pytest.fail(f"{case.catches}\n{verdict.explanation}", pytrace=False)
-        if verdict.outcome == "unsupported":
-            skipped.append(case)
-            if len(skipped) == len(cases):
-                pytest.fail("every case is unsupported, so nothing was judged", pytrace=False)
-            pytest.skip(verdict.reason)
+        verdict = run.try_case(ask, case)
+        run.verdicts.append(verdict)
+        problems = run.objections_to(verdict)
+        if verdict.is_failure and not known.excuse(verdict):
+            problems.append(verdict.explanation)
+        if known.is_stale(verdict):
+            problems.append("it no longer fails: take it out of the known failures")
+        if len(run.verdicts) == len(cases):
+            problems += _problems_of_the_whole(run)
+        if problems:
+            pytest.fail("\n".join(problems), pytrace=False)
+        if reason := known.excuse(verdict):
+            pytest.xfail(reason)
+        if not verdict.is_judged:
+            pytest.skip(f"{verdict.outcome}: {verdict.reason}")
 
     return test
+
+
+def _problems_of_the_whole(run: Run) -> list[str]:
+    if run.judged_nothing:
+        return ["nothing was judged, on any case"]
+    missing = run.never_reported
+    return [f"no case reports {listed(missing)}, as required"] if missing else []

@@ -32,8 +32,9 @@ def by_deflation(problem: Problem, residuals: Residuals, count: int) -> Decompos
         between = indicators @ _contrasts(block_masses, min(count, len(block_masses) - 1))
         between /= np.sqrt(squared_lengths(between))
     ones = between.shape[1]
+    largest = 1.0 if ones else 0.0  # of the singular values known so far
     try:
-        within = _leading(residuals.matrix, indicators, count - ones, largest=min(ones, 1))
+        within = _leading(residuals.matrix, indicators, count - ones, largest)
     except ArpackError:
         return None
     found = from_eigenvectors(residuals, np.hstack([between, within]), count, problem.most_axes)

@@ -86,7 +86,7 @@ class Route:
         is_cut = len(sizes) > self.count and len(sizes) < self.problem.most_axes
         if self.residuals.is_sparse and is_cut:
             sizes[ties[-1][0] :] = [None] * len(ties[-1])
-        if ones >= self.count:  # all of them, found or not (T4)
+        if ones >= self.count:  # T4 counts them, found or not, unless rounding ties more to them
             return [max(ones, sizes[0] or 0)] * self.count
         return sizes[: self.count]
 

@@ -1,7 +1,10 @@
 """The identities that hold within one result. Each function yields its equations."""
 
+from itertools import pairwise
+
 import numpy as np
 
+from refca.digits import as_fraction
 from refca.invariants.subject import Equations, Subject, is_rational
 
 
@@ -53,7 +56,7 @@ def eigenvalue_range(subject: Subject) -> Equations:
     """0 < λ ≤ 1, and 1 occurs (blocks − 1) times"""
     eigenvalues, ones = subject.result.eigenvalues.to_numpy(), subject.result.blocks - 1
     yield all(0 < value <= 1 for value in eigenvalues)
-    yield bool(np.all(subject.eigenvalues[:-1] >= subject.eigenvalues[1:]))
+    yield all(first >= second for first, second in pairwise(map(as_fraction, eigenvalues)))
     yield subject.sigma**2, subject.eigenvalues
     if ones:
         yield eigenvalues[:ones], 1

@@ -40,6 +40,11 @@ def read_grid(file: File, options: Options) -> Grid:
     return _split(text, options.separator).noting(*notes)
 
 
+def read_text(file: File) -> str:
+    data = _contents(file)
+    return data if isinstance(data, str) else _decoded(data, None)[0]
+
+
 def _contents(file: File) -> bytes | str:
     if isinstance(file, str | os.PathLike):
         try:

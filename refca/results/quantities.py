@@ -69,6 +69,11 @@ class Quantity:
         return len(self.dimensions) > 1 and not self.is_by_axis
 
     @property
+    def is_count(self) -> bool:
+        """Whether it is a whole number that no rounding can change."""
+        return self.tolerance is tolerances.none
+
+    @property
     def is_derived(self) -> bool:
         """Whether it follows from the standard coordinates, and is not they."""
         return self.from_standard is not None and self.name != "standard"

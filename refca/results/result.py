@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 Polynomial = tuple[int, ...]  # its coefficients, highest power first
 
+MOST_COPIED = 100_000  # values of a frame
 ROUNDING = 1e-29  # about the inertia that rounding the entries of an independent table gives it
 
 
@@ -67,7 +68,7 @@ class Result:
     def notes(self) -> tuple[Note, ...]:
         """What a reader of the figures should know, in sentences."""
         notes = list(self.problem.notes)
-        if self.total_inertia == 0:
+        if self.total_inertia == 0 and self.eigenvalues.empty:  # a float may underflow
             notes.append(Note("independent"))
         if self.blocks > 1:
             notes.append(Note("blocks", count=self.blocks))
@@ -284,14 +285,14 @@ class Result:
         return frame
 
     def _view(self, path: str) -> Any:
-        """A quantity is labelled once. Each caller gets a view that cannot change the result."""
+        """A quantity is labelled once. Each caller gets a copy, or else a read-only view."""
         if path not in self._labelled:
             quantity = self.method.by_path[path]
             if quantity.is_by_cell:
                 require_room(*map(self._size, quantity.dimensions))
             self.require_time_for([quantity])
             self._labelled[path] = self._with_labels(self._value(path), quantity.dimensions)
-        view = self._labelled[path].copy(deep=False)
+        view = self._labelled[path].copy(deep=self._labelled[path].size <= MOST_COPIED)
         for name, labels in zip(("index", "columns"), view.axes, strict=False):
             setattr(view, name, labels.copy())  # before version 3, pandas would share these too
         return view

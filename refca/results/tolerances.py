@@ -119,7 +119,7 @@ def residuals(x: Array, truth: Truth, allowed: Allowance) -> Any:
 
 def chi2_terms(x: Array, truth: Truth, allowed: Allowance) -> Any:
     error, total = residuals(x, truth, allowed), truth("total")
-    return error * (3 * np.sqrt(x * total) + error * total)
+    return error * (3 * np.sqrt(x) * np.sqrt(total) + error * total)
 
 
 # Active points

@@ -19,10 +19,10 @@ def unknown_path(path: str, known: Collection[str]) -> str:
     """For a message.
 
     >>> unknown_path("total_intertia", ["total", "total_inertia"])
-    "'total_intertia', which is no quantity; the nearest is total_inertia"
+    "'total_intertia', which is not in the vocabulary; the nearest is total_inertia"
     """
     (nearest,) = get_close_matches(path[:100], known, 1, cutoff=0)
-    return f"{quoted(path)}, which is no quantity; the nearest is {nearest}"
+    return f"{quoted(path)}, which is not in the vocabulary; the nearest is {nearest}"
 
 
 def nested(values: dict[str, Any]) -> dict[str, Any]:

@@ -8,7 +8,9 @@ from scipy.stats import chi2, ortho_group
 
 
 def ca(request, solver="svd", fault=None, null_axes=False, turn=False, empty="refuse", only=None):
-    table = np.array(request["table"], dtype=np.float32 if fault == "float32" else float)
+    """A request may also say `float32` or `stop`, for coarser arithmetic in any program."""
+    is_single = fault == "float32" or request.get("float32")
+    table = np.array(request["table"], dtype=np.float32 if is_single else float)
     if (table < 0).any() and fault != "negative accepted":
         raise ValueError("negative entry")
     table = np.abs(table)
@@ -30,9 +32,12 @@ def ca(request, solver="svd", fault=None, null_axes=False, turn=False, empty="re
         r, c = r + 1e-12, c + 1e-12
     residuals = (f - np.outer(r, c)) / np.sqrt(np.outer(r, c))
     u, sigma, v = decompose(residuals, f / np.sqrt(np.outer(r, c)), solver, fault)
+    if request.get("stop") and fault not in ("trivial axis", "first axis dropped"):
+        u, sigma, v = stopped_early(residuals, u, sigma, v, request["stop"])
 
     count = min(len(sigma), request["axes"] + (fault == "trivial axis"))
     floor = {"cut-off": 1e-8, "relative cut-off": 1e-7 * sigma[0] ** 2}.get(fault, 4e-14)
+    floor = max(floor, 1e-6) if request.get("float32") else floor
     rank = int(np.sum(sigma**2 > floor))
     count = count if null_axes or fault == "noise on null axes" else min(count, rank)
     if turn:
@@ -123,6 +128,35 @@ def decompose(residuals, uncentred, solver, fault):
     size = min(residuals.shape)
     sigma, v = np.sqrt(np.maximum(values[::-1][:size], 0)), v[:, ::-1][:, :size]
     return residuals @ v / np.where(sigma > 0, sigma, np.inf), sigma, v
+
+
+def stopped_early(residuals, u, sigma, v, stop):
+    """The power method, for each axis in turn, until a step moves it by less than `stop`."""
+    u, sigma, v, rest = u.copy(), sigma.copy(), v.copy(), residuals.copy()
+    for k in np.flatnonzero(sigma > 1e-7)[:20]:
+        x = v[:, k] + 1e4 * stop * np.random.RandomState(k).normal(size=len(v))
+        for _ in range(300):
+            before, x = x, rest.T @ (rest @ x)
+            x /= np.linalg.norm(x)
+            if np.linalg.norm(x - before) < stop:
+                break
+        sigma[k] = np.linalg.norm(rest @ x)
+        u[:, k], v[:, k] = rest @ x / sigma[k], x
+        rest -= np.outer(rest @ x, x)
+    return u, sigma, v
+
+
+def printed(program, form):
+    """The program, with each float written as by the format, such as ".6f"."""
+
+    def written(value):
+        if isinstance(value, dict):
+            return {key: written(each) for key, each in value.items()}
+        if isinstance(value, list) or np.ndim(value):
+            return [written(each) for each in value]
+        return float(format(value, form)) if isinstance(value, float | np.floating) else value
+
+    return lambda request: written(program(request))
 
 
 def mixing(sigma):

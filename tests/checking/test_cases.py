@@ -224,7 +224,17 @@ NO_ROWS = dict.fromkeys(["rows__principal", "rows__standard"], ...)
 @pytest.mark.parametrize(
     ("id", "changes", "findings"),
     [
-        ("shape/2x2", {"unsupported": False, "error": None, "rows__cos2": None, "more": 1}, []),
+        ("shape/2x2", {"unsupported": False, "error": None, "rows__cos2": None, "notes": [1]}, []),
+        (
+            "shape/2x2",
+            {"total_intertia": 7},
+            ["the reply has 'total_intertia'"],
+        ),
+        (
+            "shape/2x2",
+            {"rows__contribution": None},
+            ["the reply has 'rows.contribution'"],
+        ),
         (
             "shape/2x2",
             {"supplementary_rows__principal": [[1]], "columns__labels": ["c1", "c2"]},

@@ -17,19 +17,19 @@ FAULTS = {
     "scikit-bio": {"shape/2x2-weak": "AssertionError", "counts/mean-1000": "AssertionError"},
     "mca": {
         "supplementary/own-rows": "flipped",
-        "counts/weak": "cos² over the kept axes",
+        "counts/weak": "TOL",
         "empty/column": "given a place",
         **OVERFLOW,
         **NEGATIVE,
     },
-    "fanalysis": NEGATIVE | {"large/product-past-int64": "overflow"},
+    "fanalysis": NEGATIVE,
     "FactoMineR": NEGATIVE,
     "ca": NEGATIVE,
-    "ade4": {"masses/light-column-1e9": "cut-off"},
-    "vegan": {"near-independence/1e3": "cut-off"},
+    "ade4": {"masses/light-column-1e9": "tol"},
+    "vegan": {"near-independence/1e3": "ZERO"},
     "MASS": NEGATIVE,
 }
-RIGHT_IN_ALL = "course/clients", "shape/2x5", "axes/2-of-3", "ties/pair"
+RIGHT_IN_ALL = "course/clients", "shape/2x5", "shape/6x6", "ties/pair"
 
 
 @pytest.mark.parametrize("name", FAULTS)
@@ -39,9 +39,11 @@ def test_a_peer(refca, name):
     _, out, _ = refca("check", name, "--format", "json")
     (run,) = json.loads(out)["implementations"]
     outcomes = {case["id"]: case["outcome"] for case in run["cases"]}
-    assert set(outcomes.values()) == {"passed", "failed"}
+    assert set(outcomes.values()) - {"unsupported"} == {"passed", "failed"}
     assert {outcomes[id] for id in RIGHT_IN_ALL} == {"passed"}
-    if name != "mca":
+    if name not in ("mca", "scikit-bio", "fanalysis", "MASS"):
         assert outcomes["supplementary/both"] == "passed"
+    if name == "MASS":
+        assert "got a result and the warning 'negative" in out
     for id, words in FAULTS[name].items():
         assert any(id in cause["cases"] and words in cause["cause"] for cause in run["causes"]), id

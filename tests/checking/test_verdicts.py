@@ -6,9 +6,11 @@ from functools import partial
 import numpy as np
 import pytest
 
-from refca.checking.reports.causes import causes
+from refca.checking.fuzzing.drawing import random_cases
+from refca.checking.fuzzing.shrinking import shrink_failures
+from refca.checking.rule.causes import causes
+from refca.checking.rule.precision import FULL
 from refca.checking.rule.reconciling import reconciled
-from refca.checking.running.fuzz import fuzz
 from refca.checking.running.run import Run
 from refca.checking.running.serving import answer
 from refca.checking.suite.loading import suite
@@ -28,8 +30,8 @@ def asking(program):
     return ask
 
 
-def run(program, cases=SMALL):
-    found = Run("program", "")
+def run(program, cases=SMALL, precision=FULL):
+    found = Run("program", "", precision)
     found.verdicts = reconciled([found.try_case(asking(program), case) for case in cases])
     return found
 
@@ -66,10 +68,9 @@ def test_a_correct_program_passes_every_case(name):
 
 @pytest.mark.parametrize("name", ["any signs and bases", "null axes kept, by eigen", "dual"])
 def test_a_correct_program_passes_random_tables(name, draws):
-    found = Run("program", "")
-    fuzz(found, asking(CORRECT[name]), draws, 1, lambda: None)
+    found = run(CORRECT[name], random_cases(draws, 1))
     assert [(v.case.request, v.explanation) for v in found.failures] == []
-    assert len(found.verdicts) > draws / 2
+    assert len({str(verdict.case.request["table"]) for verdict in found.verdicts}) > 0.9 * draws
 
 
 def over_sum(values, *_):
@@ -165,15 +166,28 @@ def test_two_mistakes_are_two_causes():
     assert [title[:9] for title in titles] == ["percent, ", "the lower"]
 
 
-def test_fuzzing_shrinks_a_failure_and_repeats_with_its_seed():
+def fuzzed(program, count, seed=7, without=()):
+    found = Run("program", "")
+    found.verdicts = [
+        found.try_case(asking(program), c) for c in random_cases(count, seed, without)
+    ]
+    shrink_failures(found, asking(program))
+    found.verdicts = reconciled(found.verdicts)
+    return found
+
+
+def test_fuzzing_goes_on_past_a_failure_and_shrinks_one_table_for_each_cause():
     def program(request):
-        reply = ca(request)
+        reply = ca(request, fault="negative accepted")
         return reply | {"dof": min(reply["dof"], 1)}
 
-    runs = Run("a", ""), Run("b", "")
-    for each in runs:
-        fuzz(each, asking(program), 50, 7, lambda: None)
-    (first,), (second,) = (each.failures for each in runs)
-    assert first.case == second.case
-    assert np.size(first.case.request["table"]) == 6
-    assert np.max(first.case.request["table"]) == 1
+    first, second = fuzzed(program, 37), fuzzed(program, 37)
+    assert [v.case for v in first.verdicts] == [v.case for v in second.verdicts]
+    assert len(first.verdicts) == 37
+    dof, negative = (cause.cases[0].request["table"] for cause in causes(first.failures))
+    assert (np.size(dof), np.max(dof), np.size(negative)) == (6, 1, 4)
+
+
+def test_fuzzing_finds_a_fault_of_large_tables_unless_their_family_is_left_out():
+    assert not fuzzed(FAULTY["randomized"], 32).passed
+    assert fuzzed(FAULTY["randomized"], 32, without=["flat"]).passed

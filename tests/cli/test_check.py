@@ -22,15 +22,6 @@ SQUARE_ROOTS = GOOD.replace("sigma[:axes] ** 2", "sigma[:axes]")
 THREE = "--case", "shape/2x2*"
 
 
-@pytest.fixture
-def script(tmp_path):
-    def command(code):
-        (tmp_path / "script.py").write_text(code, encoding="utf-8")
-        return "--command", shlex.join([sys.executable, str(tmp_path / "script.py")])
-
-    return command
-
-
 def outcomes(report):
     return [case["outcome"] for case in json.loads(report)["implementations"][0]["cases"]]
 
@@ -173,28 +164,6 @@ def test_nor_is_one_in_a_process_group_of_its_own(tmp_path, ending):
     assert is_gone((tmp_path / "pid").read_text().strip())
 
 
-def test_known_failures_excuse_and_go_stale(refca, script, tmp_path):
-    path = tmp_path / "known.json"
-    known = "--known-failures", path
-    assert refca("check", *script(SQUARE_ROOTS), *THREE, *known)[0] == 2
-    assert refca("check", *script(SQUARE_ROOTS), *THREE, *known, "--write-known-failures")[0] == 0
-    content = json.loads(path.read_text(encoding="utf-8"))
-    assert list(content["failures"]) == ["shape/2x2", "shape/2x2-negative", "shape/2x2-weak"]
-
-    content["failures"]["shape/2x2"] = "my own reason"
-    path.write_text(json.dumps(content))
-    refca("check", *script(SQUARE_ROOTS), "--case", "shape/2x2", *known, "--write-known-failures")
-    assert json.loads(path.read_text(encoding="utf-8")) == content
-    assert refca("check", *script(SQUARE_ROOTS), *THREE, *known)[0] == 0
-    assert refca("check", *script(SQUARE_ROOTS), "--case", "shape/2x3", *known)[0] == 1
-
-    status, out, _ = refca("check", *script(GOOD), *THREE, *known)
-    assert (status, out.count("no longer fails")) == (1, 3)
-    path.write_text('{"failures": {"shape/none": "a typo"}}')
-    status, out, _ = refca("check", *script(GOOD), *THREE, *known)
-    assert (status, "shape/none matches no case" in out) == (1, True)
-
-
 def test_every_report_keeps_an_adapters_words_as_text(refca, script, tmp_path):
     words = "<script>a|b *c* \\x1b"
     code = GOOD.replace("**reply}", f"'error': '{words}', 'implementation': '{words}'}}")
@@ -217,10 +186,20 @@ def test_a_table_of_ones_own(refca, script):
     assert refca("check", *script(SQUARE_ROOTS), *table)[0] == 1
 
 
+def test_every_table_is_checked_and_saved(refca, script, tmp_path):
+    (tmp_path / "saved-2.json").write_text("mine")
+    tables = ["--table", EXAMPLES / "clients.csv"] * 2
+    assert refca("check", "refca", "--table", "missing.csv", *tables)[0] == 2
+    _, out, _ = refca("check", "refca", *tables, "--axes", 1, "--save", tmp_path / "saved.json")
+    assert out.endswith("PASSED: 2 passed.\n")
+    assert (tmp_path / "saved-2.json").read_text() == "mine"
+    assert refca("check", *script(GOOD), "--case", tmp_path / "saved-3.json")[0] == 0
+
+
 def test_a_fuzzed_failure_is_saved_as_a_case(refca, script, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert refca("check", *script(SQUARE_ROOTS), "--fuzz", 30, "--save", "found.json")[0] == 1
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["found.json", "script.py"]
+    assert {path.name[:5] for path in tmp_path.iterdir()} == {"found", "scrip"}
     assert refca("check", *script(SQUARE_ROOTS), "--case", "found.json")[0] == 1
     assert refca("check", *script(GOOD), "--case", "found.json")[0] == 0
 
@@ -230,7 +209,8 @@ def test_a_fuzzed_failure_is_saved_as_a_case(refca, script, tmp_path, monkeypatc
     [
         *["", "nobody", "refca --level easy", "refca --case none", "refca --case none.json"],
         *["refca --fuzz 5 --level core", "refca --report a.doc", "refca --write-known-failures"],
-        "refca --level edge --case course/clients",
+        *["refca --level edge --case course/clients", "refca --require cos", "refca --digits 0"],
+        *["refca --fuzz 5 --without none", "--replies none.json", "--list --format html"],
     ],
 )
 def test_bad_usage_gets_one_line(refca, words):

@@ -274,3 +274,16 @@ def test_no_equation_is_one_that_cannot_fail():
                 name,
                 k,
             )
+
+
+@pytest.mark.parametrize(("power", "digits"), [(70, 50), (91, 50), (14, 1), (23, 1)])
+def test_a_near_tie_beyond_the_digits_is_still_in_order(power, digits):
+    tied = np.array([[2, 2, 1, 1], [2, 1, 1, 2], [1, 1, 2, 2], [1, 2, 2, 1]], dtype=object)
+    noise = [[1, 0, 1, 0], [0, 1, 1, 0], [0, 0, 1, 1], [0, 0, 0, 1]]
+    assert all(check(analyze(2 * 10**power * tied + noise, digits=digits)).values())
+
+
+def test_the_back_ends_agree_on_entries_whose_squares_underflow():
+    table = [[3e-170, 1e-170], [1e-170, 2e-170]]
+    found = agreement(analyze(table), analyze(table, backend="float"))
+    assert all(one.within_bound for one in found)

@@ -113,3 +113,14 @@ def test_threads_leave_no_global_precision_changed():
         written = list(pool.map(work, range(12)))
     assert (mpmath.mp.prec, flint.ctx.prec) == before
     assert written == list(map(work, range(3))) * 4
+
+
+def test_a_frame_may_be_changed_though_its_result_is_gone():
+    frame = analyze([[3, 1], [1, 2]]).as_float().rows.principal
+    frame.iloc[0, 0] = 1
+    assert frame.iloc[0, 0] == 1
+
+
+def test_an_inertia_that_underflows_is_not_independence():
+    b = 10**200
+    assert analyze([[b + 1, b], [b, b]]).as_float().notes == ()

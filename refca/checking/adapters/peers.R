@@ -91,9 +91,12 @@ while (length(line <- readLines(input, 1))) {
                  dimnames = list(NULL, names[[2]]))
   columns <- matrix(as.numeric(unlist(request$supplementary_columns)), nrow = n,
                     dimnames = list(names[[1]], NULL))
+  warned <- character()
+  note <- function(w) { warned <<- c(warned, conditionMessage(w)); invokeRestart("muffleWarning") }
   capture.output(reply <- tryCatch(
-    suppressWarnings(suppressMessages(adapters[[name]](x, request$axes, rows, columns))),
+    withCallingHandlers(suppressMessages(adapters[[name]](x, request$axes, rows, columns)), warning = note),
     error = function(e) list(error = conditionMessage(e))))
+  if (length(warned)) reply$warnings <- warned
   about <- list(name = name, version = packageDescription(name)$Version)
   cat(encode(c(list(id = request$id, implementation = about), reply)), "\n", sep = "")
   flush(stdout())

@@ -1,7 +1,6 @@
 """The adapters of the Python packages. Each is called as its documentation shows."""
 
 import sys
-import warnings
 from functools import partial
 from importlib.metadata import version
 from typing import Any
@@ -99,7 +98,7 @@ def mca(request: Request) -> Reply:
 def fanalysis(request: Request) -> Reply:
     from fanalysis.ca import CA
 
-    table, rows, _ = _frames(request)
+    table, rows, _ = (frame.astype(float) for frame in _frames(request))  # as its docs ask
     fit = CA(n_components=request["axes"]).fit(table.to_numpy())
     reply = {"eigenvalues": fit.eig_[0], "inertia_shares": fit.eig_[1] / 100}
     for side, own in ("rows", "row"), ("columns", "col"):
@@ -123,7 +122,6 @@ ADAPTERS: dict[str, Any] = {
 }
 
 if __name__ == "__main__":
-    warnings.simplefilter("ignore")
     peer = PEERS[sys.argv[1]]
     __import__(peer.module)  # so that a package that cannot load is not taken to refuse tables
     serve(ADAPTERS[sys.argv[1]], name=peer.package, version=version(peer.package))

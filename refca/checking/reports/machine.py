@@ -5,12 +5,20 @@ from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from refca.checking.reports import summary
-from refca.checking.reports.causes import causes
+from refca.checking.reports.choices import causes_of
 from refca.checking.rule.verdict import Finding, Verdict
 from refca.checking.running.run import Run
 from refca.tables.labels import printable
 
 FORMAT = 1
+TAGS = {
+    "passed": None,
+    "failed": "failure",
+    "broken": "error",
+    "not run": "error",
+    "unsupported": "skipped",
+    "not judged": "skipped",
+}
 
 
 def as_json(runs: list[Run]) -> str:
@@ -22,6 +30,8 @@ def _run(run: Run) -> dict[str, Any]:
     return {
         "name": run.name,
         "version": run.version,
+        "precision": run.precision.arithmetic,
+        "digits": run.precision.digits,
         "passed": run.passed,
         "levels": {
             level: {
@@ -32,16 +42,19 @@ def _run(run: Run) -> dict[str, Any]:
         },
         "causes": [
             {"cause": cause.title, "cases": [case.id for case in cause.cases]}
-            for cause in causes(run.failures)
+            for cause in causes_of(run)
         ],
         "stale": run.stale,
+        "required_but_never_reported": run.never_reported,
         "not_reported": run.not_reported,
         "cases": [
             {
                 "id": verdict.case.id,
                 "level": verdict.case.level,
                 "outcome": verdict.outcome,
-                "known": run.known.get(verdict.case.id),
+                "known": run.known.excuse(verdict),
+                "objections": run.objections_to(verdict),
+                "warnings": verdict.warnings,
                 "reason": verdict.reason,
                 "digits": verdict.digits,
                 "judged": verdict.judged,
@@ -62,14 +75,18 @@ def as_junit(runs: list[Run]) -> str:
     root = Element("testsuites")
     for run in runs:
         suite = SubElement(root, "testsuite", name=printable(summary.title(run)))
+        properties = SubElement(suite, "properties")
+        SubElement(properties, "property", name="precision", value=str(run.precision))
         for verdict in run.verdicts:
             _test(suite, f"refca.{verdict.case.level}", verdict.case.id, *_problem(run, verdict))
         # What fails a run without failing a case must show too.
         for entry in run.stale:
             _test(suite, "refca.known-failures", entry, "failure", entry)
+        for path in run.never_reported:
+            _test(suite, "refca.required", path, "failure", f"no case reports {path}")
         if run.judged_nothing:
             _test(suite, "refca.run", "something is judged", "failure", summary.conclusion(run))
-        suite.set("tests", str(len(suite)))
+        suite.set("tests", str(len(suite.findall("testcase"))))
         for attribute, tag in ("failures", "failure"), ("errors", "error"), ("skipped", "skipped"):
             suite.set(attribute, str(len(suite.findall(f"*/{tag}"))))
     indent(root)
@@ -77,10 +94,12 @@ def as_junit(runs: list[Run]) -> str:
 
 
 def _problem(run: Run, verdict: Verdict) -> tuple[str | None, str]:
-    if verdict.case.id in run.known:
-        return "skipped", f"known failure: {run.known[verdict.case.id]}"
-    tags = {"failed": "failure", "broken": "error", "not run": "error", "unsupported": "skipped"}
-    return tags.get(verdict.outcome), f"{verdict.explanation}\n{run.rerun(verdict.case)}"
+    objections, tag = run.objections_to(verdict), TAGS[verdict.outcome]
+    if objections:
+        tag = "error" if tag == "error" else "failure"
+    elif reason := run.known.excuse(verdict):
+        return "skipped", f"known failure: {reason}"
+    return tag, "\n".join(filter(None, [*objections, verdict.explanation, run.rerun(verdict.case)]))
 
 
 def _test(suite: Element, group: str, name: str, tag: str | None, text: str) -> None:

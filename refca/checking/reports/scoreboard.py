@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from refca.checking.reports import summary
-from refca.checking.reports.causes import Cause, causes
+from refca.checking.reports.choices import causes_of, is_choice
+from refca.checking.rule.causes import Cause
 from refca.checking.running.run import Run
 from refca.output.document import Block, Document, Heading, Paragraph, Tabular
 
@@ -12,8 +13,9 @@ COLUMNS = "Kind", "Cases", "Cause", "Smallest table", "What it gives"
 
 def scoreboard(runs: list[Run]) -> Document:
     legend = Paragraph(
-        "For each level of refca's conformance suite: the cases passed, and the median number of "
-        "correct digits in the eigenvalues and coordinates, from 0 to 16, where it gave any."
+        "For each level of refca's conformance suite: the cases passed, out of those that could "
+        "be judged, and the median number of correct digits in the eigenvalues and coordinates, "
+        "from 0 to 16, where it gave any."
     )
     sections = [block for run in runs for block in _section(run)]
     return Document([legend, summary.side_by_side(runs), *sections], "Scoreboard")
@@ -22,14 +24,16 @@ def scoreboard(runs: list[Run]) -> Document:
 def _section(run: Run) -> Iterator[Block]:
     yield Heading(summary.title(run))
     yield Paragraph(summary.conclusion(run))
-    if lines := [_line(run, cause) for cause in causes(run.failures)]:
+    if lines := [_line(run, cause) for cause in causes_of(run)]:
         yield Tabular([COLUMNS, *lines], is_prose=True)
+    yield from map(Paragraph, [*summary.objections(run), *summary.warnings_of(run)])
 
 
 def _line(run: Run, cause: Cause) -> list[str]:
-    kind, why = "fault", cause.title
-    if choice := summary.documented_choice(run, cause):
-        kind, why = "documented choice", choice
+    kind = "documented choice" if is_choice(run, cause) else "fault"
+    why = cause.title
+    if cause.finding.closeness and not is_choice(run, cause):
+        why = f"{cause.finding.closeness}: {why}"
     if cause.finding.clause == "P4":
         kind = "broken adapter"
     case = cause.cases[0]

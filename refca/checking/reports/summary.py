@@ -1,14 +1,17 @@
 """What every report for people says about a run."""
 
 import json
+from collections import defaultdict
+from collections.abc import Iterator
 
 from refca.checking.adapters import PEERS
-from refca.checking.reports.causes import Cause
-from refca.checking.rule.form import AXIS_DROPPED
 from refca.checking.running.run import Run
 from refca.checking.suite.case import Case
 from refca.digits import score
 from refca.output.document import Tabular
+from refca.tables.labels import counted, listed
+
+MOST_WARNINGS = 5
 
 
 def side_by_side(runs: list[Run]) -> Tabular:
@@ -19,7 +22,7 @@ def side_by_side(runs: list[Run]) -> Tabular:
         line = [title(run)]
         for level in levels:
             counts = run.counts(level)
-            tried = counts.total() - counts["unsupported"]
+            tried = counts.total() - counts["unsupported"] - counts["not judged"]
             line += [f"{counts['passed']}/{tried}", score(run.digits(level)[0])]
         grid.append(line)
     return Tabular(grid)
@@ -32,9 +35,28 @@ def title(run: Run) -> str:
     return run.version or run.name
 
 
-def documented_choice(run: Run, cause: Cause) -> str:
-    """If a failure comes of a choice that the package documents, that choice."""
-    return PEERS[run.name].choice if run.name in PEERS and cause.title == AXIS_DROPPED else ""
+def warnings_of(run: Run) -> Iterator[str]:
+    """The program's own, the commonest first."""
+    cases = defaultdict(list)
+    for verdict in run.verdicts:
+        for warning in verdict.warnings:
+            cases[warning].append(verdict.case.id)
+    for warning in sorted(cases, key=lambda warning: -len(cases[warning]))[:MOST_WARNINGS]:
+        yield f"It warns on {on_cases(cases[warning])}: {warning}"
+
+
+def objections(run: Run) -> Iterator[str]:
+    """What fails a run, apart from the outcomes of its cases."""
+    for entry in run.stale:
+        yield f"Stale known failure: {entry}."
+    for objection, ids in run.objections.items():
+        yield f"On {on_cases(ids)}, {objection}."
+    if run.never_reported:
+        yield f"No case reports {listed(run.never_reported)}, as required."
+
+
+def on_cases(ids: list[str]) -> str:
+    return ids[0] + (f" and {counted(len(ids) - 1, 'other case')}" if len(ids) > 1 else "")
 
 
 def table_of(case: Case) -> str:
@@ -52,7 +74,12 @@ def table_of(case: Case) -> str:
 def conclusion(run: Run) -> str:
     counts = run.counts()
     tally = ", ".join(f"{count} {outcome}" for outcome, count in counts.most_common())
+    if not run.precision.is_full:
+        tally += f", at the precision {run.precision}"
     if run.judged_nothing:
         return f"FAILED: nothing was judged ({tally})."
-    stale = ", and the known failures are stale" if run.stale else ""
-    return f"{'PASSED' if run.passed else 'FAILED'}: {tally}{stale}."
+    if run.stale:
+        tally += ", and the known failures are stale"
+    if run.objections or run.never_reported:
+        tally += ", and it falls short of what is known or required"
+    return f"{'PASSED' if run.passed else 'FAILED'}: {tally}."

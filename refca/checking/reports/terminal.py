@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from refca.checking.reports import summary
-from refca.checking.reports.causes import Cause, causes
+from refca.checking.reports.choices import causes_of, is_choice
+from refca.checking.rule.causes import Cause
 from refca.checking.running.run import Run
 from refca.digits import score
 from refca.output.document import Block, Document, Heading, Lines, Paragraph, Tabular, Unbroken
@@ -25,7 +26,7 @@ def _section(run: Run, by_case: bool) -> Iterator[Block]:
     if by_case:
         yield _cases(run)
     yield _levels(run)
-    found = causes(run.failures)
+    found = causes_of(run)
     for number, cause in enumerate(found[:MOST_CAUSES], 1):
         yield Lines(list(_cause(run, number, cause)))
     if len(found) > MOST_CAUSES:
@@ -57,8 +58,8 @@ def _cause(run: Run, number: int, cause: Cause) -> Iterator[str]:
         yield f"{start}: {cause.title}."
     yield f"   Smallest: {smallest.id}, {summary.table_of(smallest)}"
     yield f"   {finding}"
-    if choice := summary.documented_choice(run, cause):
-        yield f"   This is a documented choice: {choice}."
+    if is_choice(run, cause):
+        yield "   This is a documented choice."
     if cause.other_quantities:
         yield f"   Also wrong there: {_briefly(cause.other_quantities)}"
     if others:
@@ -68,15 +69,20 @@ def _cause(run: Run, number: int, cause: Cause) -> Iterator[str]:
 
 
 def _remarks(run: Run) -> Iterator[str]:
-    for entry in run.stale:
-        yield f"Stale known failure: {entry}."
-    for outcome in "unsupported", "not run":
+    objections = list(summary.objections(run))
+    yield from objections[:MOST_CAUSES]
+    if len(objections) > MOST_CAUSES:
+        yield f"There are {len(objections) - MOST_CAUSES} more such lines: see --format json."
+    if any(failure.outcome is None for failure in run.known.failures.values()):
+        yield "Some known failures pin nothing, as in format 1: add --write-known-failures once."
+    yield from summary.warnings_of(run)
+    for outcome in "unsupported", "not judged", "not run":
         if reasons := [verdict.reason for verdict in run.verdicts if verdict.outcome == outcome]:
             yield f"{outcome.capitalize()}: {counted(len(reasons), 'case')}; {reasons[0]}."
     if unjudged := sum(bool(verdict.not_judged) for verdict in run.verdicts):
         yield (
-            f"Not judged: some quantities of {counted(unjudged, 'case')}, which are "
-            "undefined or smaller than their tolerance."
+            f"Some quantities of {counted(unjudged, 'case')} are undefined or smaller than their "
+            "tolerance, and were not judged."
         )
     if run.not_reported and not run.judged_nothing:
         yield f"Not reported: {_briefly(run.not_reported)}."

@@ -1,4 +1,4 @@
-"""The comparison rule: the verdict on a reply to a case (C1 to C8)."""
+"""The comparison rule: the verdict on a reply to a case (C1 to C8, and C10)."""
 
 import math
 from collections.abc import Iterator
@@ -9,10 +9,11 @@ import numpy as np
 
 from refca.checking.rule import form
 from refca.checking.rule.diagnosis import Diagnosis, Evidence
+from refca.checking.rule.precision import FULL, Precision
 from refca.checking.rule.reference import COORDINATES, Reference
 from refca.checking.rule.reply import Reply, read_reply
 from refca.checking.rule.symptoms import diagnose_program
-from refca.checking.rule.verdict import Finding, Verdict
+from refca.checking.rule.verdict import REFUSAL, Finding, Verdict
 from refca.checking.suite.case import Case
 from refca.results.floats import as_digits, correct_digits, with_axes
 from refca.results.quantities import SIDES, Quantity
@@ -20,24 +21,37 @@ from refca.tables.entries import Array
 
 NEGATIVE_ACCEPTED = "a table with a negative entry is analysed, not refused"
 
+MOST_WARNINGS = 10
 ASTRAY = 0.01  # the squared sine of an angle between two axes
 
 # What all else follows from. It is compared first, so that the first finding is the root one.
 ESSENTIAL = "eigenvalues", *(path for side in SIDES for path in COORDINATES[side])
 
 
-def judge(case: Case, tree: dict[str, Any]) -> Verdict:
+def judge(case: Case, tree: dict[str, Any], precision: Precision = FULL) -> Verdict:
+    return replace(_verdict(case, tree, precision), warnings=_warnings(tree))
+
+
+def _verdict(case: Case, tree: dict[str, Any], precision: Precision) -> Verdict:
+    if obstacle := precision.obstacle(case):
+        return Verdict(case, "not judged", reason=obstacle)
     if tree.get("unsupported") not in (None, False):
         return Verdict(case, "unsupported", reason=_line(tree["unsupported"]))
     if tree.get("error") is not None:
         return _of_refusal(case, _line(tree["error"]))
     if case.refusal == "required":
-        detail = "got a result, expected an error"
-        return Verdict(
-            case, "failed", [Finding("C7", "", detail, Diagnosis(cause=NEGATIVE_ACCEPTED))]
-        )
+        warned = "".join(f" and the warning {text!r}" for text in _warnings(tree)[:1])
+        detail = f"got a result{warned}, expected an error"
+        cause = Diagnosis(cause=NEGATIVE_ACCEPTED)
+        return Verdict(case, "failed", [Finding("C7", "", detail, cause, flaw="accepted")])
     with np.errstate(all="ignore"):
-        return _of_result(case, read_reply(case.request, tree))
+        return _of_result(case, read_reply(case.request, tree), precision)
+
+
+def _warnings(tree: dict[str, Any]) -> list[str]:
+    given = tree.get("warnings") or []
+    texts = given if isinstance(given, list) else [given]
+    return list(dict.fromkeys(map(_line, texts[:MOST_WARNINGS])))
 
 
 def _line(message: Any) -> str:
@@ -46,24 +60,27 @@ def _line(message: Any) -> str:
 
 def _of_refusal(case: Case, message: str) -> Verdict:
     if case.refusal != "wrong":
-        return Verdict(case, "passed", judged=["refusal"])
+        return Verdict(case, "passed", judged=[REFUSAL])
     cause = Diagnosis(cause=f"an error on a valid table: {message.rstrip('.')}")
-    return Verdict(case, "failed", [Finding("C7", "", f"got the error {message!r}", cause)])
+    finding = Finding("C7", "", f"got the error {message!r}", cause, flaw="refused")
+    return Verdict(case, "failed", [finding])
 
 
-def _of_result(case: Case, reply: Reply) -> Verdict:
-    reference = Reference(case, reply.values)
+def _of_result(case: Case, reply: Reply, precision: Precision) -> Verdict:
+    reference = Reference(case, reply.values, precision)
     compared = list(_compared(reference))
     judged = [each.quantity.path for each in compared if _is_judged(each)]
     not_judged = [each.quantity.path for each in compared if not _is_judged(each)]
     digits = _digits(reference)
     wrong = [each for each in compared if each.is_wrong.any()]
     if wrong:  # C2 allows a shift, though it still costs digits
-        shifted = Reference(case, reply.values, shifted=True)
+        shifted = Reference(case, reply.values, precision, shifted=True)
         still_wrong = [each for each in _compared(shifted) if each.is_wrong.any()]
         if len(still_wrong) < len(wrong):
             reference, wrong = shifted, still_wrong
     findings = [*form.flaws(reply, reference), *_findings(wrong, reference)]
+    if not findings and (need := form.unmet_need(case, reply, reference)):
+        return Verdict(case, "unsupported", [], digits, judged, not_judged, need)
     return Verdict(case, "failed" if findings else "passed", findings, digits, judged, not_judged)
 
 
@@ -74,6 +91,8 @@ def _compared(reference: Reference) -> Iterator[Evidence]:
             continue
         quantity, got, right = reference.vocabulary[path], reference.got[path], reference(path)
         tolerance = quantity.allowed_error(reference, reference.allowed)
+        if not quantity.is_count:
+            tolerance = tolerance + reference.precision.last_digit(right)
         truth = quantity.truth(reference)
         if path == "rank":  # it may leave out the axes below τ (C4)
             right = np.asarray(np.clip(np.nan_to_num(got.round()), reference.visible_axes, right))

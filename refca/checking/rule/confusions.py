@@ -52,7 +52,7 @@ CONFUSIONS = (
     Confusion("singular_values", "λ for √λ: eigenvalues, not singular values", lambda x, t: x**2),
     Confusion("eigenvalues", "λ² for λ: the eigenvalues are squared", lambda x, t: x**2),
     Confusion("eigenvalues singular_values", TRIVIAL_AXIS, lambda x, t: np.append(1, x[:-1])),
-    Confusion("total_inertia rank", TRIVIAL_AXIS, lambda x, t: x + 1),
+    Confusion("total_inertia", TRIVIAL_AXIS, lambda x, t: x + 1),
     Confusion("eigenvalues", "shares of inertia, not eigenvalues",
               lambda x, t: t.by_axis("inertia_shares")),
     Confusion("eigenvalues total_inertia inertias",

@@ -28,6 +28,7 @@ FACTORS = CONSTANT_FACTOR, AXIS_FACTORS  # the last resorts, in that order
 CLOSE = 1 / 300  # of the error: what a mistake may leave unexplained, besides the slack
 ODDS = 100  # against so close a fit by chance
 LARGEST_PLAIN_FACTOR = 20
+NEARLY_ONE = 1e-5
 
 
 @dataclass(frozen=True)
@@ -124,16 +125,19 @@ def _by_factors(evidence: Evidence) -> Diagnosis:
     right, is_point_by_axis = evidence.right, evidence.quantity.is_point_by_axis
     sizes = np.where(evidence.is_telling & (np.abs(right) > evidence.slack), np.abs(right), 0)
     factor = _factors(evidence, by_axis=False)
+    if evidence.quantity.is_count or not np.nan_to_num(evidence.got).any():
+        return Diagnosis()
     if evidence.fits(right * factor):
         # One axis, or tied ones, cannot tell one factor from a factor for each.
         tested = evidence.truth.sigma[sizes.any(axis=0)] if is_point_by_axis else sizes[sizes > 0]
         is_shown = evidence.shows(right * (factor if _differ(tested) else _plain(factor)))
+        is_shown &= _is_past_rounding(factor)
         fits = FACTORS if is_point_by_axis else (CONSTANT_FACTOR,)
         return Diagnosis(fits, CONSTANT_FACTOR if is_shown else None, (float(factor),))
     factors = _factors(evidence, by_axis=True)
     if is_point_by_axis and evidence.fits(right * factors):
         has_points = np.count_nonzero(sizes, axis=0).max() > 2  # two centred ones always fit
-        is_shown = has_points and evidence.shows(right * factors)
+        is_shown = has_points and _is_past_rounding(factors) and evidence.shows(right * factors)
         found = tuple(factors[np.isfinite(factors)].tolist())
         return Diagnosis((AXIS_FACTORS,), AXIS_FACTORS if is_shown else None, found)
     return Diagnosis()
@@ -144,6 +148,11 @@ def _factors(evidence: Evidence, by_axis: bool) -> Array:
     got, right = (np.where(evidence.is_telling, x, 0) for x in (evidence.got, evidence.right))
     over = 0 if by_axis and got.ndim else None
     return np.asarray((got * right).sum(axis=over) / (right * right).sum(axis=over))
+
+
+def _is_past_rounding(factors: Array) -> bool:
+    """Coarse arithmetic scales a whole axis by the error in its length."""
+    return bool((np.abs(factors - 1) > NEARLY_ONE).any())
 
 
 def _differ(values: Array) -> bool:

@@ -15,7 +15,7 @@ from refca.checking.rule.symptoms import NOT_A_NUMBER
 from refca.checking.rule.verdict import Finding, Verdict
 from refca.checking.suite.case import Case
 
-OVERFLOW = "wrong on large counts only, as when integers overflow past 2³¹ or 2⁶³"
+OVERFLOW = "wrong on large counts only, as when sums or products overflow"
 
 GROSS = 2  # a value with fewer correct digits has more wrong with it than its precision
 PLAIN = 1e-3  # a table whose masses and inertia are above this is not a hard one

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from refca.analysis import solve
+from refca.checking.rule.precision import COARSENESS, FULL, Precision
 from refca.checking.suite.case import Case
 from refca.checking.suite.requests import posed
 from refca.results.floats import as_floats, with_axes
@@ -28,8 +29,11 @@ def nearest_orthogonal(columns: Array) -> Array:
 class Reference:
     """Call it with a path of the vocabulary. It has null axes where the reply, `got`, has."""
 
-    def __init__(self, case: Case, got: dict[str, Array], shifted: bool = False) -> None:
-        assert case.expected is not None and case.tolerances is not None
+    def __init__(
+        self, case: Case, got: dict[str, Array], precision: Precision, shifted: bool = False
+    ) -> None:
+        assert case.expected is not None
+        self.precision = precision
         self.request, self.vocabulary = case.request, case.method.vocabulary
         self.got, self._stored = got, flattened(case.expected, case.method.parts)
         self._values: dict[str, Array] = {}
@@ -41,7 +45,10 @@ class Reference:
         self.known_axes = self._count if stored == self.rank else stored
         self.known_eigenvalues = self._count if listed == self.rank else listed
 
-        tau, groups = case.tolerances["eigenvalues"], case.tolerances["groups"]
+        tolerances = precision.tolerances(case)
+        tau, groups = tolerances["eigenvalues"], tolerances["groups"]
+        # How many times as much float32's rounding could explain.
+        self.float32_ratio = COARSENESS["float32"] * FULL.tolerances(case)["eigenvalues"] / tau
         angles = np.array([group["tolerance"] for group in groups for _ in group["axes"]])
         angles = with_axes(angles, self._count, np.inf)
         self.allowed = Allowance(tau, 1, np.full(self._count, tau), angles)
@@ -50,6 +57,8 @@ class Reference:
         for group in groups:
             if group["axes"][-1] <= stored:
                 self._fit(np.array(group["axes"]) - 1)
+            else:
+                self.known_axes = min(self.known_axes, group["axes"][0] - 1)
         self._shifts = {side: self._shift(side) for side in SIDES if shifted}
 
     def __call__(self, path: str) -> Array:

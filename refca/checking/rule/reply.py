@@ -14,6 +14,8 @@ from refca.results.trees import flattened
 from refca.tables.entries import Array
 
 AT_THE_ORIGIN = 1e-6  # as far as an empty point must be
+# The keys beside the vocabulary: those of P3, and those that `refca analyze --format json` adds.
+ENVELOPE = "protocol id implementation warnings error unsupported backend digits notes exact"
 
 
 @dataclass
@@ -24,11 +26,18 @@ class Reply:
     misshapen: dict[str, str] = field(default_factory=dict)
     misplaced: dict[str, float] = field(default_factory=dict)  # a value given to an empty point
     mislabelled: list[str] = field(default_factory=list)
+    unknown: list[str] = field(default_factory=list)
 
 
 def read_reply(request: Request, tree: dict[str, Any]) -> Reply:
     method, filled, reply = method_of(request), filled_points(request), Reply()
     given = flattened(tree, method.parts)
+    known = {*ENVELOPE.split(), *method.vocabulary, *(f"{part}.labels" for part in filled)}
+    for path, value in given.items():
+        if path in method.parts and value not in (None, []):
+            reply.misshapen[path] = "it should be an object that holds quantities"
+        elif path not in known and path not in method.parts:
+            reply.unknown.append(path)
     for part, labels in labels_of(request).items():
         allowed = None, labels, np.compress(filled[part], np.array(labels, dtype=object)).tolist()
         if given.get(f"{part}.labels") not in allowed:

@@ -16,7 +16,6 @@ ROUNDED = "the values are rounded before they are reported: see --digits"
 SINGLE_PRECISION = "single precision: see --precision float32"
 UNCONVERGED = "an iterative or randomized solver that stops before it has converged"
 
-FLOAT32 = 2.0**29  # times as coarse as float64
 SAMPLE = 200  # values are enough to show how many digits they were given
 SHORTEST, LONGEST = 3, 14  # a value with fewer or more digits shows nothing of rounding
 
@@ -28,18 +27,20 @@ def diagnose_program(evidence: Evidence, reference: Reference) -> Diagnosis:
     if not np.isfinite(got[is_wrong]).all():
         return Diagnosis(cause=NOT_A_NUMBER)
 
-    if _is_float32(got) and (errors <= FLOAT32 * tolerance)[is_wrong].all():
+    if _is_float32(got) and (errors <= reference.float32_ratio * tolerance)[is_wrong].all():
         return _unless_mistaken(SINGLE_PRECISION, evidence)
 
     digits, rounding = _rounding(got)
     may_be_rounded = digits <= LONGEST and (errors <= tolerance + rounding)[is_wrong].all()
     if SHORTEST <= digits <= LONGEST:
         if may_be_rounded:
-            return Diagnosis((ROUNDED,), ROUNDED)
+            return Diagnosis((ROUNDED,), None if digits >= 7 and _prints_float32(got) else ROUNDED)
         evidence = replace(evidence, slack=tolerance + rounding)
 
     if evidence.quantity.is_point_by_axis and not is_wrong[:, : reference.visible_axes].any():
-        return _unless_mistaken(NULL_AXIS, evidence)
+        spurious = reference.got.get("eigenvalues", np.zeros(0))[reference.visible_axes :]
+        if not (spurious > 2 * reference.allowed.tau).any():  # or else that is the first mistake
+            return _unless_mistaken(NULL_AXIS, evidence)
     if evidence.quantity.path == "eigenvalues" and _is_unconverged(evidence, reference):
         return Diagnosis(cause=UNCONVERGED)
     found = diagnose(evidence)
@@ -73,6 +74,12 @@ def _is_float32(values: Array) -> bool:
     sample = _sample(values)
     is_long = np.frexp(sample)[0] * 2**12 % 1 != 0
     return bool((sample.astype(np.float32) == sample).all() and is_long.any())
+
+
+def _prints_float32(values: Array) -> bool:
+    """Whether each is the shortest decimal of a float32, which many languages would print."""
+    sample = _sample(values)
+    return bool((sample.astype(np.float32).astype(str).astype(float) == sample).all())
 
 
 def _is_unconverged(eigenvalues: Evidence, reference: Reference) -> bool:

@@ -8,8 +8,9 @@ from refca.checking.rule.diagnosis import FACTORS, Diagnosis
 from refca.checking.suite.case import Case
 from refca.tables.labels import counted
 
-Outcome = Literal["passed", "failed", "broken", "unsupported", "not run"]
+Outcome = Literal["passed", "failed", "broken", "unsupported", "not judged", "not run"]
 
+REFUSAL = "refusal"  # what is judged of a table that is rightly refused
 MOST_FACTORS = 4
 
 
@@ -23,9 +24,15 @@ class Finding:
     diagnosis: Diagnosis = field(default_factory=Diagnosis)
     digits: float | None = None  # that are right in the worst value, if a value is what is wrong
     needed: float | None = None  # there; None if it must be exact
+    flaw: str = ""  # in a few words, if it is not a value that is wrong
 
     def __str__(self) -> str:
         return f"{self.detail} ({self.clause})"
+
+    @property
+    def subject(self) -> str:
+        """What is wrong, in words that stay the same from run to run."""
+        return ": ".join(filter(None, [self.quantity, self.flaw])) or "the reply"
 
     @property
     def cause(self) -> str | None:
@@ -61,6 +68,15 @@ class Verdict:
     judged: list[str] = field(default_factory=list)
     not_judged: list[str] = field(default_factory=list)
     reason: str = ""  # why it was not judged at all
+    warnings: list[str] = field(default_factory=list)  # the program's own
+
+    @property
+    def is_judged(self) -> bool:
+        return self.outcome in ("passed", "failed")
+
+    @property
+    def reported(self) -> list[str]:
+        return [path for path in (*self.judged, *self.not_judged) if path != REFUSAL]
 
     @property
     def is_failure(self) -> bool:

@@ -1,30 +1,37 @@
 """A run: the verdicts on one implementation, and what they add up to."""
 
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
 from refca.checking.rule.comparison import judge
 from refca.checking.rule.diagnosis import Diagnosis
+from refca.checking.rule.precision import FULL, Precision
 from refca.checking.rule.verdict import Finding, Verdict
+from refca.checking.running.known import Known
 from refca.checking.running.process import Broken, TimedOut
+from refca.checking.running.required import left_out
 from refca.checking.suite.case import Case
+from refca.tables.labels import listed
 
-Ask = Callable[[dict[str, Any]], dict[str, Any]]
+# From a request to its reply; or to None, if a file of replies has none for it.
+Ask = Callable[[dict[str, Any]], dict[str, Any] | None]
 
 
 @dataclass
 class Run:
     name: str
-    selector: str  # the words after `refca check` that name the implementation
+    selector: str  # the words after `refca check` that name the implementation and its precision
+    precision: Precision = FULL
+    known: Known = field(default_factory=Known)
+    required: tuple[str, ...] = ()
     version: str = ""
     verdicts: list[Verdict] = field(default_factory=list)
-    known: dict[str, str] = field(default_factory=dict)  # the reason for each known failure
-    stale: list[str] = field(default_factory=list)  # what is wrong with the known-failures file
-    repeat: str = ""  # the command that tries it again, if its cases are not the suite's
-    _breaks: Counter[bool] = field(default_factory=Counter)  # by whether it was a time-out
+    reruns: dict[str, str] = field(default_factory=dict)  # for cases that are not the suite's
+    time_outs: int = 0
+    _breaks: int = 0
     _has_replied: bool = False
 
     def try_case(self, ask: Ask, case: Case) -> Verdict:
@@ -33,37 +40,71 @@ class Run:
         try:
             reply = ask(case.request)
         except Broken as broken:
-            self._breaks[isinstance(broken, TimedOut)] += 1
+            self._breaks += 1
+            self.time_outs += isinstance(broken, TimedOut)
             cause, evidence = broken.args
             return Verdict(case, "broken", [Finding("P4", "", evidence, Diagnosis(cause=cause))])
+        if reply is None:
+            return Verdict(case, "not run", reason="the file has no reply with that id")
         self._has_replied = True
         if about := reply.get("implementation"):
-            self.version = " ".join(
-                map(str, about.values() if isinstance(about, dict) else [about])
-            )[:80]
-        return judge(case, reply)
+            words = about.values() if isinstance(about, dict) else [about]
+            self.version = " ".join(map(str, words))[:80]
+        return judge(case, reply, self.precision)
 
     @property
     def has_given_up(self) -> bool:
         """Waiting out every case would take too long, and teach nothing more."""
         if self._has_replied:
-            return self._breaks[True] >= 10
-        return self._breaks[True] >= 2 or self._breaks.total() >= 10
+            return self.time_outs >= 10
+        return self.time_outs >= 2 or self._breaks >= 10
 
     @property
     def failures(self) -> list[Verdict]:
         """Those that are not known."""
-        return [v for v in self.verdicts if v.is_failure and v.case.id not in self.known]
+        return [v for v in self.verdicts if v.is_failure and not self.known.excuse(v)]
+
+    @property
+    def stale(self) -> list[str]:
+        """The entries of the known failures that no longer hold."""
+        unmatched = self.known.unmatched(verdict.case.id for verdict in self.verdicts)
+        mended = filter(self.known.is_stale, self.verdicts)
+        return [
+            *(f"{id} matches no case" for id in unmatched),
+            *(f"{verdict.case.id} no longer fails: it is {verdict.outcome}" for verdict in mended),
+        ]
+
+    def objections_to(self, verdict: Verdict) -> list[str]:
+        """What fails the run on a case, whatever its outcome."""
+        lacking = left_out(self.required, verdict)
+        required = [f"it does not report {listed(lacking, 4)}, as required"] if lacking else []
+        return [*self.known.regressions(verdict), *required]
+
+    @property
+    def objections(self) -> dict[str, list[str]]:
+        """Each with the ids of its cases."""
+        cases = defaultdict(list)
+        for verdict in self.verdicts:
+            for objection in self.objections_to(verdict):
+                cases[objection].append(verdict.case.id)
+        return dict(cases)
+
+    @property
+    def never_reported(self) -> list[str]:
+        """Of the quantities that are required."""
+        reported = {path for verdict in self.verdicts for path in verdict.reported}
+        return [path for path in self.required if path not in reported]
 
     @property
     def judged_nothing(self) -> bool:
         """Refusing bad input is not enough: some valid table must have been put to the test."""
         valid = [verdict for verdict in self.verdicts if verdict.case.refusal == "wrong"]
-        return not any(v.outcome in ("passed", "failed") for v in valid or self.verdicts)
+        return not any(verdict.is_judged for verdict in valid or self.verdicts)
 
     @property
     def passed(self) -> bool:
-        return not (self.failures or self.stale or self.judged_nothing or self.counts()["not run"])
+        is_incomplete = self.judged_nothing or self.counts()["not run"] or self.never_reported
+        return not (self.failures or self.stale or self.objections or is_incomplete)
 
     @property
     def levels(self) -> list[str]:
@@ -71,7 +112,7 @@ class Run:
 
     def counts(self, level: str | None = None) -> Counter[str]:
         return Counter(
-            "known" if verdict.case.id in self.known else verdict.outcome
+            "known" if self.known.excuse(verdict) else verdict.outcome
             for verdict in self.verdicts
             if level in (None, verdict.case.level)
         )
@@ -83,11 +124,9 @@ class Run:
 
     @property
     def not_reported(self) -> list[str]:
-        seen = {
-            path for verdict in self.verdicts for path in (*verdict.judged, *verdict.not_judged)
-        }
+        reported = {path for verdict in self.verdicts for path in verdict.reported}
         every = (path for verdict in self.verdicts for path in verdict.case.method.vocabulary)
-        return [path for path in dict.fromkeys(every) if path not in seen]
+        return [path for path in dict.fromkeys(every) if path not in reported]
 
     def rerun(self, case: Case) -> str:
-        return self.repeat or f"refca check {self.selector} --case {case.id}"
+        return self.reruns.get(case.id) or f"refca check {self.selector} --case {case.id}"

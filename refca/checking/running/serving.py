@@ -2,6 +2,7 @@
 
 import json
 import sys
+import warnings
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from dataclasses import dataclass
@@ -18,13 +19,17 @@ def answer(implementation: Implementation, request: str, /, **about: Any) -> str
     """An exception is a refusal, NotImplementedError means unsupported, and arrays become lists."""
     parsed = json.loads(request)
     id = parsed["id"]
-    try:
-        with redirect_stdout(sys.stderr):
+    with redirect_stdout(sys.stderr), warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", RuntimeWarning)
+        warnings.simplefilter("always", UserWarning)
+        try:
             reply = implementation(parsed)
-    except NotImplementedError as error:
-        reply = {"unsupported": str(error)}
-    except Exception as error:
-        reply = {"error": f"{type(error).__name__}: {error}".removesuffix(": ")}
+        except NotImplementedError as error:
+            reply = {"unsupported": str(error)}
+        except Exception as error:
+            reply = {"error": f"{type(error).__name__}: {error}".removesuffix(": ")}
+    if caught:
+        about["warnings"] = [str(warning.message) for warning in caught]
     return ujson.dumps({**reply, **about, "id": id}, default=_plain)
 
 

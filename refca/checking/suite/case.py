@@ -1,7 +1,7 @@
 """A conformance case: a request, the right answer and its tolerances, stored as plain JSON."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,7 @@ class Case:
     refusal: str  # "required", "allowed" or "wrong"
     expected: dict[str, Any] | None
     tolerances: dict[str, Any] | None
+    needs: list[str] = field(default_factory=list)  # it is unsupported without one of these
 
     @property
     def method(self) -> Method:
@@ -50,5 +51,6 @@ class Case:
         lines = [
             f'"{key}": {json.dumps(value, ensure_ascii=False, separators=(",", ":"))}'
             for key, value in {"format": FORMAT, **asdict(self)}.items()
+            if value != []
         ]
         return "{\n" + ",\n".join(lines) + "\n}\n"

@@ -15,7 +15,10 @@ FOLDER = next(p for p in (_PACKAGE / "conformance", _PACKAGE.parent / "conforman
 
 
 def read_json(path: Path, kind: str, version: int, **options: Any) -> dict[str, Any]:
-    """The object in a file that fits the schema of its kind, without its format version."""
+    """The object in a file that fits the schema of its kind, without its format version.
+
+    Any format up to `version` is read.
+    """
     options = {"object_pairs_hook": _without_repeats, "parse_constant": _no_number} | options
     try:
         if path.stat().st_size > MAX_BYTES:
@@ -27,8 +30,8 @@ def read_json(path: Path, kind: str, version: int, **options: Any) -> dict[str, 
         raise InputError(f"cannot read {path} as JSON: {error}") from None
     if not isinstance(content, dict):
         raise InputError(f"{path} is no {kind} file: it should hold a JSON object")
-    if str(found := content.pop("format", version)) != str(version):
-        raise InputError(f"{path} has format {found}, and this refca reads format {version}")
+    if str(found := content.pop("format", version)) not in map(str, range(1, version + 1)):
+        raise InputError(f"{path} has format {found}, and this refca reads up to format {version}")
     if flaw := _flaw({"format": version, **content}, kind):
         raise InputError(f"{path} is no {kind} file: {flaw}")
     return content

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from refca.analysis import solve
+from refca.checking.rule.precision import tolerances_of
 from refca.checking.suite.case import Case
 from refca.checking.suite.requests import Request, labelled_request, posed, shape_of
 from refca.digits import as_fraction
@@ -15,9 +16,8 @@ from refca.methods.method import Method
 from refca.output.export import decimals
 from refca.results.floats import as_floats
 from refca.results.result import Result
-from refca.results.tolerances import gaps, tau
+from refca.results.tolerances import tau
 from refca.results.trees import nested, reported
-from refca.tables.entries import Array
 from refca.tables.problem import Problem
 from refca.tables.table import Table
 
@@ -41,10 +41,10 @@ def make_case(
     return Case(*about, *_answer(request, result, lambda value: decimals(value, result.digits)))
 
 
-def own_case(request: Request, axes: int | None) -> Case:
-    """A user's table. If it is to have all its axes, and those are slow to prove, it has floats."""
+def own_case(request: Request, must_be_proven: bool) -> Case:
+    """A user's table. If it is slow to prove, and need not be, it has floats."""
     about = "table", ["C1", "C2"], "Any fault on this table."
-    result = solve(*posed(request), backend="auto") if axes is None else None
+    result = None if must_be_proven else solve(*posed(request), backend="auto")
     if result is None or result.backend == "exact":
         return make_case(request, *about)
     return Case(request["id"], *about, request, *_answer(request, result, as_floats))
@@ -53,13 +53,11 @@ def own_case(request: Request, axes: int | None) -> Case:
 def certificate(
     id: str, table: Table, rows: Table, columns: Table, axes: int | None, digits: int | None
 ) -> Case:
-    """The same, for the referee. JSON numbers are read as floats, so long decimals are scaled."""
+    """A user's table, for the referee. Long decimals, which JSON would round, are scaled."""
     request, catches = labelled_request(id, table, rows, columns, axes), "Any fault on this table."
     written, (counts, unit) = Table.of(request["table"]).whole, table.whole
     if written[1] != unit or not np.array_equal(written[0], counts):
-        request["table"] = labelled_request(id, replace(table, entries=counts), rows, columns)[
-            "table"
-        ]
+        request = labelled_request(id, replace(table, entries=counts), rows, columns, axes)
         catches += f" Its entries were multiplied by {unit}, which changes no axis (T12)."
     return make_case(request, "table", ["C1", "C2"], catches, digits)
 
@@ -105,21 +103,3 @@ def _answer(
 
 def _tolerances(request: Request, result: Result) -> dict[str, Any]:
     return tolerances_of(as_floats(result.eigenvalues), tau(*shape_of(request)))
-
-
-def tolerances_of(eigenvalues: Array, tau: float) -> dict[str, Any]:
-    """τ, and each group of close axes with its relative tolerance t (C1, C2)."""
-    groups: list[list[int]] = []
-    for k, value in enumerate(eigenvalues):
-        if k and eigenvalues[k - 1] - value < min(1e4 * tau, value):
-            groups[-1].append(k)
-        else:
-            groups.append([k])
-    angles = tau / np.maximum(gaps(eigenvalues, groups), 1e-300)
-    return {
-        "eigenvalues": tau,
-        "groups": [
-            {"axes": [k + 1 for k in group], "tolerance": float(angles[group[0]])}
-            for group in groups
-        ],
-    }

@@ -12,10 +12,10 @@ def check(
     programs: Programs, selection: Selection, gate: Gate, output: Output, reading: Reading
 ) -> None:
     """Run the conformance suite on other implementations."""
-    from refca.cli.check import steps
-
-    if output.listing:
-        steps.list_cases(steps.chosen_cases(selection, reading))
-        return
     require_consistent(programs, selection, gate, output)
+    from refca.cli.check import cases, steps
+
+    if output.listing or output.requests:
+        cases.show(cases.chosen(selection, reading), output)
+        return
     raise Exit(0 if steps.check(programs, selection, gate, output, reading) else 1)

@@ -19,11 +19,15 @@ class Programs:
 
     names: Annotated[Words, Argument(help=f"Any of {NAMES}.")] = None
     command: Annotated[Words, Option(metavar="CMD", help="Your own adapter. Repeatable.")] = None
+    replies: Annotated[
+        list[Path] | None,
+        Option(metavar="FILE", help="A file of replies to --requests. Repeatable."),
+    ] = None
     timeout: Annotated[float, Option(min=0.01, max=86_400, help="Seconds for each reply.")] = 20
 
     @property
     def count(self) -> int:
-        return len(self.names or ()) + len(self.command or ())
+        return len(self.names or ()) + len(self.command or ()) + len(self.replies or ())
 
 
 @dataclass(frozen=True)
@@ -38,20 +42,27 @@ class Selection:
         Option(metavar="ID", help="An id, a pattern like 'ties/*', or a saved case. Repeatable."),
     ] = None
     table: Annotated[
-        Path | None,
-        Option(metavar="FILE", help="Use this table instead. The last options below read it."),
+        list[Path] | None,
+        Option(
+            metavar="FILE", help="Use this table instead, read by the last options. Repeatable."
+        ),
     ] = None
     axes: Annotated[
-        int | None, Option(metavar="K", min=1, help="Ask for only so many axes of that table.")
+        int | None, Option(metavar="K", min=1, help="Ask for only so many axes of each table.")
     ] = None
     fuzz: Annotated[int, Option(metavar="N", min=0, help="Try N random tables instead.")] = 0
     seed: Annotated[int, Option(help="The seed of --fuzz.")] = 0
+    without: Annotated[
+        Words, Option(metavar="FAMILY", help="Leave this family out of --fuzz. Repeatable.")
+    ] = None
 
     def __post_init__(self) -> None:
         if sum(map(bool, (self.fuzz, self.table, self.level or self.case))) > 1:
             raise InputError("use only one of --fuzz, --table, and --level or --case")
         if self.axes and not self.table:
             raise InputError("--axes needs --table")
+        if self.without and not self.fuzz:
+            raise InputError("--without needs --fuzz")
 
     @property
     def is_of_suite(self) -> bool:
@@ -64,6 +75,15 @@ class Selection:
 class Gate:
     """What it takes to pass."""
 
+    precision: Annotated[
+        Literal["float64", "float32"], Option(help="The arithmetic of the program.")
+    ] = "float64"
+    digits: Annotated[
+        int | None, Option(metavar="N", help="Allow each value an error of 10^-N of its scale.")
+    ] = None
+    require: Annotated[
+        Words, Option(metavar="QUANTITY", help="Fail unless this is reported. Repeatable.")
+    ] = None
     known_failures: Annotated[
         Path | None, Option(metavar="FILE", help="Excuse the cases that this file lists.")
     ] = None
@@ -89,25 +109,35 @@ class Output:
     ] = None
     verbose: Annotated[bool, Option("--verbose", help="Show each case and its digits.")] = False
     save: Annotated[
-        Path | None, Option(metavar="FILE", help="Save the failure that --fuzz finds, as a case.")
+        Path | None,
+        Option(metavar="FILE", help="Save as cases the tables of --table, or what --fuzz finds."),
     ] = None
     listing: Annotated[bool, Option("--list", help="List the cases, and run none.")] = False
+    requests: Annotated[
+        bool, Option("--requests", help="Print the requests, one a line, and run none.")
+    ] = False
 
     def __post_init__(self) -> None:
         if any(path.suffix.lower() not in EXTENSIONS for path in self.report or ()):
             raise InputError(f"the name of a report ends in one of {', '.join(EXTENSIONS)}")
         if self.save and self.save.suffix != ".json":
             raise InputError("--save needs a file whose name ends in .json")
+        if self.listing and self.form not in ("text", "json"):
+            raise InputError("--list has the formats text and json")
 
 
 def require_consistent(
     programs: Programs, selection: Selection, gate: Gate, output: Output
 ) -> None:
+    if output.listing or output.requests:
+        if output.listing == output.requests or output.save or output.report or programs.replies:
+            raise InputError("--list and --requests run nothing, and print one thing only")
+        return
     if not programs.count:
         raise InputError(f"name an implementation ({NAMES}), or give --command")
     if programs.count > 1 and (output.save or gate.known_failures):
         raise InputError("--save and --known-failures take one implementation")
-    if output.save and not selection.fuzz:
-        raise InputError("--save needs --fuzz")
+    if output.save and not (selection.fuzz or selection.table):
+        raise InputError("--save needs --fuzz or --table")
     if gate.known_failures and selection.fuzz:
         raise InputError("--known-failures is for the suite, not for --fuzz")

@@ -5,30 +5,31 @@ import re
 import shlex
 import signal
 import sys
-from contextlib import closing
-from dataclasses import replace
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
 
 from refca.checking import adapters, reports
+from refca.checking.reports.choices import causes_of
+from refca.checking.rule.precision import Precision
 from refca.checking.rule.reconciling import reconciled
-from refca.checking.running import known
+from refca.checking.running.batch import Replies
+from refca.checking.running.known import Known, read_known, write_known
 from refca.checking.running.process import Adapter
-from refca.checking.running.run import Run
+from refca.checking.running.required import required_paths
+from refca.checking.running.run import Ask, Run
 from refca.checking.suite.case import Case
-from refca.checking.suite.loading import case_files, suite
-from refca.checking.suite.making import own_case
-from refca.checking.suite.requests import labelled_request
+from refca.checking.suite.loading import case_files
+from refca.cli.check import cases
 from refca.cli.check.options import EXTENSIONS, Gate, Output, Programs, Selection
 from refca.cli.progress import counting
-from refca.cli.source import Reading, Source, show_notes
+from refca.cli.source import Reading
 from refca.errors import InputError
+from refca.methods.simple import SIMPLE
 from refca.output.saving import require_apart, write_file
 from refca.tables.labels import printable
 
-UNPROVEN = (
-    "to prove every axis of this table would take long, so the float back-end gives the expected "
-    "values; with --axes 2, they are proven"
-)
+Program = tuple[Run, AbstractContextManager[Ask]]
 
 
 def check(
@@ -36,20 +37,21 @@ def check(
 ) -> bool:
     """Run and report. Returns whether every program passed."""
     _refuse_overwriting(programs, selection, gate, output)
-    excused = _known_failures(gate)
-    planned, absent = _runs(programs)
-    cases = chosen_cases(selection, reading)
+    planned, absent = _programs(programs, gate)
+    chosen = cases.chosen(selection, reading, are_saved=bool(output.save))
+    if len(planned) > 1:
+        chosen = list(chosen)
     _stop_adapters_on_signals()
-    for run, adapter in planned:
-        _carry_out(run, adapter, cases, selection)
+    for run, program in planned:
+        _carry_out(run, program, chosen, selection)
         if not selection.is_of_suite:
-            run.repeat = shlex.join(["refca", *sys.argv[1:]])
-        if output.save and run.failures:
-            replace(run.failures[0].case, catches=run.failures[0].explanation).save(output.save)
-            run.repeat = f"refca check {run.selector} --case {shlex.quote(str(output.save))}"
+            again = shlex.join(["refca", *sys.argv[1:]])
+            run.reruns = {verdict.case.id: again for verdict in run.verdicts}
+        if output.save:
+            _save(run, output.save, selection)
         if gate.known_failures and gate.write_known_failures and not run.judged_nothing:
-            excused = known.write_known(gate.known_failures, run, excused)
-        known.excuse(run, excused)
+            run.known = run.known.updated(run.verdicts)
+            write_known(gate.known_failures, run.known)
 
     runs = [run for run, _ in planned]
     for path in output.report or ():
@@ -60,31 +62,11 @@ def check(
     return all(run.passed for run in runs)
 
 
-def chosen_cases(selection: Selection, reading: Reading) -> list[Case]:
-    if selection.fuzz:
-        return []
-    if selection.table:
-        return [_own_case(Source(selection.table, **vars(reading)), selection.axes)]
-    return suite(selection.level or (), selection.case or ())
-
-
-def list_cases(cases: list[Case]) -> None:
-    for case in cases:
-        print(printable(f"{case.id:<32}{case.level:<11}{case.catches}"))
-
-
-def _own_case(source: Source, axes: int | None) -> Case:
-    show_notes(source.posed[1].notes)
-    case = own_case(labelled_request(f"table/{source.table.stem}", *source.parts, axes), axes)
-    if not case.is_proven:
-        print(f"refca: {UNPROVEN}", file=sys.stderr)
-    return case
-
-
 def _refuse_overwriting(
     programs: Programs, selection: Selection, gate: Gate, output: Output
 ) -> None:
-    inputs = [selection.table, *case_files(selection.case or ())]
+    inputs: list[Path | None] = [*(selection.table or ()), *(programs.replies or ())]
+    inputs += case_files(selection.case or ())
     inputs += [path for command in programs.command or () for path in _files_in(command)]
     outputs = [output.save, *(output.report or ())]
     if gate.write_known_failures:
@@ -101,27 +83,37 @@ def _files_in(command: str) -> list[Path]:
     return [Path(word) for word in (*words, *quoted) if os.path.isfile(word)]  # noqa: PTH113
 
 
-def _known_failures(gate: Gate) -> dict[str, str]:
+def _known(gate: Gate) -> Known:
     path = gate.known_failures
-    if path is None or (gate.write_known_failures and not path.exists()):
-        return {}
-    return known.read_known(path)
+    is_new = path is None or (gate.write_known_failures and not path.exists())
+    return Known() if path is None or is_new else read_known(path)
 
 
-def _runs(programs: Programs) -> tuple[list[tuple[Run, Adapter]], list[str]]:
-    """An empty run and an adapter for each implementation, and how to install those not found."""
-    runs, absent = [], []
+def _programs(programs: Programs, gate: Gate) -> tuple[list[Program], list[str]]:
+    """An empty run and a way to ask each implementation, and how to install those not found."""
+    precision, known = Precision(gate.precision, gate.digits), _known(gate)
+    required = required_paths(gate.require or (), [SIMPLE])
+
+    def run(name: str, *words: str) -> Run:
+        return Run(name, shlex.join([*words, *precision.options]), precision, known, required)
+
+    planned: list[Program] = []
+    absent = []
     for name in dict.fromkeys(map(adapters.proper_name, programs.names or ())):
         if advice := adapters.missing(name):
             absent.append(advice)
         else:
-            runs.append((Run(name, name), Adapter(adapters.command(name), programs.timeout)))
+            adapter = Adapter(adapters.command(name), programs.timeout)
+            planned.append((run(name, name), closing(adapter)))
     for command in programs.command or ():
-        run = Run(command, f"--command {shlex.quote(command)}")
-        runs.append((run, Adapter(command, programs.timeout)))
-    if not runs:
+        adapter = Adapter(command, programs.timeout)
+        planned.append((run(command, "--command", command), closing(adapter)))
+    for path in programs.replies or ():
+        replies = Replies(path)
+        planned.append((run(str(path), "--replies", str(path)), nullcontext(replies)))
+    if not planned:
         raise InputError("; ".join(absent))
-    return runs, absent
+    return planned, absent
 
 
 def _stop_adapters_on_signals() -> None:
@@ -130,13 +122,27 @@ def _stop_adapters_on_signals() -> None:
         signal.signal(stop, lambda number, _: sys.exit(128 + number))
 
 
-def _carry_out(run: Run, adapter: Adapter, cases: list[Case], selection: Selection) -> None:
-    with closing(adapter), counting(run.name, selection.fuzz or len(cases)) as advance:
-        if selection.fuzz:
-            from refca.checking.running.fuzz import fuzz
-
-            fuzz(run, adapter, selection.fuzz, selection.seed, advance)
-        for case in cases:
-            run.verdicts.append(run.try_case(adapter, case))
+def _carry_out(
+    run: Run, program: AbstractContextManager[Ask], chosen: Iterable[Case], selection: Selection
+) -> None:
+    total = len(chosen) if isinstance(chosen, list) else selection.fuzz
+    with program as ask, counting(run.name, total) as advance:
+        for case in chosen:
+            run.verdicts.append(run.try_case(ask, case))
             advance()
+        if selection.fuzz and isinstance(ask, Adapter):  # a file can be asked nothing new
+            from refca.checking.fuzzing.shrinking import shrink_failures
+
+            shrink_failures(run, ask)
     run.verdicts = reconciled(run.verdicts)
+
+
+def _save(run: Run, first: Path, selection: Selection) -> None:
+    """Each table of the user's own; or of random ones, the smallest for each cause."""
+    saved = {verdict.case.id: verdict.case for verdict in run.verdicts}
+    if selection.fuzz:
+        saved = {cause.cases[0].id: cause.cases[0] for cause in causes_of(run)}
+    for case, path in zip(saved.values(), cases.places_to_save(first), strict=False):
+        case.save(path)
+        run.reruns[case.id] = f"refca check {run.selector} --case {shlex.quote(str(path))}"
+        print(printable(f"refca: saved {case.id} as {path}"), file=sys.stderr)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from refca.checking.rule.diagnosis import FACTORS
+from refca.checking.rule.form import UNKNOWN_KEY
 from refca.checking.rule.verdict import Finding, Verdict
 from refca.checking.suite.case import Case
 
@@ -23,7 +24,7 @@ def causes(failures: list[Verdict]) -> list[Cause]:
     """The commonest first. A case is listed under each mistake that it shows."""
     groups: defaultdict[str, list[tuple[Verdict, Finding]]] = defaultdict(list)
     for verdict in sorted(failures, key=lambda verdict: verdict.case.size):
-        for root in _roots(verdict):
+        for root in roots(verdict):
             groups[cause_key(root)].append((verdict, root))
     return sorted(map(_cause, groups.values()), key=lambda cause: -len(cause.cases))
 
@@ -38,20 +39,20 @@ def _title(finding: Finding) -> str:
     return finding.cause or f"wrong {name}, by no known confusion"
 
 
-def _roots(verdict: Verdict) -> list[Finding]:
+def roots(verdict: Verdict) -> list[Finding]:
     """The first finding, and any later one that shows a confusion of its own.
 
     Any other may only follow from the first, as a wrong factor in the coordinates gives its square
     in the contributions.
     """
     first, *rest = verdict.findings
-    roots = {first.cause: first}
+    found = {first.cause: first}
     for finding in rest:
         is_factor = finding.cause in FACTORS
-        is_alone = not is_factor or not any(root.diagnosis.fits for root in roots.values())
-        if finding.cause in finding.diagnosis.fits and is_alone:
-            roots.setdefault(finding.cause, finding)
-    return list(roots.values())
+        is_alone = not is_factor or not any(root.diagnosis.fits for root in found.values())
+        if finding.cause == UNKNOWN_KEY or (finding.cause in finding.diagnosis.fits and is_alone):
+            found.setdefault(finding.cause, finding)
+    return list(found.values())
 
 
 def _cause(members: list[tuple[Verdict, Finding]]) -> Cause:

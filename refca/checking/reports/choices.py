@@ -1,0 +1,39 @@
+"""The causes of a run's failures, with what follows from a documented choice set apart."""
+
+from dataclasses import replace
+
+from refca.checking.adapters import PEERS, CutOff
+from refca.checking.rule.causes import Cause, causes
+from refca.checking.rule.diagnosis import Diagnosis
+from refca.checking.rule.form import AXIS_DROPPED, INCOMPLETE
+from refca.checking.rule.verdict import Finding, Verdict
+from refca.checking.running.run import Run
+
+
+def causes_of(run: Run) -> list[Cause]:
+    cut_off = _cut_off(run)
+    return causes([_attributed(each, cut_off) if cut_off else each for each in run.failures])
+
+
+def is_choice(run: Run, cause: Cause) -> bool:
+    cut_off = _cut_off(run)
+    return cut_off is not None and cause.title == cut_off.text
+
+
+def _cut_off(run: Run) -> CutOff | None:
+    return PEERS[run.name].cut_off if run.name in PEERS else None
+
+
+def _attributed(verdict: Verdict, cut_off: CutOff) -> Verdict:
+    eigenvalues = [float(value) for value in (verdict.case.expected or {}).get("eigenvalues", ())]
+    floor = cut_off.smallest * (max(eigenvalues, default=0) if cut_off.is_relative else 1)
+    if not any(value < floor for value in eigenvalues):
+        return verdict
+    chosen = Diagnosis((cut_off.text,), cut_off.text)
+    findings = [replace(f, diagnosis=chosen) if _follows(f) else f for f in verdict.findings]
+    return replace(verdict, findings=findings)
+
+
+def _follows(finding: Finding) -> bool:
+    """An axis is missing; or cos², which a package works out over the axes that it has, is off."""
+    return finding.cause in (AXIS_DROPPED, INCOMPLETE) or finding.quantity.endswith(".cos2")

@@ -1,0 +1,103 @@
+"""How precise a program claims to be, and the tolerances that follow (C1, C2, C10)."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from refca.checking.suite.case import Case
+from refca.errors import require_choice, require_whole
+from refca.results.tolerances import gaps
+from refca.tables.entries import Array
+from refca.tables.labels import counted
+
+COARSENESS = {"float64": 1, "float32": 2**29}  # of each arithmetic's rounding
+FLOAT32_RANGE = 1e15  # the square of a number beyond it, either way, comes near float32's limits
+
+
+@dataclass(frozen=True)
+class Precision:
+    arithmetic: str = "float64"
+    digits: int | None = None  # of its scale, that each value must have right
+
+    def __post_init__(self) -> None:
+        require_choice("precision", self.arithmetic, COARSENESS)
+        if self.digits is not None:
+            require_whole("digits", self.digits, 1, 16)
+
+    def __str__(self) -> str:
+        return self.arithmetic + (f", {counted(self.digits, 'digit')}" if self.digits else "")
+
+    @property
+    def is_full(self) -> bool:
+        return self == FULL
+
+    @property
+    def options(self) -> list[str]:
+        """Those of `refca check` that ask for it."""
+        words = [] if self.arithmetic == FULL.arithmetic else ["--precision", self.arithmetic]
+        return words + (["--digits", str(self.digits)] if self.digits else [])
+
+    def tolerances(self, case: Case) -> dict[str, Any]:
+        """Those of the case, at this precision."""
+        assert case.expected is not None and case.tolerances is not None
+        if self.is_full:
+            return case.tolerances
+        tau = case.tolerances["eigenvalues"] * COARSENESS[self.arithmetic] + self._unit
+        return tolerances_of(np.array(case.expected["eigenvalues"], dtype=float), tau)
+
+    def last_digit(self, right: Array) -> float:
+        """10⁻ᴺ of a quantity's scale: the first power of ten, from 1 on, above all its values."""
+        if not self.digits:
+            return 0
+        largest = np.abs(right[np.isfinite(right)]).max(initial=0.1)
+        return float(self._unit * 10 ** (np.floor(np.log10(largest)) + 1))
+
+    @property
+    def _unit(self) -> float:
+        return 10.0**-self.digits if self.digits else 0
+
+    def obstacle(self, case: Case) -> str | None:
+        """Why a case cannot be judged at this precision, if it cannot."""
+        if self.is_full or case.expected is None:
+            return None
+        tolerances = self.tolerances(case)
+        tau, eigenvalues = tolerances["eigenvalues"], case.expected["eigenvalues"]
+        masses = [
+            float(mass) for side in ("rows", "columns") for mass in case.expected[side]["masses"]
+        ]
+        sizes = np.array([float(case.expected["total"]), *masses])
+        if self.arithmetic == "float32" and np.abs(np.log(sizes)).max() > np.log(FLOAT32_RANGE):
+            return "its numbers are too large or too small for float32"
+        # A case of this level is about its smallest axis or its lightest point.
+        is_delicate = case.level == "precision"
+        axes = min(case.request["axes"] if is_delicate else 1, len(eigenvalues))
+        stored = len(case.expected["columns"]["standard"][0])
+        for group in tolerances["groups"]:
+            first, last = group["axes"][0], group["axes"][-1]
+            if first <= axes and (group["tolerance"] >= 1 or last > stored):
+                return "an axis is too small, or too close to others, for this precision"
+        if is_delicate and min(masses) < tau:
+            return "a point is too light for this precision"
+        return None
+
+
+FULL = Precision()
+
+
+def tolerances_of(eigenvalues: Array, tau: float) -> dict[str, Any]:
+    """τ, and each group of close axes with its relative tolerance t (C1, C2)."""
+    groups: list[list[int]] = []
+    for k, value in enumerate(eigenvalues):
+        if k and eigenvalues[k - 1] - value < min(1e4 * tau, tau**0.5, value):
+            groups[-1].append(k)
+        else:
+            groups.append([k])
+    angles = tau / np.maximum(gaps(eigenvalues, groups), 1e-300)
+    return {
+        "eigenvalues": tau,
+        "groups": [
+            {"axes": [k + 1 for k in group], "tolerance": float(angles[group[0]])}
+            for group in groups
+        ],
+    }

@@ -1,0 +1,64 @@
+"""The cases that the options of `refca check` choose: to run, to show or to save."""
+
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import count
+from pathlib import Path
+
+from refca.checking.suite.case import Case
+from refca.checking.suite.loading import suite
+from refca.checking.suite.making import own_case
+from refca.checking.suite.requests import labelled_request
+from refca.cli.check.options import Output, Selection
+from refca.cli.source import Reading, Source, show_notes
+from refca.tables.labels import printable
+
+UNPROVEN = (
+    "to prove every axis of this table would take long, so the float back-end gives the expected "
+    "values; with --axes 2, they are proven"
+)
+
+
+def chosen(selection: Selection, reading: Reading, are_saved: bool = False) -> Iterable[Case]:
+    if selection.fuzz:
+        from refca.checking.fuzzing.drawing import random_cases
+
+        return random_cases(selection.fuzz, selection.seed, selection.without or ())
+    if selection.table:
+        sources = [Source(path, **vars(reading)) for path in selection.table]
+        return list(_own_cases(sources, selection.axes, are_saved))
+    return suite(selection.level or (), selection.case or ())
+
+
+def _own_cases(sources: list[Source], axes: int | None, are_saved: bool) -> Iterator[Case]:
+    stems: Counter[str] = Counter()
+    for source in sources:
+        show_notes(source.posed[1].notes)
+        stem = source.table.stem
+        stems[stem] += 1
+        id = f"table/{stem}" + (f"/{stems[stem]}" if stems[stem] > 1 else "")
+        case = own_case(labelled_request(id, *source.parts, axes), bool(axes) or are_saved)
+        if not case.is_proven:
+            print(f"refca: {UNPROVEN}", file=sys.stderr)
+        yield case
+
+
+def show(cases: Iterable[Case], output: Output) -> None:
+    if output.requests:
+        for case in cases:
+            print(json.dumps(case.request))
+    elif output.form == "json":
+        fields = "id", "level", "clauses", "catches"
+        print(json.dumps([{key: getattr(case, key) for key in fields} for case in cases], indent=1))
+    else:
+        for case in cases:
+            print(printable(f"{case.id:<31} {case.level:<10} Tests for: {case.catches}"))
+
+
+def places_to_save(first: Path) -> Iterator[Path]:
+    """The file that was named, and then numbered ones beside it that are not there yet."""
+    yield first
+    numbered = (first.with_stem(f"{first.stem}-{number}") for number in count(2))
+    yield from (path for path in numbered if not path.exists())

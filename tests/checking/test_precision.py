@@ -1,0 +1,82 @@
+"""Every program at every precision: the verdict is right, and no cause named is wrong."""
+
+import pytest
+from hypothesis import settings
+
+from refca.checking.fuzzing.drawing import random_cases
+from refca.checking.rule import symptoms
+from refca.checking.rule.causes import causes
+from refca.checking.rule.precision import Precision
+from refca.checking.suite.loading import suite
+from tests.checking.programs import ca, printed
+from tests.checking.test_verdicts import CASES, CORRECT, FAULTY, run
+
+SMALL = [case for case in CASES if case.size[0] < 100]
+if settings().max_examples < 100:  # the thorough profile has them all
+    SMALL = suite(
+        ids=[
+            *("shape/2x2*", "shape/3x3", "axes/[12]-of-3", "supplementary/[bf]*", "ties/pair"),
+            *("blocks/two", "rank/2-of-4", "independent/uniform", "centroid/last-row", "empty/row"),
+            *("negative/cell", "small-axis/1e2", "masses/graded-rows", "large/sum-*", "tiny/1e-18"),
+        ]
+    )
+WRONG_FORMULAS = list(FAULTY)[: list(FAULTY).index("rounded")]
+FLOAT32 = Precision("float32")
+
+
+def told(option, value):
+    return lambda program: lambda request: program(request | {option: value})
+
+
+# How a program is made coarse, the precision that allows for it, and what is then true of it.
+COARSE = {
+    "six decimals": (lambda program: printed(program, ".6f"), Precision(digits=6), ["rounded"]),
+    "twelve digits": (lambda program: printed(program, ".12g"), Precision(digits=12), ["rounded"]),
+    "float32": (told("float32", True), FLOAT32, [symptoms.SINGLE_PRECISION, "cut-off", "overflow"]),
+    "stopped early": (told("stop", 1e-10), Precision(digits=9), [symptoms.UNCONVERGED]),
+}
+each_way = pytest.mark.parametrize("way", COARSE)
+
+
+def named(found):
+    return {finding.cause for each in found.failures for finding in each.findings} - {None}
+
+
+@pytest.mark.clause("C10")
+@each_way
+@pytest.mark.parametrize("name", CORRECT)
+def test_a_correct_program_passes_at_its_precision_and_is_accused_of_nothing_else(name, way):
+    coarsened, precision, truths = COARSE[way]
+    program = coarsened(CORRECT[name])
+    found = run(program, SMALL, precision)
+    assert {verdict.case.id: verdict.explanation for verdict in found.failures} == {}
+    assert found.counts()["passed"] > len(SMALL) / 2
+    too_strict = run(program, SMALL)
+    assert not too_strict.passed
+    assert [cause for cause in named(too_strict) if not any(t in cause for t in truths)] == []
+
+
+@pytest.mark.clause("C10")
+@each_way
+def test_so_does_it_on_large_and_random_tables(way, draws):
+    coarsened, precision, _ = COARSE[way]
+    found = run(coarsened(ca), [*suite(ids=["flat/*"]), *random_cases(draws, 2)], precision)
+    assert {verdict.case.id: verdict.explanation for verdict in found.failures} == {}
+
+
+@each_way
+@pytest.mark.parametrize("words", FAULTY)
+def test_a_faulty_program_is_accused_of_nothing_but_its_fault(words, way):
+    coarsened, precision, truths = COARSE[way]
+    for each in Precision(), precision:
+        found = run(coarsened(FAULTY[words]), SMALL, each)
+        assert [c for c in named(found) if not any(t in c for t in [words, *truths])] == []
+    if words in WRONG_FORMULAS:
+        assert words in causes(found.failures)[0].title
+
+
+@pytest.mark.clause("C10")
+def test_a_case_that_the_precision_cannot_judge_is_counted_so():
+    ids = ["near-independence/1e4", "masses/light-row-1e12", "tiny/1e-30", "flat/200x100"]
+    found = run(ca, suite(ids=ids), FLOAT32)
+    assert (found.counts(), found.passed) == ({"not judged": 4}, False)
