@@ -1,4 +1,4 @@
-"""refca: the verified reference implementation of simple correspondence analysis."""
+"""refca: the verified reference implementation of correspondence analysis."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -6,16 +6,28 @@ from typing import TYPE_CHECKING
 from refca.errors import InputError, LimitError
 
 if TYPE_CHECKING:
-    from refca.analysis import analyze
+    from refca.analysis import analyze, analyze_multiple
     from refca.reading import read_table
+    from refca.results.multiple import MultipleResult
     from refca.results.result import Result
     from refca.tables.table import Table
 
-__all__ = ["InputError", "LimitError", "Result", "Table", "analyze", "read_table"]
+__all__ = [
+    "InputError",
+    "LimitError",
+    "MultipleResult",
+    "Result",
+    "Table",
+    "analyze",
+    "analyze_multiple",
+    "read_table",
+]
 
 # Loaded on first use, so that `refca --help` does not wait for pandas.
 _HOMES = {
     "analyze": "analysis",
+    "analyze_multiple": "analysis",
+    "MultipleResult": "results.multiple",
     "read_table": "reading",
     "Result": "results.result",
     "Table": "tables.table",

@@ -1,16 +1,21 @@
-"""`analyze`: from any form of table to a result, by the back-end asked for."""
+"""`analyze` and `analyze_multiple`: from any form of data to a result, by either back-end."""
 
+from collections.abc import Iterable
 from typing import Any, Literal, get_args
 
 from refca.errors import InputError, require_choice, require_whole
+from refca.methods import multiple, simple, subset
 from refca.methods.method import Method
-from refca.methods.simple import SIMPLE, split
+from refca.methods.simple import split
 from refca.reading.data import as_table
 from refca.reading.options import Options
+from refca.reading.surveys import Parts, read_survey
+from refca.results.multiple import MultipleResult
 from refca.results.result import Result
 from refca.results.solution import Solution
 from refca.tables.labels import Labels
 from refca.tables.problem import Problem
+from refca.tables.table import Table
 
 Backend = Literal["auto", "exact", "float"]
 Solver = Literal["auto", "svd", "eigen"]
@@ -29,6 +34,8 @@ def analyze(
     solver: Solver = "auto",
     supplementary_rows: Labels = (),
     supplementary_columns: Labels = (),
+    subset_rows: Labels | None = None,
+    subset_columns: Labels | None = None,
     keep_margins: bool = False,
     drop_rows: Labels = (),
     drop_columns: Labels = (),
@@ -50,6 +57,8 @@ def analyze(
         solver: the float back-end's method. "auto" takes the faster one where it is as accurate.
         supplementary_rows: labels of rows to place on the axes without a part in making them.
         supplementary_columns: the same for columns.
+        subset_rows: labels of the only rows to analyse, with the margins of the whole table.
+        subset_columns: the same for columns.
         keep_margins: keep the totals of a labelled DataFrame as data. No other input loses any.
         drop_rows: labels of rows to leave out.
         drop_columns: the same for columns.
@@ -83,8 +92,80 @@ def analyze(
         decimal=decimal,
     )
     extra = options.supplementary_rows or (), options.supplementary_columns or ()
-    problem = SIMPLE.pose(*split(as_table(data, options), *extra))
-    return solve(SIMPLE, problem, backend=backend, digits=digits, axes=axes, solver=solver)
+    posed = pose_table(split(as_table(data, options), *extra), subset_rows, subset_columns)
+    return solve(*posed, backend=backend, digits=digits, axes=axes, solver=solver)
+
+
+def pose_table(
+    parts: tuple[Table, Table, Table], subset_rows: Labels | None, subset_columns: Labels | None
+) -> tuple[Method, Problem]:
+    """Simple or subset analysis of the active table, and the supplementary rows and columns."""
+    if subset_rows is None and subset_columns is None:
+        return simple.SIMPLE, simple.pose(*parts)
+    return subset.SUBSET, subset.pose(*parts, *subset.masks(parts[0], subset_rows, subset_columns))
+
+
+def analyze_multiple(
+    frame: Any,
+    variables: Labels | None = None,
+    weights: Any = None,
+    exclude: Iterable[tuple[Any, Any] | str] = (),
+    missing: Literal["category", "passive"] = "category",
+    supplementary_variables: Labels = (),
+    supplementary_numbers: Labels = (),
+    supplementary_rows: Labels = (),
+    *,
+    backend: Backend = "exact",
+    digits: int | None = None,
+    axes: int | None = None,
+    solver: Solver = "auto",
+    drop_rows: Labels = (),
+    drop_columns: Labels = (),
+    row_labels: bool | None = None,
+) -> MultipleResult:
+    """The multiple correspondence analysis of a survey.
+
+    Args:
+        frame: a DataFrame with a row for each individual, or the path of such a file.
+        variables: the active columns, which are categories whatever their type. By default they
+            are all that have no other part, and one that looks like a measurement is refused.
+        weights: the name of a column, or a number for each individual. With "", each counts once,
+            even beside a column that is named as counts are.
+        exclude: categories to leave out of the axes, each as (variable, category).
+        missing: whether a missing answer is a category of its own, or passive.
+        supplementary_variables: columns whose categories are placed on the axes.
+        supplementary_numbers: columns of numbers to correlate with the axes.
+        supplementary_rows: labels of individuals to place on the axes.
+        backend: as for `analyze`, like `digits`, `axes` and `solver`.
+        drop_rows: labels of individuals to leave out.
+        drop_columns: the same for columns.
+        row_labels: whether the first column names the individuals, where that is in doubt.
+
+    Returns:
+        A `MultipleResult`, whose quantities are computed when they are first asked for.
+
+    Raises:
+        InputError: if the data is bad or ambiguous, or, as a `LimitError`, past a limit.
+
+    >>> analyze_multiple({"A": ["a", "a", "b"], "B": ["p", "q", "q"]}).eigenvalues.tolist()
+    [Fraction(3, 4), Fraction(1, 4)]
+    """
+    check_options(backend, digits, axes, solver)
+    parts = Parts(
+        variables, weights, exclude, missing, supplementary_variables, supplementary_numbers
+    )
+    options = Options(
+        supplementary_rows=supplementary_rows,
+        drop_rows=drop_rows,
+        drop_columns=drop_columns,
+        row_labels=row_labels,
+    )
+    problem = multiple.pose(read_survey(frame, parts, options))
+    result = solve(
+        multiple.MULTIPLE, problem, backend=backend, digits=digits, axes=axes, solver=solver
+    )
+    assert isinstance(result, MultipleResult)
+    return result
 
 
 def solve(
@@ -106,7 +187,7 @@ def solve(
         from refca.floating.solution import FloatSolution
 
         solution = FloatSolution(problem, axes, solver)
-    return Result(method, problem, solution)
+    return method.result(method, problem, solution)
 
 
 def _exactly(problem: Problem, axes: int | None, digits: int, is_required: bool) -> Solution | None:

@@ -11,7 +11,7 @@ from refca.checking.suite.making import make_case
 from refca.invariants import INVARIANTS
 
 ROOT = Path(__file__).parents[1]
-ID = r"[DTEACPRX]\d+"
+ID = r"[DTEACPRXSM]\d+"
 
 
 def texts(pattern):

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -49,17 +50,27 @@ def conformance_test(
     def ask(request: dict[str, Any]) -> dict[str, Any]:
         return dict(json.loads(answer(implementation, json.dumps(request))))
 
+    @cache
+    def problems_of_the_whole() -> list[str]:
+        """It tries cases itself, for a worker of pytest may be given only a few of them."""
+        for case in sorted(cases, key=lambda case: case.refusal != "wrong"):
+            run.verdicts.append(run.try_case(ask, case))
+            if not (run.judged_nothing or run.never_reported):
+                return []
+        if run.judged_nothing:
+            return ["nothing is judged, on any case"]
+        return [f"no case reports {listed(run.never_reported)}, as required"]
+
     @pytest.mark.parametrize("case", cases, ids=lambda case: case.id)
     def test(case: Case) -> None:
         verdict = run.try_case(ask, case)
-        run.verdicts.append(verdict)
         problems = run.objections_to(verdict)
         if verdict.is_failure and not known.excuse(verdict):
             problems.append(verdict.explanation)
         if known.is_stale(verdict):
             problems.append("it no longer fails: take it out of the known failures")
-        if len(run.verdicts) == len(cases):
-            problems += _problems_of_the_whole(run)
+        if required or not verdict.is_judged:
+            problems += problems_of_the_whole()
         if problems:
             pytest.fail("\n".join(problems), pytrace=False)
         if reason := known.excuse(verdict):
@@ -68,10 +79,3 @@ def conformance_test(
             pytest.skip(f"{verdict.outcome}: {verdict.reason}")
 
     return test
-
-
-def _problems_of_the_whole(run: Run) -> list[str]:
-    if run.judged_nothing:
-        return ["nothing was judged, on any case"]
-    missing = run.never_reported
-    return [f"no case reports {listed(missing)}, as required"] if missing else []

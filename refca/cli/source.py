@@ -17,6 +17,14 @@ if TYPE_CHECKING:
     from refca.language.notes import Note
     from refca.methods.method import Method
     from refca.tables.problem import Problem
+    from refca.tables.survey import Survey
+
+# The options that only one kind of data takes.
+OF_SURVEYS = "variable", "supplementary_variable", "supplementary_number", "exclude", "missing"
+OF_TABLES = (
+    *("supplementary_column", "subset_row", "subset_column"),
+    *("keep_margins", "blank_as_zero", "rows", "columns"),
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +37,33 @@ class Reading:
     ] = None
     supplementary_column: Annotated[
         Words, Option(metavar="LABEL", help="The same for a column.")
+    ] = None
+    subset_row: Annotated[
+        Words,
+        Option(
+            metavar="LABEL", help="Analyse only such rows, with the margins of all. Repeatable."
+        ),
+    ] = None
+    subset_column: Annotated[Words, Option(metavar="LABEL", help="The same for columns.")] = None
+    multiple: Annotated[
+        bool, Option("--multiple", help="Read a survey, with one individual a line.")
+    ] = False
+    variable: Annotated[
+        Words,
+        Option(metavar="NAME", help="An active variable of it. Repeatable.  [default: all]"),
+    ] = None
+    supplementary_variable: Annotated[
+        Words, Option(metavar="NAME", help="One whose categories are only placed. Repeatable.")
+    ] = None
+    supplementary_number: Annotated[
+        Words, Option(metavar="NAME", help="A number to correlate with the axes. Repeatable.")
+    ] = None
+    exclude: Annotated[
+        Words, Option(metavar="VARIABLE=CATEGORY", help="Leave it out of the axes. Repeatable.")
+    ] = None
+    missing: Annotated[
+        Literal["category", "passive"] | None,
+        Option(help="What a missing answer is.  [default: category]"),
     ] = None
     drop_row: Annotated[
         Words,
@@ -65,17 +100,49 @@ class Source(Reading):
 
     table: Annotated[Path, Argument(help="A text file or a workbook; - is standard input.")]
 
+    def __post_init__(self) -> None:
+        given = [
+            name for name in (OF_TABLES if self.multiple else OF_SURVEYS) if getattr(self, name)
+        ]
+        if given:
+            fault = "is not for a survey" if self.multiple else "needs --multiple"
+            raise InputError(f"--{given[0].replace('_', '-')} {fault}")
+
+    @property
+    def _file(self) -> Any:
+        if str(self.table) == "-" and sys.stdin is None:
+            raise InputError("standard input is closed")
+        return sys.stdin.buffer if str(self.table) == "-" else self.table
+
+    @property
+    def _options(self) -> dict[str, Any]:
+        """Those of the reader. A repeatable one has a plural name there."""
+        from refca.reading.options import Options
+
+        own = vars(self)
+        names = [field.name for field in fields(Options)]
+        return {name: own[name] if name in own else own[name[:-1]] or () for name in names}
+
     @functools.cached_property
     def contents(self) -> "Table":
         from refca import read_table
 
-        options = {field.name: getattr(self, field.name) for field in fields(self)}
-        for repeated in "supplementary_row", "supplementary_column", "drop_row", "drop_column":
-            options[repeated + "s"] = options.pop(repeated) or ()
-        path = options.pop("table")
-        if str(path) == "-" and sys.stdin is None:
-            raise InputError("standard input is closed")
-        return read_table(sys.stdin.buffer if str(path) == "-" else path, **options)
+        return read_table(self._file, **self._options)
+
+    @functools.cached_property
+    def survey(self) -> "Survey":
+        from refca.reading.options import Options
+        from refca.reading.surveys import Parts, read_survey
+
+        parts = Parts(
+            self.variable or None,
+            self.weights,
+            self.exclude or (),
+            self.missing or "category",
+            self.supplementary_variable or (),
+            self.supplementary_number or (),
+        )
+        return read_survey(self._file, parts, Options(**self._options))
 
     @functools.cached_property
     def parts(self) -> tuple["Table", "Table", "Table"]:
@@ -86,9 +153,12 @@ class Source(Reading):
 
     @functools.cached_property
     def posed(self) -> tuple["Method", "Problem"]:
-        from refca.methods.simple import SIMPLE
+        from refca.analysis import pose_table
+        from refca.methods import multiple
 
-        return SIMPLE, SIMPLE.pose(*self.parts)
+        if self.multiple:
+            return multiple.MULTIPLE, multiple.pose(self.survey)
+        return pose_table(self.parts, self.subset_row or None, self.subset_column or None)
 
     def analyze(self, **options: Any) -> "Result":
         from refca.analysis import solve

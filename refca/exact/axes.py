@@ -127,6 +127,12 @@ class Axes:
         return replace(space, vectors=rational_span(self._problem.product, space.vectors))
 
 
+def spectrum(problem: Eigenproblem) -> Array:
+    """The eigenvalues of all the axes, wanted or not."""
+    spaces = _eigenspaces(replace(problem, wanted=problem.product.size))
+    return np.array([space.eigenvalue for space in spaces for _ in space.vectors.T], dtype=object)
+
+
 def _eigenspaces(problem: Eigenproblem) -> list[Eigenspace]:
     """Those of M. If its polynomial has factors, each needs all its roots, wanted or not."""
     algebra, bits = problem.algebra, ctx.prec

@@ -13,7 +13,9 @@ import numpy as np
 
 from refca.errors import LimitError
 from refca.exact.whole_points import WholePoints
+from refca.tables.indicator import Indicator
 from refca.tables.problem import Problem
+from refca.tables.table import Table
 
 MAX_SECONDS = 60
 OVERRUN = 1.5  # times the limit, after which work is stopped
@@ -57,7 +59,7 @@ def seconds_for_a_value(digits: float) -> float:
 def estimate(problem: Problem, axes: int | None, digits: int) -> Estimate:
     n, p = max(problem.shape), min(problem.shape)
     count = min(axes or p, p)
-    stored = problem.counts.entries.nnz if problem.counts.is_sparse else n * p
+    stored = problem.counts.stored
     entry = _entry_bits(problem)
     bits = 3.4 * digits + 100 + 2 * entry
     words, value = bits / 64, seconds_for_a_value(bits / 3.4)
@@ -92,6 +94,8 @@ def estimate_with_polynomial(problem: Problem, digits: int) -> float:
 def _entry_bits(problem: Problem) -> float:
     """The size of the largest entry as a whole number, which a sample of the entries shows."""
     table = problem.counts
+    if isinstance(table, Indicator):  # its weights are its only entries
+        table = Table(table.weights[:, None], table.row_labels, table.column_labels[:1])
     if table.entries.dtype == np.int64:
         return math.log2(table.entries.max())
     if math.prod(table.shape) > 100_000:

@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 from flint import fmpz, fmpz_mat, nmod_mat
 
-from refca.exact.arithmetic import as_array, as_integer_matrix, as_integers, from_digits
+from refca.exact.arithmetic import as_array, as_integer_matrix, as_integers, from_digits, quotients
 from refca.exact.whole_points import WholePoints, quotient_products
 from refca.tables.entries import Array
 
@@ -53,6 +53,23 @@ class CrossProduct:
         common = math.lcm(*totals)
         whole = as_array(centred) * _as_fmpz(common // totals)[:, None]
         return as_integer_matrix(whole), common * squared_total * below
+
+    @cached_property
+    def centred(self) -> Array:
+        """M, in fractions."""
+        return quotients(as_array(self.exact[0]), self.exact[1])
+
+    @cached_property
+    def diagonal(self) -> Array:
+        """That of M, which is the inertias of the columns."""
+        matrix, denominator = self.exact
+        return quotients(np.array([matrix[j, j] for j in range(self.size)]), denominator)
+
+    @cached_property
+    def uncentred(self) -> Array:
+        """P, in fractions, for the entries as they are in the table."""
+        products, below = self._exact_products
+        return quotients(products, below * self.rows.denominator)
 
     def rank(self) -> int:
         matrix = self.exact[0] if self.is_short else as_integer_matrix(self.rows.deviations())

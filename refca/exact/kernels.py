@@ -1,7 +1,8 @@
 """What replaces some of the formulas, and why. Tests hold each to its formula.
 
 Given are `points`, the `WholePoints`; `axes`, the `Axes`; `enclosed_standard`, the standard
-coordinates that those give; and `negligible`, the bound of A1.
+coordinates that those give; `known_inertias`, if finding the axes gives them too; and `negligible`,
+the bound of A1.
 """
 
 from typing import Any
@@ -42,11 +43,18 @@ def centroid(points: WholePoints) -> Array:
 # A long sum of fractions reduces each partial sum. These add whole numbers, and divide once.
 
 
-def squared_distances(points: WholePoints) -> Array:
-    deviations = points.deviations().astype(object)
+def squared_distances(points: WholePoints, known_inertias: Array | None) -> Any:
+    if known_inertias is not None:
+        return known_inertias * quotients(points.grand_total, points.totals)
+    distances = np.empty(len(points), dtype=object)
     ones = np.ones((len(points.column_totals), 1), dtype=object)
-    sums, below = quotient_products(deviations.T**2, points.column_totals, ones)
-    return quotients(sums[:, 0], below * points.grand_total * points.totals**2)
+    for band in points.bands():
+        deviations = points.take(band).deviations().astype(object)
+        sums, below = quotient_products(deviations.T**2, points.column_totals, ones)
+        distances[band] = quotients(
+            sums[:, 0], below * points.grand_total * points.totals[band] ** 2
+        )
+    return distances
 
 
 def pairwise_squared_distances(points: WholePoints) -> Array:

@@ -31,7 +31,7 @@ class RoundedSolution:
         value = self._exact.value(points, formula, **arguments)
         if isinstance(value, np.ndarray):
             return np.array(list(map(_nearest_float, value.flat))).reshape(value.shape)
-        is_number = isinstance(value, Fraction) or hasattr(value, "_mpf_")
+        is_number = value is None or isinstance(value, Fraction) or hasattr(value, "_mpf_")
         return _nearest_float(value) if is_number else value
 
 

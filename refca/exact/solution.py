@@ -9,10 +9,10 @@ from typing import Any, Literal
 import numpy as np
 from flint import arb, ctx, fmpz_poly
 
-from refca.exact import formulas, kernels
+from refca.exact import formulas, kernels, survey_formulas
 from refca.exact.algebra import Algebra
 from refca.exact.arithmetic import Undecided
-from refca.exact.axes import Axes, Eigenproblem, Kind
+from refca.exact.axes import Axes, Eigenproblem, Kind, spectrum
 from refca.exact.cost import (
     MAX_SECONDS,
     Deadline,
@@ -26,8 +26,9 @@ from refca.exact.proven import proven, proven_bits
 from refca.exact.rounded import RoundedSolution
 from refca.exact.whole_points import WholePoints
 from refca.language.notes import Note
-from refca.results.quantities import COLUMNS, OTHER_SIDE, ROWS, SUPPLEMENTARY
+from refca.results.quantities import COLUMNS, OTHER_SIDE, ROWS, SIDES, SUPPLEMENTARY
 from refca.results.solution import Solution, Workings
+from refca.results.survey_quantities import SURVEY
 from refca.results.tolerances import tau
 from refca.tables.entries import Array
 from refca.tables.problem import Problem
@@ -97,15 +98,21 @@ class ExactSolution:
             spare = 3 * spare + 1
 
     @cached_property
-    def _points(self) -> dict[str, WholePoints]:
-        problem, rows = self._problem, WholePoints.rows_of(self._problem)
-        columns = rows.T
-        return {
-            ROWS: rows,
-            COLUMNS: columns,
-            SUPPLEMENTARY[ROWS]: rows.beside(problem.supplementary_rows, problem.columns),
-            SUPPLEMENTARY[COLUMNS]: columns.beside(problem.supplementary_columns, problem.rows),
-        }
+    def _rows(self) -> WholePoints:
+        return WholePoints.rows_of(self._problem)
+
+    @cached_property
+    def _columns(self) -> WholePoints:
+        return self._rows.T
+
+    def _points(self, name: str) -> WholePoints:
+        """Any that are not active have the name that the problem gives their table."""
+        problem = self._problem
+        if name in SIDES:
+            return self._rows if name == ROWS else self._columns
+        if name == SUPPLEMENTARY[ROWS]:
+            return self._rows.beside(problem.supplementary_rows, problem.columns)
+        return self._columns.beside(getattr(problem, name), problem.rows)
 
     @property
     def _shorter(self) -> str:
@@ -114,7 +121,7 @@ class ExactSolution:
 
     @cached_property
     def _eigenproblem(self) -> Eigenproblem:
-        product = CrossProduct(self._points[OTHER_SIDE[self._shorter]])
+        product = CrossProduct(self._points(OTHER_SIDE[self._shorter]))
         algebra = Algebra(product, self._problem.most_axes, self._deadline)
         return Eigenproblem(product, algebra, self._shorter == ROWS, self._wanted, self._deadline)
 
@@ -131,20 +138,44 @@ class ExactSolution:
 
     def _workings(self, name: str) -> Workings:
         """Those of one set of points, at the working precision."""
-        if (name, ctx.prec) in self._started:
-            return self._started[name, ctx.prec]
-        points = self._points[name]
+        if (name, ctx.prec) not in self._started:
+            started = self._of_survey() if name == SURVEY else self._of_points(name)
+            self._started[name, ctx.prec] = started
+        return self._started[name, ctx.prec]
+
+    def _of_survey(self) -> Workings:
+        is_upright = self._shorter == COLUMNS
+        return Workings(
+            survey_formulas,
+            problem=lambda: self._problem,
+            categories=lambda: self._workings(COLUMNS),
+            excluded=lambda: self._workings("excluded_columns"),
+            supplementary=lambda: self._workings(SUPPLEMENTARY[COLUMNS]),
+            numbers=lambda: self._workings("supplementary_numbers"),
+            spectrum=self._spectrum,
+            product=lambda: self._eigenproblem.product if is_upright else CrossProduct(self._rows),
+        )
+
+    def _spectrum(self) -> Array:
+        if len(self._axes().eigenvalues) == self._eigenproblem.algebra.rank:
+            return self._axes().eigenvalues
+        if estimate(self._problem, None, self.digits).axes > MAX_SECONDS:
+            raise past_the_limit("finding every eigenvalue, as Benzécri's shares need,")
+        return spectrum(self._eigenproblem)
+
+    def _of_points(self, name: str) -> Workings:
         side = ROWS if name in (ROWS, SUPPLEMENTARY[ROWS]) else COLUMNS
         kind = Kind.ROWS
         if side == self._shorter:
             kind = Kind.ACTIVE_COLUMNS if name == side else Kind.SUPPLEMENTARY_COLUMNS
-        negligible_bits = proven_bits(self.digits) + 2 * points.grand_total.bit_length()
-        self._started[name, ctx.prec] = Workings(
+        negligible_bits = proven_bits(self.digits) + 2 * self._rows.grand_total.bit_length()
+        return Workings(
             formulas,
             kernels,
-            points=lambda: points,
+            points=lambda: self._points(name),
+            known_inertias=lambda: self._known_inertias(name),
             axes=self._axes,
-            enclosed_standard=lambda axes: axes.standard(points, kind),
+            enclosed_standard=lambda axes, points: axes.standard(points, kind),
             other_standard=lambda: self._workings(OTHER_SIDE[side])("enclosed_standard"),
             shorter_inertias=self._shorter_inertias,
             # Far below what a change of 1 in a count could make of a value.
@@ -156,7 +187,13 @@ class ExactSolution:
                 _coefficients(space.factor or self._polynomial()) for space in axes.spaces
             ),
         )
-        return self._started[name, ctx.prec]
+
+    def _known_inertias(self, name: str) -> Array | None:
+        """Where the table is sparse, the matrix of the eigenproblem gives them far sooner."""
+        if name != self._shorter or isinstance(self._rows.counts, np.ndarray):
+            return None
+        product = self._eigenproblem.product
+        return product.diagonal if product.is_short else None
 
     def _shorter_inertias(self) -> Array:
         return np.asarray(self._workings(self._shorter)("inertias"))

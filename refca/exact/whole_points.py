@@ -11,7 +11,7 @@ import numpy as np
 from flint import arb, arb_mat, fmpq_mat, fmpz
 
 from refca.exact.arithmetic import as_array, as_integer_matrix, as_matrix, quotients
-from refca.tables.entries import Array
+from refca.tables.entries import Array, short_decimals
 from refca.tables.problem import Problem
 from refca.tables.table import Table
 
@@ -67,13 +67,15 @@ class WholePoints:
         margins = np.outer(self.totals.astype(kind), self.column_totals.astype(kind))
         return np.asarray(self.grand_total * self.dense.astype(kind) - margins)
 
+    def bands(self) -> list[slice]:
+        height = math.ceil(BAND_CELLS / len(self.column_totals))
+        return [slice(start, start + height) for start in range(0, len(self), height)]
+
     def project(self, values: Array) -> Array:
         """The centred profiles times `values`. A column of fractions gives fractions."""
         projected = np.empty((len(self), values.shape[1]), dtype=object)
         is_interval = np.array([any(type(x) is arb for x in column) for column in values.T], bool)
-        height = math.ceil(BAND_CELLS / len(values))
-        for start in range(0, len(self), height):
-            band = slice(start, start + height)
+        for band in self.bands():
             deviations = as_integer_matrix(self.take(band).deviations())
             for kind, chosen in (fmpq_mat, ~is_interval), (arb_mat, is_interval):
                 if chosen.any():
@@ -86,9 +88,13 @@ class WholePoints:
 def _whole(table: Table) -> tuple[Any, int]:
     """Whole numbers and their denominator. Sparse counts stay sparse if no sum can overflow."""
     stored = table.entries.data if table.is_sparse else None
-    if stored is not None and stored.dtype == np.int64 and int(stored.max()) * len(stored) < 2**63:
-        return table.entries, 1
-    return table.whole
+    short = None
+    if stored is not None:
+        short = (stored, 1) if stored.dtype == np.int64 else short_decimals(stored)
+    if short is None or int(short[0].max()) * len(short[0]) >= 2**63:
+        return table.whole
+    entries = table.entries
+    return type(entries)((short[0], entries.indices, entries.indptr), table.shape), short[1]
 
 
 def quotient_products(left: Array, divisors: Array, right: Array) -> tuple[Array, int]:

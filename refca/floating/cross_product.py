@@ -11,6 +11,7 @@ import numpy as np
 from refca.floating.decomposition import Decomposition, noise
 from refca.floating.residuals import Residuals, squared_lengths
 from refca.tables.entries import Array
+from refca.tables.table import require_room
 
 SPAN = 1000  # the eigenvalues that one cross-product resolves, as largest over smallest
 LIGHT = 30  # a column is light on an axis if its residuals are this many times shorter than σ
@@ -19,12 +20,31 @@ SMALL_ANGLE = 1e-8  # its square is below rounding
 
 def by_cross_product(residuals: Residuals, count: int, most_axes: int) -> Decomposition:
     """At least the first `count` axes."""
+    if residuals.product is not None:
+        return _by_known_product(residuals, residuals.product, count, most_axes)
     product = residuals.matrix.T @ residuals.matrix
     if len(product) > 100 + 20 * count:  # few enough axes for Lanczos's method to pay
         leading = _leading_eigenvectors(product, count, noise(residuals.matrix.shape))
         if leading is not None:
             return replace(from_eigenvectors(residuals, leading, count, most_axes), rank=None)
     return from_eigenvectors(residuals, _eigenvectors(product), count, most_axes)
+
+
+def _by_known_product(
+    residuals: Residuals, product: Array, count: int, most_axes: int
+) -> Decomposition:
+    """Z is long, so it multiplies only the axes that are needed, unless some of those are small."""
+    values, vectors = (each[..., ::-1] for each in np.linalg.eigh(product))
+    is_clear = values > values[0] * SMALL_ANGLE
+    last = values[count - 1]
+    needed = int(np.sum(values > last - values[0] * SMALL_ANGLE))  # with any near tie
+    if last < values[0] / SPAN:
+        needed = len(values)
+    require_room(residuals.matrix.shape[0], needed)
+    found = from_eigenvectors(residuals, vectors[:, :needed].copy(), count, most_axes)
+    if needed == len(values):
+        return found
+    return replace(found, rank=most_axes if is_clear[most_axes - 1] else None)
 
 
 def _eigenvectors(symmetric: Array) -> Array:

@@ -48,6 +48,7 @@ class Residuals:
     matrix: Any  # an array, or a scipy operator if the table stays sparse
     row_inertias: Array
     column_inertias: Array
+    product: Array | None = None  # ZᵀZ, if it is known without Z
 
     @property
     def T(self) -> Residuals:

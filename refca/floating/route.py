@@ -1,5 +1,6 @@
 """Which way a problem takes to its axes: dense or sparse, and by which solver."""
 
+import math
 from dataclasses import replace
 from functools import cached_property
 
@@ -12,6 +13,7 @@ from refca.floating.jacobi import by_jacobi
 from refca.floating.residuals import Residuals, dense_residuals
 from refca.floating.signs import orient
 from refca.tables.entries import Array
+from refca.tables.indicator import Indicator
 from refca.tables.problem import Problem
 from refca.tables.table import MAX_CELLS
 
@@ -28,7 +30,11 @@ class Route:
         self.problem, self.solver = problem, solver
         self.count = min(problem.most_axes, axes or problem.most_axes)
         n, p = problem.shape
-        if self._stays_sparse():
+        if isinstance(problem.counts, Indicator) and self._stays_as_answers(problem.counts):
+            from refca.floating.indicator import indicator_residuals
+
+            self.residuals = indicator_residuals(problem, problem.counts)
+        elif self._stays_sparse():
             from refca.floating.sparse import sparse_residuals
 
             self.residuals = sparse_residuals(problem)
@@ -39,10 +45,20 @@ class Route:
         else:
             self.residuals = self.dense
 
+    def _stays_as_answers(self, answers: Indicator) -> bool:
+        """All but a tiny survey does, unless its weights are past what floats can add up."""
+        (n, p), weights = self.problem.shape, answers.weights
+        fits_floats = 1e-100 < weights.min() <= weights.max() < 1e100
+        return bool(self.solver != "svd" and n * p > SMALL_CELLS and n >= p and fits_floats)
+
     def _stays_sparse(self) -> bool:
         """A table that is small, or a quarter full, or wanted on many axes, gains nothing so."""
         (n, p), table = self.problem.shape, self.problem.active
-        is_large = table.is_sparse and n * p > max(DENSE_CELLS, 4 * table.entries.nnz)
+        is_large = (
+            not isinstance(self.problem.counts, Indicator)
+            and table.is_sparse
+            and n * p > max(DENSE_CELLS, 4 * table.entries.nnz)
+        )
         has_few_axes = self.count < min(n, p) / 4 and self.count * max(n, p) <= MAX_CELLS
         return is_large and has_few_axes
 
@@ -56,7 +72,7 @@ class Route:
         n, p = self.problem.shape
         if not self.residuals.row_inertias.any():
             return Decomposition(np.empty((n, 0)), np.empty(0), np.empty((p, 0)), rank=0)
-        found = self._by_deflation() if self.residuals.is_sparse else None
+        found = self._by_deflation() if self._is_searched else None
         if found is None:
             found = self._by_solver(self.count)
         if n < p:
@@ -74,7 +90,8 @@ class Route:
 
     @cached_property
     def rank(self) -> int | None:
-        if self.found.rank is None and not self.residuals.is_sparse:
+        is_within_reach = not self._is_searched and math.prod(self.problem.shape) <= MAX_CELLS
+        if self.found.rank is None and is_within_reach:
             return self._by_solver(self.problem.most_axes).rank
         return self.found.rank
 
@@ -84,25 +101,47 @@ class Route:
         ties, ones = self.found.ties(), self.problem.blocks - 1
         sizes: list[int | None] = [len(tie) for tie in ties for _ in tie]
         is_cut = len(sizes) > self.count and len(sizes) < self.problem.most_axes
-        if self.residuals.is_sparse and is_cut:
+        if self._is_searched and is_cut:
             sizes[ties[-1][0] :] = [None] * len(ties[-1])
         if ones >= self.count:  # T4 counts them, found or not, unless rounding ties more to them
             return [max(ones, sizes[0] or 0)] * self.count
         return sizes[: self.count]
 
+    @cached_property
+    def product(self) -> Array:
+        """ZᵀZ."""
+        known = self.residuals.product
+        return np.asarray(self.dense.matrix.T @ self.dense.matrix if known is None else known)
+
+    @cached_property
+    def spectrum(self) -> Array:
+        """The eigenvalues of all the axes, kept or not."""
+        kept = self.axes.values**2
+        if len(kept) == self.found.rank:
+            return kept
+        return np.append(kept, np.linalg.eigvalsh(self.product)[::-1][len(kept) :])
+
+    @property
+    def _is_searched(self) -> bool:
+        """Whether the axes are sought one by one, with no sight of the others."""
+        return self.residuals.is_sparse and self.residuals.product is None
+
     def _by_solver(self, count: int) -> Decomposition:
         """By default, the cross-product serves large tables wherever it is as accurate."""
         n, p = self.problem.shape
-        tall = self.dense if n >= p else self.dense.T
+        upright = self.dense if self.residuals.product is None else self.residuals
+        tall = upright if n >= p else upright.T
         if self.solver == "eigen" or (self.solver == "auto" and n * p > SMALL_CELLS):
             found = by_cross_product(tall, count, self.problem.most_axes)
             if self.solver == "eigen" or self._keeps_its_digits(found.values, count):
                 return found
-        return by_jacobi(tall.matrix).trimmed(count, self.problem.most_axes)
+        return by_jacobi(self.dense.matrix if n >= p else self.dense.matrix.T).trimmed(
+            count, self.problem.most_axes
+        )
 
     def _keeps_its_digits(self, values: Array, count: int) -> bool:
         """Only the SVD keeps the digits of an axis that is small because its points are light."""
-        sides = self.dense.rows.masses, self.dense.columns.masses
+        sides = self.residuals.rows.masses, self.residuals.columns.masses
         if all(masses.max() < EVEN_MASSES * masses.min() for masses in sides):
             return True
         return len(values) >= count and bool(values[count - 1] > LARGE_AXIS * values[0])

@@ -5,13 +5,15 @@ from typing import Any, Literal
 
 import numpy as np
 
-from refca.floating import formulas, kernels, supplementary
+from refca.floating import formulas, kernels, supplementary, survey_formulas
 from refca.floating.route import Route
 from refca.language.notes import Note
 from refca.results.quantities import COLUMNS, ROWS, SUPPLEMENTARY
 from refca.results.solution import Solution, Workings
+from refca.results.survey_quantities import SURVEY
 from refca.results.tolerances import tau
 from refca.tables.entries import Array
+from refca.tables.indicator import SurveyProblem
 from refca.tables.problem import Problem
 from refca.tables.table import Table
 
@@ -51,6 +53,22 @@ class FloatSolution:
                 problem.supplementary_columns, problem.rows, columns
             ),
         }
+        if isinstance(problem, SurveyProblem):
+            self._workings[SURVEY] = self._of_survey(problem)
+
+    def _of_survey(self, problem: SurveyProblem) -> Workings:
+        route, columns = self._route, self._workings[COLUMNS]
+        return Workings(
+            survey_formulas,
+            problem=lambda: problem,
+            categories=lambda: columns,
+            excluded=lambda: _supplementary(problem.excluded_columns, problem.rows, columns),
+            supplementary=lambda: self._workings[SUPPLEMENTARY[COLUMNS]],
+            numbers=lambda: _supplementary(problem.supplementary_numbers, problem.rows, columns),
+            spectrum=lambda: route.spectrum,
+            rounding=lambda: 2 * route.found.floor * route.found.values.max(initial=0),
+            product=lambda: route.product,
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return FloatSolution, (self._route.problem, self._route.count, self._route.solver)

@@ -31,8 +31,7 @@ def split(table: Table, rows: Labels = (), columns: Labels = ()) -> tuple[Table,
 
 def pose(table: Table, supplementary_rows: Table, supplementary_columns: Table) -> Problem:
     """Set aside the points that are empty (E2). The others are active."""
-    filled = table.entries != 0
-    rows, columns = filled @ np.ones(table.shape[1], bool), np.ones(table.shape[0], bool) @ filled
+    rows, columns = filled(table)
     n, p = int(rows.sum()), int(columns.sum())
     if min(n, p) < 2:
         raise InputError(
@@ -60,6 +59,12 @@ def pose(table: Table, supplementary_rows: Table, supplementary_columns: Table) 
     )
 
 
+def filled(table: Table) -> tuple[Array, Array]:
+    """Masks of the rows and of the columns that are not empty."""
+    cells = table.entries != 0
+    return cells @ np.ones(table.shape[1], bool), np.ones(table.shape[0], bool) @ cells
+
+
 def _part(table: Table, rows: Array, columns: Array) -> Table:
     """The rows and columns of two masks."""
     if rows.all() and columns.all():
@@ -69,9 +74,10 @@ def _part(table: Table, rows: Array, columns: Array) -> Table:
 
 SIMPLE = Method(
     name="simple",
-    pose=pose,
     quantities=(
-        *quantities.OF_THE_TABLE,
+        *quantities.OF_THE_TABLE[:1],
+        *quantities.OF_THE_TEST,
+        *quantities.OF_THE_TABLE[1:],
         *quantities.OF_THE_AXES,
         *quantities.OF_THE_POINTS,
         *quantities.OF_THE_CELLS,

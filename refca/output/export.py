@@ -32,7 +32,13 @@ def as_json(result: Result, lang: str = "en") -> Iterator[str]:
     """The tree of the vocabulary, and on the exact back-end the same tree in fractions."""
     values = {quantity.path: value for quantity, value in _values(result).items()}
     labels = {f"{part}.labels": list(map(str, result.labels(part))) for part in result.points}
-    about = {"backend": result.backend, "digits": result.digits, "notes": _notes(result, lang)}
+    about: dict[str, Any] = {
+        "backend": result.backend,
+        "digits": result.digits,
+        "notes": _notes(result, lang),
+    }
+    if result.method.name != "simple":
+        about["method"] = result.method.name
     written = {
         path: value.to_numpy() if _is_grid_of_floats(value) else decimals(value, result.digits)
         for path, value in values.items()
@@ -83,7 +89,7 @@ def as_csv(result: Result, lang: str = "en") -> Iterator[str]:
     for note in _notes(result, lang):
         yield f"\nnote,,,{field(note)}"
     for quantity, value in values.items():
-        labels = [list(map(field, result.labels(each))) for each in quantity.dimensions]
+        labels = [list(map(field, each)) for each in value.axes] if quantity.dimensions else []
         rows, columns = [*labels, [""], [""]][:2]
         # Each line is made of three parts. To join them all at once is what makes this quick.
         parts = [part for column in columns for part in ("", f"{column},", "")]

@@ -12,9 +12,12 @@ from refca.digits import fixed, is_missing, ratio, significant
 from refca.language.notes import Note
 from refca.language.phrasebook import Phrasebook
 from refca.output.document import Block, Document, Facts, Lines, Paragraph, Tabular
-from refca.results.points import Cloud, Points
-from refca.results.quantities import POINTS
+from refca.results.multiple import Categories, MultipleResult
+from refca.results.points import Cloud
+from refca.results.quantities import COLUMNS, POINTS, ROWS, SUPPLEMENTARY
 from refca.results.result import Result
+from refca.results.survey_quantities import NUMBERS, SUPPLEMENTARY_VARIABLES, VARIABLES
+from refca.results.trees import reported
 
 MOST_EIGENVALUES = 10
 MOST_AXES = 4
@@ -25,8 +28,10 @@ SHOWN_DIGITS = 10
 def report(result: Result, lang: str = "en") -> Document:
     say = Phrasebook(lang)
     blocks = [*heading(result, say), *eigenvalues(result, say)]
-    for part in POINTS:
-        blocks += _points(getattr(result, part), say)
+    if isinstance(result, MultipleResult):
+        blocks += _of_survey(result, say)
+    else:
+        blocks += (block for part in POINTS for block in _points(result, part, say))
     if len(result.eigenvalues) > MOST_AXES:
         blocks.append(Paragraph(say("report.axes_shown", count=MOST_AXES)))
     return Document(blocks, say=say)
@@ -44,12 +49,21 @@ def for_notebook(result: Result) -> Document:
 
 
 def heading(result: Result, say: Phrasebook) -> Iterator[Block]:
-    n, p = map(say.whole, result.table.shape)
     backend = say.plain(f"report.{result.backend}", count=result.digits or 0)
-    yield Lines([say.plain("report.title", n=n, p=p), backend])
+    yield Lines([title(result, say), backend])
     if result.notes:
         yield Lines(notes(result.notes, say))
     yield Facts({say.plain(f"report.{key}"): text for key, text in _facts(result, say)})
+
+
+def title(result: Result, say: Phrasebook) -> str:
+    (n, p), (all_n, all_p) = (
+        map(say.whole, each.shape) for each in (result.problem, result.problem.counts)
+    )
+    if isinstance(result, MultipleResult):
+        return say.plain("report.multiple_title", n=n, p=p, q=len(result.labels(VARIABLES)))
+    key = "report.title" if result.has("chi2") else "report.subset_title"
+    return say.plain(key, n=n, p=p, all_n=all_n, all_p=all_p)
 
 
 def notes(remarks: Iterable[Note], say: Phrasebook) -> list[str]:
@@ -57,7 +71,20 @@ def notes(remarks: Iterable[Note], say: Phrasebook) -> list[str]:
 
 
 def _facts(result: Result, say: Phrasebook) -> Iterator[tuple[str, str]]:
-    yield "total", say.decimal(_with_fraction(result.total))
+    if not isinstance(result, MultipleResult):
+        yield "total", say.decimal(_with_fraction(result.total))
+    if result.has("chi2"):
+        yield from _of_test(result, say)
+    yield "total_inertia", say.decimal(_with_fraction(result.total_inertia))
+    if isinstance(result, MultipleResult):
+        yield "burt_inertia", say.decimal(_with_fraction(result.burt.total_inertia))
+        if not is_missing(result.adjusted.total_inertia):
+            yield "adjusted_inertia", say.decimal(_with_fraction(result.adjusted.total_inertia))
+    if result.rank is not None:
+        yield "rank", str(result.rank)
+
+
+def _of_test(result: Result, say: Phrasebook) -> Iterator[tuple[str, str]]:
     yield "chi2", say.decimal(_with_fraction(result.chi2))
     if result.table.has_whole_entries:
         yield "dof", str(result.dof)
@@ -66,9 +93,6 @@ def _facts(result: Result, say: Phrasebook) -> Iterator[tuple[str, str]]:
         else:
             yield "p_value", say.decimal(significant(result.p_value, 4))
         yield "critical_value", say.decimal(significant(result.critical_value(), 6))
-    yield "total_inertia", say.decimal(_with_fraction(result.total_inertia))
-    if result.rank is not None:
-        yield "rank", str(result.rank)
 
 
 def _with_fraction(value: Any, digits: int = SHOWN_DIGITS) -> str:
@@ -114,31 +138,97 @@ def _trusted_digits(result: Result, axis: int) -> int:
     return max(1, min(SHOWN_DIGITS, int(-math.log10(relative_error)) - 1))
 
 
-def _points(points: Points, say: Phrasebook) -> Iterator[Block]:
+def _of_survey(result: MultipleResult, say: Phrasebook) -> Iterator[Block]:
+    yield from conventions(result, say)
+    yield from _points(result, COLUMNS, say)
+    yield from of_variables(result, say)
+    yield from _points(result, SUPPLEMENTARY[COLUMNS], say)
+    if len(result.rows) > MOST_POINTS:  # which spares working them out
+        yield Paragraph(say("report.many_individuals"))
+    else:
+        yield from _points(result, ROWS, say)
+    yield from _points(result, SUPPLEMENTARY[ROWS], say)
+
+
+def conventions(result: MultipleResult, say: Phrasebook) -> Iterator[Block]:
+    """The three side by side. An axis with λ ≤ 1/Q has no adjusted value."""
+    axes, burt, adjusted = result.eigenvalues.index[:MOST_EIGENVALUES], result.burt, result.adjusted
+
+    def column(key: str, values: Any, write: Callable[[Any], str]) -> list[str]:
+        return [say.plain(key), *(_or_dash(write, values.get(k)) for k in axes)]
+
+    def size(value: Any) -> str:
+        return say.decimal(fixed(value, 6))
+
+    def share(value: Any) -> str:
+        return say.percent(value, 2)
+
+    yield Paragraph(say("report.conventions"))
+    yield Tabular.of_columns(
+        [
+            [say.plain("common.axis"), *map(str, axes)],
+            column("report.indicator", result.eigenvalues, size),
+            column("common.share", result.inertia_shares, share),
+            column("report.burt", burt.eigenvalues, size),
+            column("common.share", burt.inertia_shares, share),
+            column("report.adjusted", adjusted.eigenvalues, size),
+            column("report.benzecri", adjusted.benzecri_shares, share),
+            column("report.greenacre", adjusted.greenacre_shares, share),
+        ]
+    )
+    yield Paragraph(say("report.who_prints"))
+
+
+def of_variables(result: MultipleResult, say: Phrasebook) -> Iterator[Block]:
+    for quantity in reported(result):
+        if quantity.part in (VARIABLES, SUPPLEMENTARY_VARIABLES, NUMBERS):
+            frame = quantity.of(result).iloc[:, :MOST_AXES]
+            header = [
+                say.plain("report.variable"),
+                *(f"{say.plain('common.axis')} {k}" for k in frame),
+            ]
+            lines = [
+                [name, *(say.decimal(fixed(x, 3)) for x in row)]
+                for name, *row in frame.itertuples()
+            ]
+            yield Paragraph(say(f"report.{quantity.part}"))
+            yield Tabular([header, *lines])
+
+
+def _or_dash(write: Callable[[Any], str], value: Any) -> str:
+    return "–" if is_missing(value) else write(value)
+
+
+def _points(result: Result, part: str, say: Phrasebook) -> Iterator[Block]:
+    points, words = getattr(result, part), result.method.words
     if not len(points):
         return
     size = points.inertias if isinstance(points, Cloud) else points.squared_distances
     shown = np.sort(np.argsort(-size.to_numpy(), kind="stable")[:MOST_POINTS])
 
     def column(title: str, values: Any, write: Callable[[Any], str] = _figure) -> list[str]:
-        return [title, *(say.decimal(write(value)) for value in values.iloc[shown])]
+        return [title, *(say.decimal(_or_dash(write, value)) for value in values.iloc[shown])]
 
     def by_axis(title: str, frame: Any, write: Callable[[Any], str] = _figure) -> list[list[str]]:
         return [column(f"{title} {k}", frame[k], write) for k in frame.columns[:MOST_AXES]]
 
-    names = [say.plain(f"point.{points.name}"), *map(str, points.labels[shown])]
+    names = [say.plain(f"{words}.{part}"), *map(str, points.labels[shown])]
     place = [column("d²", points.squared_distances)]
     place += by_axis(say.plain("common.axis"), points.principal)
-    quality = by_axis("cos²", points.cos2, lambda x: "–" if is_missing(x) else fixed(x, 3))
+    quality = by_axis("cos²", points.cos2, lambda x: fixed(x, 3))
     if isinstance(points, Cloud):
         masses = column(say.plain("report.mass"), points.masses)
         place = [masses, column(say.plain("report.inertia"), points.inertias), *place]
         quality = by_axis("Ctr", points.contributions, say.percent) + quality
+    elif isinstance(points, Categories):
+        quality += by_axis(
+            say.plain("report.test_value"), points.test_values, lambda x: fixed(x, 2)
+        )
 
-    title = say.plain("report.points", side=say(f"points.{points.name}"))
+    caption = say.plain("report.points", side=say(f"{words}s.{part}"))
     if len(points) > MOST_POINTS:
-        title = say.plain("report.abridged", title=title, shown=MOST_POINTS, count=len(points))
-    yield Paragraph(title)
+        caption = say.plain("report.abridged", title=caption, shown=MOST_POINTS, count=len(points))
+    yield Paragraph(caption)
     yield Tabular.of_columns([names, *place])
     if quality:
         yield Tabular.of_columns([names, *quality])

@@ -13,10 +13,11 @@ from refca.checking.rule.diagnosis import Evidence, diagnose
 from refca.digits import is_missing, precision, to_decimal
 from refca.printed.figures import Figure, figures
 from refca.printed.ties import FIT, FLOOR, fit_tie
-from refca.results.floats import as_floats, with_axes
+from refca.results.floats import with_axes
 from refca.results.quantities import Quantity
 from refca.results.result import Result
 from refca.results.tolerances import Truth
+from refca.results.trees import InFloats
 from refca.tables.entries import Array
 
 
@@ -52,7 +53,7 @@ class _Judge:
         self.digits = (result.digits or 20) + 10
         self.error = Decimal(10) ** -(result.digits or 12)  # of the right values themselves
         self.array = cache(self._array)
-        self.floats = cache(lambda path: as_floats(self.array(path)))
+        self.floats = InFloats(result)
 
     def _array(self, path: str) -> Array:
         if path == "critical_value":

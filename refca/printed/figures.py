@@ -18,7 +18,10 @@ from refca.results.trees import flattened, unknown_path
 from refca.tables.labels import listed, quoted
 
 FORMAT = 1
-ABOUT = "title", "source", "credit", "errata", "comment", "backend", "digits", "notes", "exact"
+ABOUT = (
+    *("title", "source", "credit", "errata", "comment"),
+    *("method", "backend", "digits", "notes", "exact"),  # which `analyze --format json` adds
+)
 
 _MISSING = {"", "-", "–", "—", ".", "?", "na", "n/a", "nan"}
 _FIGURE = re.compile(

@@ -28,14 +28,16 @@ class Quantity:
         part: where a result has it, such as "rows"; empty for the result itself.
         name: its name there, which is also that of its formula in each back-end.
         clause: the clause of the spec that defines it.
-        dimensions: what each index runs over: the axes, or one of POINTS.
+        dimensions: what each index runs over: the axes, or a kind of point or of variable.
         tolerance: how far a program may be off (C4). With none, programs do not report it.
         from_standard: its values on other axes, from the points' standard coordinates on those.
         is_signed: whether it changes sign with its axis.
         on_null_axis: its value on an axis that the table does not have, if that has a meaning.
         may_be_undefined: whether a value may be missing, as a cos² is at the centroid.
         needs_profile: whether an empty point has none, so that a program may give it any (C6).
-        formula: the points and the formula that give it, if they are not its part and its name.
+        is_adjusted: whether it is only on the first axes, those with λ > 1/Q (M5).
+        formula: the workings and the formula that give it, if they are not its part and its name.
+        side: the points that `from_standard` and the tolerance read, if they are not its part.
     """
 
     part: str
@@ -49,7 +51,9 @@ class Quantity:
     on_null_axis: int | None = None
     may_be_undefined: bool = False
     needs_profile: bool = False
+    is_adjusted: bool = False
     formula: tuple[str, str] | None = None
+    side: str | None = None
 
     @property
     def path(self) -> str:
@@ -80,10 +84,8 @@ class Quantity:
 
     @property
     def points(self) -> str:
-        """The points whose workings have it. What belongs to none is worked out on the rows."""
-        if self.formula:
-            return self.formula[0]
-        return self.part if self.part in POINTS else ROWS
+        """The points that it goes with. What belongs to none is worked out on the rows."""
+        return self.side or (self.part if self.part in POINTS else ROWS)
 
     def of(self, result: Any) -> Any:
         return attrgetter(self.path)(result)
@@ -102,12 +104,14 @@ class Quantity:
 
 OF_THE_TABLE = (
     Quantity("", "total", "D1", (), tolerances.relative),
+    Quantity("", "total_inertia", "D5", (), tolerances.total_inertia),
+    Quantity("", "rank", "D8", (), tolerances.none),
+)
+OF_THE_TEST = (
     Quantity("", "chi2", "D4", (), tolerances.chi2),
     Quantity("", "dof", "D4", (), tolerances.none),
     Quantity("", "p_value", "D4", (), tolerances.p_value),
     Quantity("", "critical_value", "D4", ()),
-    Quantity("", "total_inertia", "D5", (), tolerances.total_inertia),
-    Quantity("", "rank", "D8", (), tolerances.none),
 )
 OF_THE_AXES = (
     Quantity("", "eigenvalues", "D8", (AXES,), tolerances.eigenvalues, on_null_axis=0),
@@ -142,6 +146,7 @@ OF_THE_EIGENPROBLEMS = (
             from_standard=lambda standard, truth: truth.masses * standard,
             is_signed=True,
             formula=(side, "vectors"),
+            side=side,
         )
         for name, side in (("u", COLUMNS), ("v", ROWS))
     ),

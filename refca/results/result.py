@@ -15,7 +15,7 @@ import pandas as pd
 from refca.errors import InputError
 from refca.language.notes import Note
 from refca.results.points import Cells, Cloud, Points
-from refca.results.quantities import AXES, COLUMNS, POINTS, ROWS, SIDES, Quantity
+from refca.results.quantities import AXES, COLUMNS, ROWS, SIDES, Quantity
 from refca.results.solution import Number, Solution
 from refca.tables.entries import Array
 from refca.tables.problem import Problem
@@ -69,13 +69,14 @@ class Result:
         """What a reader of the figures should know, in sentences."""
         notes = list(self.problem.notes)
         if self.total_inertia == 0 and self.eigenvalues.empty:  # a float may underflow
-            notes.append(Note("independent"))
+            notes.append(Note("independent" if self.problem.is_all_active else "no_inertia"))
         if self.blocks > 1:
             notes.append(Note("blocks", count=self.blocks))
-        if not self.table.has_whole_entries:
+        if not self.problem.counts.has_whole_entries:
             if 0 < self.total_inertia < ROUNDING:
                 notes.append(Note("rounded"))
-            notes.append(Note("not_counts"))
+            if self.has("chi2"):
+                notes.append(Note("not_counts"))
         return (*notes, *self._solution.notes)
 
     def as_float(self) -> Result:
@@ -87,7 +88,7 @@ class Result:
         >>> analyze([[3, 1], [1, 2]]).as_float().eigenvalues.round(3).tolist()
         [0.174]
         """
-        return Result(self.method, self.problem, self._solution.as_float())
+        return type(self)(self.method, self.problem, self._solution.as_float())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.method, self.problem, self._solution)
@@ -214,6 +215,7 @@ class Result:
     def reconstitute(self, axes: int | None = None) -> pd.DataFrame:
         """The table rebuilt from its first `axes` axes, by default from all that were kept (T9)."""
         kept = len(self.eigenvalues)
+        require_room(*self.problem.shape)
         if axes is not None and axes not in range(kept + 1):
             raise InputError(f"the table can be rebuilt from 0 to {kept} axes, not from {axes}")
         count = kept if axes is None else int(axes)
@@ -251,15 +253,19 @@ class Result:
 
     @property
     def points(self) -> list[str]:
-        """The kinds of point that the result has any of, such as "rows"."""
-        return [part for part in POINTS if len(self.labels(part))]
+        """The kinds of point or of variable that the result has any of, such as "rows"."""
+        return [part for part in self.method.kinds if len(self.labels(part))]
+
+    def has(self, path: str) -> bool:
+        """Whether its method has a quantity, such as "chi2"."""
+        return path in self.method.by_path
 
     def labels(self, dimension: str) -> pd.Index:
         """What an index of a quantity runs over: "axes", "rows", "supplementary_rows" and so on."""
         if dimension == AXES:
             return pd.RangeIndex(1, len(self._value("eigenvalues")) + 1, name="axis")
         if dimension in SIDES:
-            return (self.table.row_labels if dimension == ROWS else self.table.column_labels).copy()
+            return self.problem.labels[SIDES.index(dimension)].copy()
         points: Table = getattr(self.problem, dimension)
         return points.row_labels.copy()
 
@@ -272,9 +278,14 @@ class Result:
         return len(self._value("eigenvalues")) if dimension == AXES else len(self.labels(dimension))
 
     def _value(self, path: str, **arguments: Any) -> Any:
-        quantity = self.method.by_path[path]
-        formula = quantity.formula[1] if quantity.formula else quantity.name
-        return self._solution.value(quantity.points, formula, **arguments)
+        quantity = self._quantity(path)
+        workings, formula = quantity.formula or (quantity.points, quantity.name)
+        return self._solution.value(workings, formula, **arguments)
+
+    def _quantity(self, path: str) -> Quantity:
+        if not self.has(path):
+            raise AttributeError(f"{self.method.name} correspondence analysis has no {path}")
+        return self.method.by_path[path]
 
     def _series(self, path: str) -> pd.Series[Any]:
         series: pd.Series[Any] = self._view(path)
@@ -287,7 +298,7 @@ class Result:
     def _view(self, path: str) -> Any:
         """A quantity is labelled once. Each caller gets a copy, or else a read-only view."""
         if path not in self._labelled:
-            quantity = self.method.by_path[path]
+            quantity = self._quantity(path)
             if quantity.is_by_cell:
                 require_room(*map(self._size, quantity.dimensions))
             self.require_time_for([quantity])
@@ -301,7 +312,9 @@ class Result:
         values = np.asarray(values).view()
         values.flags.writeable = False
         kind = pd.Series if len(dimensions) == 1 else pd.DataFrame
-        return kind(values, *map(self.labels, dimensions), dtype=values.dtype, copy=False)
+        pairs = zip(dimensions, values.shape, strict=True)
+        labels = [self.labels(each)[:size] for each, size in pairs]  # adjusted axes are fewer
+        return kind(values, *labels, dtype=values.dtype, copy=False)
 
     # Display
 

@@ -6,14 +6,20 @@ function takes the true value `x`, the other true values, and the allowance.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from refca.results.floats import with_axes
 from refca.tables.entries import Array
 
-Values = Callable[[str], Array]  # the true values at a path such as "rows.masses", as floats
+
+class Values(Protocol):
+    """The true values at a path such as "rows.masses", as floats, and the problem that has them."""
+
+    @property
+    def problem(self) -> Any: ...
+    def __call__(self, path: str, /) -> Array: ...
 
 
 @dataclass(frozen=True)
@@ -26,6 +32,10 @@ class Truth:
 
     def __call__(self, name: str) -> Array:
         return self.values(name)
+
+    @property
+    def problem(self) -> Any:
+        return self.values.problem
 
     def by_axis(self, name: str) -> Array:
         return with_axes(self.values(name), self.axes)
@@ -150,11 +160,13 @@ def contributions(x: Array, truth: Truth, allowed: Allowance) -> Any:
 
 
 def cos2(x: Array, truth: Truth, allowed: Allowance) -> Any:
-    return _cos2(x, truth, principal(x, truth, allowed), squared_distances(x, truth, allowed))
+    errors = principal(x, truth, allowed), squared_distances(x, truth, allowed)
+    return cos2_within(x, truth.own("squared_distances"), *errors)
 
 
-def _cos2(x: Array, truth: Truth, of_principal: Array, of_distances: Array) -> Any:
-    distances = truth.own("squared_distances")[:, None]
+def cos2_within(x: Array, distances: Array, of_principal: Array, of_distances: Array) -> Any:
+    """Given the errors that the coordinates and the squared distances may have."""
+    distances = distances[:, None]
     cosine, slack = of_principal / np.sqrt(distances), of_distances[:, None] / distances
     return np.where(slack < 1, cosine * (2 * np.sqrt(x) + cosine) + slack, np.inf)
 
@@ -175,5 +187,5 @@ def supplementary_standard(x: Array, truth: Truth, allowed: Allowance) -> Any:
 
 
 def supplementary_cos2(x: Array, truth: Truth, allowed: Allowance) -> Any:
-    of_distances = supplementary_distances(x, truth, allowed)
-    return _cos2(x, truth, supplementary_principal(x, truth, allowed), of_distances)
+    errors = supplementary_principal(x, truth, allowed), supplementary_distances(x, truth, allowed)
+    return cos2_within(x, truth.own("squared_distances"), *errors)

@@ -4,15 +4,34 @@ from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 from typing import Any
 
-from refca.results.quantities import POINTS, Quantity
+from refca.results.floats import as_floats, with_axes
+from refca.results.quantities import Quantity
 from refca.results.result import Result
+from refca.tables.entries import Array
 from refca.tables.labels import quoted
 
 
 def reported(result: Result) -> Iterator[Quantity]:
     """The quantities of the vocabulary, but for those of points that the result does not have."""
-    absent = set(POINTS) - set(result.points)
+    absent = set(result.method.kinds) - set(result.points)
     return (each for each in result.method.vocabulary.values() if each.part not in absent)
+
+
+class InFloats:
+    """The values of a result by path, as floats. What is adjusted is 0 on the other axes."""
+
+    def __init__(self, result: Result) -> None:
+        self.problem, self._result = result.problem, result
+        self._known: dict[str, Array] = {}
+
+    def __call__(self, path: str) -> Array:
+        if path not in self._known:
+            quantity = self._result.method.by_path[path]
+            value = quantity.of(self._result)
+            floats = as_floats(value() if callable(value) else value)
+            count = len(self._result.eigenvalues)
+            self._known[path] = with_axes(floats, count) if quantity.is_adjusted else floats
+        return self._known[path]
 
 
 def unknown_path(path: str, known: Collection[str]) -> str:

@@ -58,16 +58,16 @@ def over_common_denominator(entries: Array) -> tuple[Array, int]:
     """
     numerators, denominator = entries, 1
     if entries.dtype == np.float64:
-        numerators, denominator = _short_decimals(entries) or _ratios(entries)
+        numerators, denominator = short_decimals(entries) or _ratios(entries)
     elif entries.dtype == object:
         numerators, denominator = _ratios(entries)
-    fits = int(numerators.max(initial=0)) * numerators.size < 2**63
+    fits = int(np.abs(numerators).max(initial=0)) * numerators.size < 2**63
     return numerators.astype(np.int64 if fits else object, copy=False), denominator
 
 
-def _short_decimals(entries: Array) -> tuple[Array, int] | None:
+def short_decimals(entries: Array) -> tuple[Array, int] | None:
     """The quick way, for up to 15 digits: no two such decimals round to the same float."""
-    largest = float(entries.max(initial=0))
+    largest = float(np.abs(entries).max(initial=0))
     for places in range(23):  # 10²² is the last power of ten that a float holds
         scale = 10.0**places
         if largest * scale >= 1e15:

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import pandas as pd
+
 from refca.tables.entries import Array
 from refca.tables.table import Table
 
@@ -23,7 +25,8 @@ class Problem:
         rows: the positions in it of the active rows.
         columns: those of the active columns.
         most_axes: the largest rank that is possible.
-        supplementary_rows: points with an entry for each column of `counts`.
+        supplementary_rows: points with an entry for each column of `counts`. Any further entries
+            count only towards their totals.
         supplementary_columns: points with an entry for each of its rows, one point in each row.
         notes: how the problem came from the user's data.
     """
@@ -49,6 +52,15 @@ class Problem:
     def blocks(self) -> int:
         """How many blocks the table splits into (E6). A part of a table counts as one."""
         return int(self.counts.blocks[0].max()) + 1 if self.is_all_active else 1
+
+    @cached_property
+    def labels(self) -> tuple[pd.Index, pd.Index]:
+        """Those of the active rows, and of the active columns."""
+        rows, columns = self.counts.row_labels, self.counts.column_labels
+        is_whole = len(rows) == len(self.rows), len(columns) == len(self.columns)
+        return rows if is_whole[0] else rows[self.rows], columns if is_whole[1] else columns[
+            self.columns
+        ]
 
     @cached_property
     def active(self) -> Table:

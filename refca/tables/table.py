@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -68,6 +68,11 @@ class Table:
         return not isinstance(self.entries, np.ndarray)
 
     @property
+    def stored(self) -> int:
+        """How many entries are held."""
+        return int(self.entries.size)
+
+    @property
     def T(self) -> Table:
         entries = self.entries.T.tocsr() if self.is_sparse else self.entries.T
         missing = None if self.missing is None else self.missing.T
@@ -86,7 +91,7 @@ class Table:
         if not self.is_sparse:
             return self
         require_room(*self.shape)
-        return replace(self, entries=self.entries.toarray())
+        return Table(self.entries.toarray(), self.row_labels, self.column_labels, notes=self.notes)
 
     @cached_property
     def whole(self) -> tuple[Array, int]:

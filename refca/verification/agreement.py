@@ -1,7 +1,6 @@
 """The two back-ends as witnesses against each other."""
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
@@ -9,7 +8,7 @@ from refca.results.floats import as_floats, correct_digits
 from refca.results.quantities import AXES
 from refca.results.result import Result
 from refca.results.tolerances import Allowance, gaps
-from refca.results.trees import reported
+from refca.results.trees import InFloats, reported
 
 LARGEST_ANGLE = 1e-4  # an axis that float64 may rotate further than this is not compared
 
@@ -29,7 +28,7 @@ def agreement(
     Signs are compared too, since both back-ends follow D12. If `floating` was asked for so many
     `axes` only, `exact` must have more, or all: the error of an axis depends on the next.
     """
-    right = cache(lambda path: as_floats(exact.method.by_path[path].of(exact)))
+    right, given = InFloats(exact), InFloats(floating)
     allowed = float_allowance(exact, float(floating.tolerance))
     visible = np.sum(right("singular_values")[:axes] > allowed.tau * allowed.scale)
     count = len(floating.eigenvalues)
@@ -44,7 +43,7 @@ def agreement(
     for quantity in reported(floating):
         if quantity.name == "rank" or (quantity.is_by_cell and not with_cells):
             continue
-        got, expected = as_floats(quantity.of(floating)), right(quantity.path)
+        got, expected = given(quantity.path), right(quantity.path)
         tolerance = quantity.allowed_error(right, allowed)
         is_of_axes = quantity.dimensions == (AXES,)
         if quantity.is_by_axis:

@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+from refca.checking.pytest import conformance_test
+from refca.checking.suite.loading import suite
 from tests.cli.test_check import EXAMPLES, GOOD, SQUARE_ROOTS, THREE, outcomes
 
 SINGLE = GOOD.replace("dtype=float", "dtype=np.float32")
@@ -121,3 +123,31 @@ def test_replies_may_come_from_a_file(refca, tmp_path, cases):
 def test_the_list_of_cases_may_be_json(refca):
     listed = json.loads(refca("check", "--list", "--format", "json", *THREE)[1])
     assert [case["id"] for case in listed] == ["shape/2x2", "shape/2x2-negative", "shape/2x2-weak"]
+
+
+def test_rewriting_keeps_a_users_tables_and_a_misspelt_id_fails(refca, script, tmp_path):
+    path = tmp_path / "known.json"
+    words = "check", *script(SQUARE_ROOTS), "--known-failures", path
+    refca(*words, "--table", EXAMPLES / "clients.csv", "--write-known-failures")
+    assert refca(*words, *THREE, "--write-known-failures")[0] == 0
+    content = json.loads(path.read_text())
+    assert "table/clients" in content["failures"]
+    content["coverage"][0]["cases"].append("shap/2x3")
+    path.write_text(json.dumps(content))
+    assert refca(*words, *THREE)[0] == 1
+
+
+def test_a_saved_case_gives_way_to_a_report(refca, tmp_path):
+    tables = ["--table", EXAMPLES / "clients.csv"] * 2
+    refca(
+        "check", "refca", *tables, "--save", tmp_path / "t.json", "--report", tmp_path / "t-2.json"
+    )
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["t-2.json", "t-3.json", "t.json"]
+
+
+def test_a_part_of_the_pytest_tests_is_not_green_if_nothing_is_judged():
+    def unsupported(request):
+        raise NotImplementedError
+
+    with pytest.raises(pytest.fail.Exception, match="nothing is judged"):
+        conformance_test(unsupported, ids=["shape/*"])(*suite(ids=["shape/2x2"]))

@@ -52,6 +52,10 @@ def roots(verdict: Verdict) -> list[Finding]:
         is_alone = not is_factor or not any(root.diagnosis.fits for root in found.values())
         if finding.cause == UNKNOWN_KEY or (finding.cause in finding.diagnosis.fits and is_alone):
             found.setdefault(finding.cause, finding)
+    # An error in the last digits cannot give one in the first, unless the table is a delicate one.
+    if first.digits is not None and not any(root.is_gross for root in found.values()):
+        gross = [one for one in rest if one.is_gross and verdict.case.level == "core"]
+        found |= {one.cause: one for one in gross[:1] if one.cause not in found}
     return list(found.values())
 
 

@@ -10,14 +10,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from refca.checking.rule.diagnosis import CONSTANT_FACTOR, FACTORS
+from refca.checking.rule.diagnosis import CONSTANT_FACTOR, FACTORS, NEARLY_ONE
 from refca.checking.rule.symptoms import NOT_A_NUMBER
 from refca.checking.rule.verdict import Finding, Verdict
 from refca.checking.suite.case import Case
 
 OVERFLOW = "wrong on large counts only, as when sums or products overflow"
 
-GROSS = 2  # a value with fewer correct digits has more wrong with it than its precision
 PLAIN = 1e-3  # a table whose masses and inertia are above this is not a hard one
 
 
@@ -60,7 +59,7 @@ def _with_causes(verdict: Verdict, cause: Callable[[Finding], str | None]) -> Ve
 
 def _upheld(findings: list[Finding], is_ever_right: bool) -> list[str]:
     """The mistakes that each explain most of what is left to explain of a quantity, in order."""
-    left = [one for one in findings if one.diagnosis.fits or (_is_gross(one) and not one.cause)]
+    left = [one for one in findings if one.diagnosis.fits or (one.is_gross and not one.cause)]
     fitting = Counter(cause for one in left for cause in one.diagnosis.fits)
     named = [cause for cause, _ in fitting.most_common() if cause not in FACTORS]
     upheld: list[str] = []
@@ -69,7 +68,7 @@ def _upheld(findings: list[Finding], is_ever_right: bool) -> list[str]:
         support = _support(cause, left)
         # A lone fit, where other tables are right or explained, is more likely chance.
         least = 2 if is_ever_right or upheld else 1
-        if support >= max(least, sum(map(_is_gross, unexplained))):
+        if support >= max(least, sum(one.is_gross for one in unexplained)):
             upheld.append(cause)
             left = unexplained
     return upheld
@@ -83,13 +82,11 @@ def _support(cause: str, findings: list[Finding]) -> int:
         return len(fitting) if shown else 0
     # Some factor fits any lone value. Such a fit counts only if the same factor comes back.
     if cause == CONSTANT_FACTOR:
-        factors = Counter(f"{one.diagnosis.factors[0] - 1:.3g}" for one in fitting)
-        shown = max([shown, *(count for count in factors.values() if count > 2)])
+        excesses = Counter(float(f"{one.diagnosis.factors[0] - 1:.3g}") for one in fitting)
+        for excess, count in excesses.items():
+            # Rounding gives the same tiny factor on each of the few tables that are alike.
+            shown = max(shown, count if count > (2 if abs(excess) > NEARLY_ONE else 12) else 0)
     return shown if 3 * shown >= len(fitting) else 0
-
-
-def _is_gross(finding: Finding) -> bool:
-    return finding.digits is not None and finding.digits < GROSS
 
 
 def _overflows(verdicts: list[Verdict]) -> bool:
@@ -101,7 +98,7 @@ def _overflows(verdicts: list[Verdict]) -> bool:
 
 
 def _may_be_overflow(finding: Finding) -> bool:
-    return finding.cause == NOT_A_NUMBER or (_is_gross(finding) and not finding.cause)
+    return finding.cause == NOT_A_NUMBER or (finding.is_gross and not finding.cause)
 
 
 def _is_large(case: Case) -> bool:

@@ -15,6 +15,7 @@ from refca.results.result import Result
 from refca.results.tolerances import Allowance, Truth
 from refca.results.trees import flattened
 from refca.tables.entries import Array
+from refca.tables.problem import Problem
 
 # The active coordinates that a reply must have one of for each side, and that axes are fitted to.
 COORDINATES = {side: (f"{side}.principal", f"{side}.standard") for side in SIDES}
@@ -90,6 +91,10 @@ class Reference:
             return as_floats(self.vocabulary[path].of(self._in_floats))
         self._stored[path] = floats = np.asarray(self._stored[path], dtype=float)  # parsed once
         return floats
+
+    @property
+    def problem(self) -> Problem:
+        return self._in_floats.problem
 
     @cached_property
     def _in_floats(self) -> Result:

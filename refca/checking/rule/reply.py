@@ -15,7 +15,7 @@ from refca.tables.entries import Array
 
 AT_THE_ORIGIN = 1e-6  # as far as an empty point must be
 # The keys beside the vocabulary: those of P3, and those that `refca analyze --format json` adds.
-ENVELOPE = "protocol id implementation warnings error unsupported backend digits notes exact"
+ENVELOPE = "protocol method id implementation warnings error unsupported backend digits notes exact"
 
 
 @dataclass

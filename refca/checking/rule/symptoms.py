@@ -16,6 +16,7 @@ ROUNDED = "the values are rounded before they are reported: see --digits"
 SINGLE_PRECISION = "single precision: see --precision float32"
 UNCONVERGED = "an iterative or randomized solver that stops before it has converged"
 
+FLOAT32_DIGITS = 7  # nearly any decimal of so many is the shortest one of a float32
 SAMPLE = 200  # values are enough to show how many digits they were given
 SHORTEST, LONGEST = 3, 14  # a value with fewer or more digits shows nothing of rounding
 
@@ -27,14 +28,18 @@ def diagnose_program(evidence: Evidence, reference: Reference) -> Diagnosis:
     if not np.isfinite(got[is_wrong]).all():
         return Diagnosis(cause=NOT_A_NUMBER)
 
-    if _is_float32(got) and (errors <= reference.float32_ratio * tolerance)[is_wrong].all():
-        return _unless_mistaken(SINGLE_PRECISION, evidence)
-
     digits, rounding = _rounding(got)
+    if (errors <= reference.float32_ratio * tolerance)[is_wrong].all():
+        is_printed = digits >= FLOAT32_DIGITS and _prints_float32(got)
+        if _is_float32(got) or (is_printed and digits > FLOAT32_DIGITS and got.size > 5):
+            return _unless_mistaken(SINGLE_PRECISION, evidence)
+        if is_printed:  # so few values could be either single precision or rounded
+            return Diagnosis()
+
     may_be_rounded = digits <= LONGEST and (errors <= tolerance + rounding)[is_wrong].all()
     if SHORTEST <= digits <= LONGEST:
         if may_be_rounded:
-            return Diagnosis((ROUNDED,), None if digits >= 7 and _prints_float32(got) else ROUNDED)
+            return Diagnosis((ROUNDED,), ROUNDED)
         evidence = replace(evidence, slack=tolerance + rounding)
 
     if evidence.quantity.is_point_by_axis and not is_wrong[:, : reference.visible_axes].any():

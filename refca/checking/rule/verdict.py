@@ -11,6 +11,7 @@ from refca.tables.labels import counted
 Outcome = Literal["passed", "failed", "broken", "unsupported", "not judged", "not run"]
 
 REFUSAL = "refusal"  # what is judged of a table that is rightly refused
+GROSS = 2  # a value with fewer correct digits has more wrong with it than its precision
 MOST_FACTORS = 4
 
 
@@ -37,6 +38,10 @@ class Finding:
     @property
     def cause(self) -> str | None:
         return self.diagnosis.cause
+
+    @property
+    def is_gross(self) -> bool:
+        return self.digits is not None and self.digits < GROSS
 
     @property
     def closeness(self) -> str:

@@ -16,6 +16,7 @@ from refca.output.saving import write_file
 from refca.tables.labels import listed
 
 FORMAT = 2
+OF_USERS = "table/", "fuzz/"  # how the ids of cases that are not the suite's begin
 LEEWAY = 1  # digits, by which rounding may differ from one machine to another
 
 
@@ -43,7 +44,11 @@ class Failure:
             yield f"it is newly wrong in {listed(new, 4)}"
         for finding in verdict.findings:
             before = self.wrong.get(finding.subject)
-            if before and finding.digits is not None and finding.digits < before - LEEWAY:
+            if (
+                before is not None
+                and finding.digits is not None
+                and finding.digits < before - LEEWAY
+            ):
                 now = score(finding.digits)
                 yield f"{finding.quantity} has {now} correct digits, where it had {before}"
                 return
@@ -79,8 +84,9 @@ class Known:
     def excuse(self, verdict: Verdict) -> str | None:
         """The reason, if the case fails as it is known to."""
         failure = self.failures.get(verdict.case.id)
-        is_as_known = failure and verdict.is_failure and not any(failure.worsenings(verdict))
-        return failure.reason if failure and is_as_known else None
+        if failure is None or not verdict.is_failure or any(failure.worsenings(verdict)):
+            return None
+        return failure.reason
 
     def regressions(self, verdict: Verdict) -> Iterator[str]:
         """How a case has become worse than the file says."""
@@ -95,13 +101,14 @@ class Known:
         return verdict.case.id in self.failures and has_run and not verdict.is_failure
 
     def unmatched(self, ids: Iterable[str]) -> list[str]:
-        """A case of the suite that was merely not selected proves nothing either way."""
-        return sorted(self.failures.keys() - stored_ids().keys() - set(ids))
+        """A case of the suite, or a table, that was merely not selected proves nothing."""
+        others = {*self.failures, *self.coverage} - stored_ids().keys() - set(ids)
+        return sorted(id for id in others if not id.startswith(OF_USERS))
 
     def updated(self, verdicts: list[Verdict]) -> "Known":
         """The reasons are kept, and so is all that is known of cases that did not run."""
         ran = {verdict.case.id: verdict for verdict in verdicts if verdict.outcome != "not run"}
-        others = stored_ids().keys() - ran.keys()
+        others = {*self.failures, *self.coverage} - ran.keys() - set(self.unmatched(ran))
         failures = {id: each for id, each in self.failures.items() if id in others}
         coverage = {id: each for id, each in self.coverage.items() if id in others}
         for id, verdict in ran.items():

@@ -1,6 +1,7 @@
 """Finding cases by level and id, and reading those that users saved."""
 
 import json
+from collections import Counter
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -24,6 +25,8 @@ def suite(levels: Sequence[str] = (), ids: Sequence[str] = ()) -> list[Case]:
     cases = [case for case in found if not levels or case.level in levels]
     if not cases:
         raise InputError("no case has both that level and that id")
+    if twice := [id for id, count in Counter(case.id for case in cases).items() if count > 1]:
+        raise InputError(f"two cases have the id {twice[0]!r}: change it in one of them")
     return sorted(cases, key=lambda case: (case.level, case.id))
 
 

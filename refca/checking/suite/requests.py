@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from refca.errors import LimitError
+from refca.methods import simple
 from refca.methods.method import Method
 from refca.methods.simple import SIMPLE
 from refca.results.quantities import COLUMNS, OTHER_SIDE, ROWS, SIDES, SUPPLEMENTARY
@@ -74,7 +75,7 @@ def posed(request: Request) -> tuple[Method, Problem]:
     n, p = shape_of(request)
     rows = _points(request["supplementary_rows"], p)
     columns = _points(request["supplementary_columns"], n)
-    return SIMPLE, SIMPLE.pose(Table.of(request["table"]), rows, columns)
+    return SIMPLE, simple.pose(Table.of(request["table"]), rows, columns)
 
 
 def _points(entries: list[list[Any]], length: int) -> Table:

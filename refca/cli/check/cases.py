@@ -57,8 +57,9 @@ def show(cases: Iterable[Case], output: Output) -> None:
             print(printable(f"{case.id:<31} {case.level:<10} Tests for: {case.catches}"))
 
 
-def places_to_save(first: Path) -> Iterator[Path]:
-    """The file that was named, and then numbered ones beside it that are not there yet."""
+def places_to_save(first: Path, others: list[Path]) -> Iterator[Path]:
+    """The file that was named, and then numbered ones beside it that are free. It never ends."""
     yield first
     numbered = (first.with_stem(f"{first.stem}-{number}") for number in count(2))
-    yield from (path for path in numbered if not path.exists())
+    taken = {path.resolve() for path in others}
+    yield from (path for path in numbered if not path.exists() and path.resolve() not in taken)

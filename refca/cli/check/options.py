@@ -130,7 +130,8 @@ def require_consistent(
     programs: Programs, selection: Selection, gate: Gate, output: Output
 ) -> None:
     if output.listing or output.requests:
-        if output.listing == output.requests or output.save or output.report or programs.replies:
+        is_both = output.listing and output.requests
+        if is_both or output.save or output.report or programs.replies:
             raise InputError("--list and --requests run nothing, and print one thing only")
         return
     if not programs.count:

@@ -5,7 +5,7 @@ import re
 import shlex
 import signal
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
 
@@ -41,6 +41,7 @@ def check(
     chosen = cases.chosen(selection, reading, are_saved=bool(output.save))
     if len(planned) > 1:
         chosen = list(chosen)
+    other_outputs = [*(output.report or ()), *filter(None, [gate.known_failures])]
     _stop_adapters_on_signals()
     for run, program in planned:
         _carry_out(run, program, chosen, selection)
@@ -48,7 +49,7 @@ def check(
             again = shlex.join(["refca", *sys.argv[1:]])
             run.reruns = {verdict.case.id: again for verdict in run.verdicts}
         if output.save:
-            _save(run, output.save, selection)
+            _save(run, cases.places_to_save(output.save, other_outputs), selection)
         if gate.known_failures and gate.write_known_failures and not run.judged_nothing:
             run.known = run.known.updated(run.verdicts)
             write_known(gate.known_failures, run.known)
@@ -85,8 +86,9 @@ def _files_in(command: str) -> list[Path]:
 
 def _known(gate: Gate) -> Known:
     path = gate.known_failures
-    is_new = path is None or (gate.write_known_failures and not path.exists())
-    return Known() if path is None or is_new else read_known(path)
+    if path is None or (gate.write_known_failures and not path.exists()):
+        return Known()
+    return read_known(path)
 
 
 def _programs(programs: Programs, gate: Gate) -> tuple[list[Program], list[str]]:
@@ -137,12 +139,13 @@ def _carry_out(
     run.verdicts = reconciled(run.verdicts)
 
 
-def _save(run: Run, first: Path, selection: Selection) -> None:
+def _save(run: Run, places: Iterator[Path], selection: Selection) -> None:
     """Each table of the user's own; or of random ones, the smallest for each cause."""
     saved = {verdict.case.id: verdict.case for verdict in run.verdicts}
     if selection.fuzz:
         saved = {cause.cases[0].id: cause.cases[0] for cause in causes_of(run)}
-    for case, path in zip(saved.values(), cases.places_to_save(first), strict=False):
+    for case in saved.values():
+        path = next(places)
         case.save(path)
         run.reruns[case.id] = f"refca check {run.selector} --case {shlex.quote(str(path))}"
         print(printable(f"refca: saved {case.id} as {path}"), file=sys.stderr)

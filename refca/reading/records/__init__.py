@@ -17,7 +17,10 @@ from refca.reading.records.roles import Roles, chosen_roles, evident_roles
 from refca.reading.records.tabulating import cross_tabulated
 from refca.tables.table import Table
 
-HOW_TO_CHOOSE = "for records, name their columns with --rows, --columns and any --weights"
+HOW_TO_CHOOSE = (
+    "for records, name their columns with --rows, --columns and any --weights; for a survey, "
+    "give --multiple (in Python, analyze_multiple)"
+)
 
 MOST_UNNAMED = 4  # a file of more columns is a two-way table, unless the options say otherwise
 

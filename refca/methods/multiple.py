@@ -1,0 +1,137 @@
+"""Multiple correspondence analysis: that of the indicator table of a survey."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from refca.errors import InputError
+from refca.language.notes import Note
+from refca.methods.method import Method
+from refca.results import quantities, survey_quantities
+from refca.results.multiple import MultipleResult
+from refca.tables.entries import Array, over_common_denominator
+from refca.tables.indicator import Indicator, SurveyProblem
+from refca.tables.labels import counted, quoted
+from refca.tables.survey import Survey, Variable, label_of, require_few_categories
+from refca.tables.table import Table
+
+UNSEEN = "(unseen)"
+
+
+def pose(survey: Survey) -> SurveyProblem:
+    """Set aside the individuals that weigh nothing, and the categories that no one chose (M8)."""
+    size = len(survey.labels)
+    weights = np.ones(size, dtype=np.int64) if survey.weights is None else survey.weights
+    is_supplementary = np.zeros(size, dtype=bool)
+    is_supplementary[list(survey.supplementary_rows)] = True
+    is_null = (weights == 0) & ~is_supplementary
+    is_active = ~(is_supplementary | is_null)
+    if len(survey.variables) < 2 or is_active.sum() < 2:
+        has = counted(len(survey.variables), "variable"), counted(is_active.sum(), "individual")
+        raise InputError(
+            "multiple correspondence analysis needs at least 2 active variables and 2 active "
+            f"individuals with a weight, and this survey has {has[0]} and {has[1]}"
+        )
+    active = slice(None) if is_active.all() else is_active
+
+    def indicator(variables: tuple[Variable, ...]) -> Indicator:
+        used = [each.take(active).without_unused() for each in variables]
+        require_few_categories(sum(len(each.categories) for each in used), "this survey has")
+        return Indicator(used, weights[active], survey.labels[active])
+
+    counts, supplementary = indicator(survey.variables), indicator(survey.supplementary_variables)
+    is_kept = np.array(
+        [
+            (each.name, c) not in survey.excluded
+            for each in counts.variables
+            for c in each.categories
+        ]
+    )
+    if not is_kept.any():
+        raise InputError("every category is excluded")
+    # A variable loses a dimension to the centring only if all its categories are there (M9).
+    whole_variables = len(counts.variables) - len(set(counts.owners[~is_kept]))
+    most_axes = min(counts.shape[0] - 1, int(is_kept.sum()) - whole_variables)
+    if not most_axes:
+        raise InputError("every individual gives the same answers, so there is nothing to analyse")
+
+    notes = _notes(survey, counts, list(survey.labels[is_null]))
+    numbers = {name: values[active] for name, values in survey.supplementary_numbers.items()}
+    return SurveyProblem(
+        counts=counts,
+        rows=np.arange(counts.shape[0]),
+        columns=np.flatnonzero(is_kept),
+        most_axes=most_axes,
+        supplementary_rows=_supplementary_individuals(survey, counts),
+        supplementary_columns=_as_points(supplementary),
+        notes=(*survey.notes, *notes),
+        survey=survey,
+        supplementary_answers=supplementary,
+        supplementary_numbers=_numbers_as_points(numbers, counts),
+    )
+
+
+def _notes(survey: Survey, counts: Indicator, null: list[object]) -> list[Note]:
+    given = [label for each in survey.variables for label in each.labels]
+    used = set(counts.column_labels)
+    categories = [(each.name, c) for each in counts.variables for c in each.categories]
+    missing = [
+        label_of(*each) for each in categories if each[1] is None and each not in survey.excluded
+    ]
+    about: dict[str, list[object]] = {
+        "null_weight": null,
+        "unused": [label for label in given if label not in used],
+        "constant": [each.name for each in counts.variables if len(each.categories) == 1],
+        "missing_category": list(missing),
+        "excluded": [label_of(*each) for each in categories if each in survey.excluded],
+    }
+    return [Note(key, count=len(labels), labels=labels) for key, labels in about.items() if labels]
+
+
+def _as_points(answers: Indicator) -> Table:
+    if answers.variables:
+        return answers.T
+    return Table(np.zeros((0, answers.shape[0]), dtype=np.int64), pd.Index([]), answers.row_labels)
+
+
+def _supplementary_individuals(survey: Survey, counts: Indicator) -> Table:
+    """An answer that no active individual gave goes to one more column, which is passive (M6)."""
+    rows = np.array(survey.supplementary_rows, dtype=int)
+    entries = np.zeros((len(rows), counts.shape[1] + 1), dtype=np.int64)
+    for q, (given, used) in enumerate(zip(survey.variables, counts.variables, strict=True)):
+        columns = dict(zip(used.categories, np.flatnonzero(counts.owners == q), strict=True))
+        places = np.array([columns.get(category, -1) for category in given.categories])
+        entries[np.arange(len(rows)), places[given.codes[rows]]] += 1
+    return Table(entries, survey.labels[rows], counts.column_labels.append(pd.Index([UNSEEN])))
+
+
+def _numbers_as_points(numbers: dict[str, Array], counts: Indicator) -> Table:
+    points = []
+    for name, values in numbers.items():
+        whole, weights = (
+            over_common_denominator(each)[0].astype(object) for each in (values, counts.weights)
+        )
+        if whole.min() == whole.max():
+            raise InputError(f"the number {quoted(name)} is constant, so it has no correlation")
+        points.append((whole - whole.min()) * weights)
+    entries = np.array(points, dtype=object).reshape(len(points), counts.shape[0])
+    return Table(entries, pd.Index(list(numbers), dtype=object), counts.row_labels)
+
+
+MULTIPLE = Method(
+    name="multiple",
+    quantities=(
+        *quantities.OF_THE_TABLE,
+        *quantities.OF_THE_AXES,
+        # What has a value in each cell of the indicator table is too large to be exchanged.
+        *(replace(q, tolerance=None) if q.is_by_cell else q for q in quantities.OF_THE_POINTS),
+        *survey_quantities.OF_A_SURVEY,
+    ),
+    theorems=(
+        *("T2", "T4", "T6", "T7", "T8", "T10", "T14"),
+        *(f"M{number}" for number in range(9, 18)),
+    ),
+    result=MultipleResult,
+    words="survey_point",
+)

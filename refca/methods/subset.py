@@ -1,0 +1,55 @@
+"""Subset correspondence analysis: some rows and columns, with the margins of the whole table."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from refca.errors import InputError
+from refca.methods import simple
+from refca.methods.method import Method
+from refca.results import quantities
+from refca.tables.entries import Array
+from refca.tables.labels import Labels, select
+from refca.tables.problem import Problem
+from refca.tables.table import Table
+
+
+def masks(table: Table, rows: Labels | None, columns: Labels | None) -> tuple[Array, Array]:
+    """Of the rows and of the columns that have these labels. With none, a side is whole."""
+    n, p = table.shape
+    return (
+        np.ones(n, bool) if rows is None else select(table.row_labels, rows, "active row"),
+        np.ones(p, bool)
+        if columns is None
+        else select(table.column_labels, columns, "active column"),
+    )
+
+
+def pose(
+    table: Table,
+    supplementary_rows: Table,
+    supplementary_columns: Table,
+    rows: Array,
+    columns: Array,
+) -> Problem:
+    """`rows` and `columns` are masks of the subset. Empty points are set aside first (S1, E2)."""
+    whole = simple.pose(table, supplementary_rows, supplementary_columns)
+    filled_rows, filled_columns = simple.filled(table)
+    active = np.flatnonzero(rows[filled_rows]), np.flatnonzero(columns[filled_columns])
+    if not all(map(len, active)):
+        raise InputError("a subset needs a row and a column that are not empty")
+    # A side loses a dimension to the centring only if all of it is there (S2).
+    room = [len(each) - (len(each) == size) for each, size in zip(active, whole.shape, strict=True)]
+    return replace(whole, rows=active[0], columns=active[1], most_axes=min(room))
+
+
+SUBSET = Method(
+    name="subset",
+    quantities=(
+        *quantities.OF_THE_TABLE,
+        *quantities.OF_THE_AXES,
+        *quantities.OF_THE_POINTS,
+        *quantities.OF_THE_CELLS,
+    ),
+    theorems=("T2", "T4", "T6", "T7", "T8", "T10", "T14", "S2", "S3", "S4"),
+)

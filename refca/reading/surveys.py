@@ -1,0 +1,182 @@
+"""From a file or a frame with one individual a line to a survey."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+import pandas as pd
+
+from refca.errors import InputError, require_choice
+from refca.language.notes import Note
+from refca.reading import doubts
+from refca.reading.answers import Column, answer_of
+from refca.reading.data import in_pandas
+from refca.reading.files import read_grid
+from refca.reading.grid import text_of
+from refca.reading.options import Options
+from refca.reading.records.lines import find_records
+from refca.tables.entries import Array
+from refca.tables.labels import Labels, as_tuple, listed, quoted, select
+from refca.tables.survey import Category, Survey, Variable, label_of, require_few_categories
+
+
+@dataclass(frozen=True)
+class Parts:
+    """The part that each column plays. These are keywords of `analyze_multiple`."""
+
+    variables: Labels | None = None
+    weights: Any = None
+    exclude: Iterable[tuple[Any, Any] | str] = ()
+    missing: Literal["category", "passive"] = "category"
+    supplementary_variables: Labels = ()
+    supplementary_numbers: Labels = ()
+
+
+def read_survey(data: Any, parts: Parts, options: Options) -> Survey:
+    require_choice("missing", parts.missing, ["category", "passive"])
+    columns, labels, notes = _columns(data, options)
+    if not len(labels) or not columns:
+        raise InputError("the survey has no individual, or no column")
+    roles = _Roles(columns, parts, options)
+    if roles.identifiers:
+        labels = roles.identifiers.as_labels()
+        notes.append(Note("identifiers", name=quoted(roles.identifiers.name)))
+    if roles.weights and parts.weights is None:
+        notes.append(Note("weights", name=quoted(roles.weights.name)))
+
+    is_kept = ~select(labels, options.drop_rows, "individual")
+    is_supplementary = select(labels, options.supplementary_rows or (), "individual") & is_kept
+    is_active, kept = is_kept & ~is_supplementary, slice(None) if is_kept.all() else is_kept
+    require_few_categories(
+        sum(len(each.values) - 1 for each in roles.variables), "this survey has over"
+    )
+    variables = [column.as_variable().take(kept) for column in roles.variables]
+    weights = roles.weights or _given_weights(parts.weights, data)
+    return Survey(
+        labels=labels[kept],
+        variables=tuple(variables),
+        weights=_weights(weights, labels, options, is_active)[kept] if weights else None,
+        excluded=_excluded(variables, parts),
+        supplementary_rows=tuple(np.flatnonzero(is_supplementary[kept]).tolist()),
+        supplementary_variables=tuple(c.as_variable().take(kept) for c in roles.supplementary),
+        supplementary_numbers={
+            column.name: column.as_numbers(labels, options.decimal, is_active)[kept]
+            for column in roles.numbers
+        },
+        notes=tuple(notes),
+    )
+
+
+def _columns(data: Any, options: Options) -> tuple[list[Column], pd.Index, list[Note]]:
+    """Also the labels that the individuals have so far, and the reader's notes."""
+    data = in_pandas(data)
+    if isinstance(data, list | tuple | dict | np.ndarray):
+        try:
+            data = pd.DataFrame(data)
+        except (ValueError, TypeError) as error:
+            raise InputError(f"a survey has a row for each individual: {error}") from None
+    if isinstance(data, pd.DataFrame):
+        return [Column.of_frame(name, cells) for name, cells in data.items()], data.index, []
+    grid = read_grid(data, options)
+    if len(grid) < 2 or grid.width < 2:
+        raise InputError("a survey needs a line for each individual, and at least 2 columns")
+    records = find_records(grid, replace(options, drop_columns=()), [])
+    records.require_clear()
+    body = records.body
+    columns = [Column.of_grid(name, body, j) for j, name in enumerate(records.names)]
+    return columns, pd.RangeIndex(1, len(body) + 1), list(body.notes)
+
+
+class _Roles:
+    def __init__(self, columns: list[Column], parts: Parts, options: Options) -> None:
+        self._columns, self._taken = columns, set[Column]()
+        self._take(options.drop_columns)
+        self.supplementary = self._take(parts.supplementary_variables)
+        self.numbers = self._take(parts.supplementary_numbers)
+        is_named = isinstance(parts.weights, str | int) and parts.weights != ""
+        self.weights = self._take(parts.weights)[0] if is_named else None
+        self.variables = [] if parts.variables is None else self._take(parts.variables)
+        if parts.weights is None:
+            self.weights = self._taking(doubts.counts_by_name(self._spare))
+        self.identifiers = self._taking(self._identifiers(parts, options))
+        if parts.variables is None:
+            self.variables = self._spare
+            doubts.require_categorical(self.variables)
+        used = Counter(each.name for each in (*self.variables, *self.supplementary, *self.numbers))
+        if twice := [name for name, count in used.items() if count > 1]:
+            raise InputError(f"more than one column is named {listed(twice)}")
+
+    @property
+    def _spare(self) -> list[Column]:
+        return [column for column in self._columns if column not in self._taken]
+
+    def _take(self, wanted: Labels) -> list[Column]:
+        """In the order given. A range passes over the columns that already have a part."""
+        names, taken = pd.Index([column.name for column in self._columns], dtype=object), []
+        for label in dict.fromkeys(as_tuple(wanted)):
+            found = [self._columns[j] for j in np.flatnonzero(select(names, [label], "column"))]
+            if len(found) == 1 and found[0] in self._taken:
+                raise InputError(f"the column {quoted(label)} is given two parts")
+            taken += [column for column in found if column not in self._taken]
+            self._taken.update(found)
+        return taken
+
+    def _taking(self, column: Column | None) -> Column | None:
+        self._taken.update([column] if column else [])
+        return column
+
+    def _identifiers(self, parts: Parts, options: Options) -> Column | None:
+        first = self._columns[0]
+        if options.row_labels is None:
+            return doubts.identifiers(self._spare, first, parts.variables is None)
+        if options.row_labels and first in self._taken:
+            raise InputError(f"the column {quoted(first.name)} is given two parts")
+        return first if options.row_labels else None
+
+
+def _given_weights(weights: Any, data: Any) -> Column | None:
+    """Weights that are given as numbers, and not by the name of a column."""
+    if weights is None or isinstance(weights, str | int):
+        return None
+    if isinstance(weights, pd.Series) and isinstance(data, pd.DataFrame):
+        if not weights.index.equals(data.index):
+            raise InputError("the weights have another index than the survey")
+    elif np.ndim(weights) != 1:
+        raise InputError("weights is the name of a column, or a number for each individual")
+    return Column.of_frame("weight", pd.Series(weights))
+
+
+def _weights(column: Column, labels: pd.Index, options: Options, is_active: Array) -> Array:
+    if len(column.codes) != len(labels):
+        raise InputError(f"there are {len(column.codes):,} weights for {len(labels):,} individuals")
+    weights = column.as_numbers(labels, options.decimal, is_active)
+    if (is_negative := weights < 0).any():
+        raise InputError(f"the weight of individual {quoted(labels[is_negative][0])} is negative")
+    return weights
+
+
+def _excluded(variables: list[Variable], parts: Parts) -> frozenset[tuple[str, Category]]:
+    every = [(each.name, category) for each in variables for category in each.categories]
+    excluded = {each for each in every if each[1] is None and parts.missing == "passive"}
+    for wanted in as_tuple(parts.exclude):
+        found = [each for each in every if _is_meant(each, wanted)]
+        if len(found) != 1:
+            labels = listed(label_of(*each) for each in every)
+            raise InputError(f"cannot exclude {quoted(wanted)}: name one category, of {labels}")
+        excluded.update(found)
+    return frozenset(excluded)
+
+
+def _is_meant(category: tuple[str, Category], wanted: Any) -> bool:
+    """It is wanted as a pair, or as "variable=category"."""
+    name, answer = category
+    if isinstance(wanted, str):
+        match = re.fullmatch(re.escape(name) + "=(.*)", wanted, re.DOTALL)
+        wanted = (name, match[1]) if match else ()
+    if not isinstance(wanted, tuple | list) or len(wanted) != 2 or text_of(wanted[0]) != name:
+        return False
+    text: str = "" if pd.isna(wanted[1]) else text_of(wanted[1])
+    return text == answer or answer_of(text) == answer

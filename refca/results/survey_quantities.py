@@ -1,0 +1,191 @@
+"""What the analysis of a survey adds to the table of quantities, with its tolerances (C11)."""
+
+from typing import Any
+
+import numpy as np
+
+from refca.results import tolerances
+from refca.results.quantities import AXES, COLUMNS, ROWS, SUPPLEMENTARY, Quantity
+from refca.results.tolerances import Allowance, Truth
+from refca.tables.entries import Array
+
+SURVEY = "survey"  # the workings that have these, in each back-end
+VARIABLES, SUPPLEMENTARY_VARIABLES = "variables", "supplementary_variables"
+NUMBERS, BURT, ADJUSTED = "supplementary_numbers", "burt", "adjusted"
+
+# Their values on other axes, from standard coordinates on those.
+
+
+def _cosines(points: Array, individuals: Array, truth: Truth) -> tuple[Array, Array]:
+    """Of columns with each axis, from the individuals' coordinates; and the columns' d²."""
+    centred = points / points.sum(axis=1, keepdims=True) - truth.masses.T
+    distances = (centred**2 / truth.masses.T).sum(axis=1, keepdims=True)
+    return centred @ individuals / np.sqrt(np.where(distances > 0, distances, 1)), distances
+
+
+def _eta2(answers: Any, individuals: Array, truth: Truth) -> Array:
+    cosines, distances = _cosines(answers.dense().entries.T.astype(float), individuals, truth)
+    members = answers.owners == np.arange(len(answers.variables))[:, None]
+    return np.asarray(members @ (cosines**2 * distances / (1 + distances)))
+
+
+def _correlations(individuals: Array, truth: Truth) -> Array:
+    numbers = truth.problem.supplementary_numbers.entries
+    return _cosines((numbers / numbers.max(axis=1)[:, None]).astype(float), individuals, truth)[0]
+
+
+def _per_distance(truth: Truth) -> Array:
+    """√((W − 1)/d²), which makes a test value of a principal coordinate."""
+    weight = truth("total") / len(truth.problem.counts.variables)
+    distances = truth.own("squared_distances")[:, None]
+    return np.asarray(
+        np.sqrt(np.where((distances > 0) & (weight > 1), weight - 1, np.nan) / distances)
+    )
+
+
+def _burt_cos2(standard: Array, truth: Truth) -> Array:
+    distances = truth("burt.squared_distances")[:, None]
+    return np.asarray((standard * truth.sigma**2) ** 2 / np.where(distances > 0, distances, np.nan))
+
+
+def _adjusted_principal(standard: Array, truth: Truth) -> Array:
+    return np.asarray(standard * np.sqrt(truth.by_axis("adjusted.eigenvalues")))
+
+
+# Their tolerances. An eigenvalue may be off by e, and an axis by the angle t.
+
+
+def _e(truth: Truth, allowed: Allowance) -> Array:
+    return allowed.eigenvalues[: truth.axes]
+
+
+def _of_eta2(x: Array, truth: Truth, allowed: Allowance) -> Any:
+    angles = allowed.of_axes(truth)
+    return 4 * angles * (np.sqrt(x) + angles) + allowed.tau
+
+
+def _of_correlations(x: Array, truth: Truth, allowed: Allowance) -> Any:
+    return 2 * allowed.of_axes(truth)
+
+
+def _of_test_values(x: Array, truth: Truth, allowed: Allowance) -> Any:
+    return tolerances.supplementary_principal(x, truth, allowed) * _per_distance(truth)
+
+
+def _of_sum(x: Array, truth: Truth, allowed: Allowance) -> Any:
+    """Of a total inertia that comes from Σλ²."""
+    return 4 * allowed.tau * np.maximum(allowed.scale**2, truth("total_inertia"))
+
+
+def _of_burt_eigenvalues(x: Array, truth: Truth, allowed: Allowance) -> Any:
+    return (
+        _e(truth, allowed) * (2 * truth.sigma**2 + _e(truth, allowed))
+        + allowed.tau * truth.sigma[:1] ** 4
+    )
+
+
+def _of_burt_shares(x: Array, truth: Truth, allowed: Allowance) -> Any:
+    return _of_share(
+        x,
+        _of_burt_eigenvalues(x, truth, allowed),
+        truth("burt.total_inertia"),
+        _of_sum(x, truth, allowed),
+    )
+
+
+def _of_share(x: Array, of_part: Any, whole: Any, of_whole: Any) -> Any:
+    return (of_part + x * of_whole) / np.maximum(whole - of_whole, 0)
+
+
+def _of_burt_principal(x: Array, truth: Truth, allowed: Allowance) -> Any:
+    """A program may diagonalize the Burt table itself, whose eigenvalues are the λ²."""
+    angles = allowed.of_axes(truth)
+    near_origin = truth.sigma**2 + np.sqrt(truth.sigma**4 + allowed.tau)
+    return np.where(angles < 1, 2 * angles, near_origin) / np.sqrt(truth.masses)
+
+
+def _of_burt_distances(x: Array, truth: Truth, allowed: Allowance) -> Any:
+    return _of_sum(x, truth, allowed) / truth.own("masses")
+
+
+def _of_burt_cos2(x: Array, truth: Truth, allowed: Allowance) -> Any:
+    errors = _of_burt_principal(x, truth, allowed), _of_burt_distances(x, truth, allowed)
+    return tolerances.cos2_within(x, truth("burt.squared_distances"), *errors)
+
+
+def _of_adjusted_eigenvalues(x: Array, truth: Truth, allowed: Allowance) -> Any:
+    """√a is λ − 1/Q times at most 2."""
+    of_root = 2 * _e(truth, allowed)
+    return of_root * (2 * np.sqrt(truth.by_axis("adjusted.eigenvalues")) + of_root)
+
+
+def _of_benzecri_shares(x: Array, truth: Truth, allowed: Allowance) -> Any:
+    errors = _of_adjusted_eigenvalues(x, truth, allowed)
+    whole = truth.by_axis("adjusted.eigenvalues")[:1] / x[:1]
+    return _of_share(x, errors, whole, truth("rank") * errors[:1])
+
+
+def _of_greenacre_shares(x: Array, truth: Truth, allowed: Allowance) -> Any:
+    errors = _of_adjusted_eigenvalues(x, truth, allowed)
+    return _of_share(x, errors, truth("adjusted.total_inertia"), _of_sum(x, truth, allowed))
+
+
+def _of_adjusted_total(x: Array, truth: Truth, allowed: Allowance) -> Any:
+    return np.where(np.isnan(x), np.inf, _of_sum(x, truth, allowed))
+
+
+def _of_adjusted_principal(x: Array, truth: Truth, allowed: Allowance) -> Any:
+    roots, angles = np.sqrt(truth.by_axis("adjusted.eigenvalues")), allowed.of_axes(truth)
+    return (np.minimum(angles, 2) * roots + 2 * _e(truth, allowed)) / np.sqrt(truth.masses)
+
+
+def _quantity(path: str, clause: str, *shape_and_tolerance: Any, **options: Any) -> Quantity:
+    """Its formula has the name of its path, with an underscore for the point."""
+    part, name = path.split(".")
+    formula = SURVEY, f"{part}_{name}"
+    return Quantity(part, name, clause, *shape_and_tolerance, formula=formula, **options)
+
+
+def _test_values(part: str) -> Quantity:
+    return _quantity(
+        f"{part}.test_values", "M3", (part, AXES), _of_test_values,
+        from_standard=lambda standard, truth: standard * truth.sigma * _per_distance(truth),
+        is_signed=True, may_be_undefined=True,
+    )  # fmt: skip
+
+
+_OF_CATEGORIES = COLUMNS, AXES
+
+# fmt: off
+OF_A_SURVEY = (
+    _test_values(COLUMNS),
+    _test_values(SUPPLEMENTARY[COLUMNS]),
+    _quantity("variables.eta2", "M3", (VARIABLES, AXES), _of_eta2, side=ROWS,
+              from_standard=lambda x, truth: _eta2(truth.problem.counts, x, truth)),
+    _quantity("supplementary_variables.eta2", "M3", (SUPPLEMENTARY_VARIABLES, AXES), _of_eta2,
+              side=ROWS,
+              from_standard=lambda x, truth: _eta2(truth.problem.supplementary_answers, x, truth)),
+    _quantity("supplementary_numbers.correlations", "M6", (NUMBERS, AXES), _of_correlations,
+              side=ROWS, from_standard=_correlations, is_signed=True),
+
+    _quantity("burt.table", "M4", (COLUMNS, COLUMNS), tolerances.relative),
+    _quantity("burt.total_inertia", "M4", (), _of_sum),
+    _quantity("burt.eigenvalues", "M4", (AXES,), _of_burt_eigenvalues, on_null_axis=0),
+    _quantity("burt.inertia_shares", "M4", (AXES,), _of_burt_shares, on_null_axis=0),
+    _quantity("burt.squared_distances", "M4", (COLUMNS,), _of_burt_distances, side=COLUMNS),
+    _quantity("burt.principal", "M4", _OF_CATEGORIES, _of_burt_principal, side=COLUMNS,
+              from_standard=lambda x, truth: x * truth.sigma**2, is_signed=True, on_null_axis=0),
+    _quantity("burt.cos2", "M4", _OF_CATEGORIES, _of_burt_cos2, side=COLUMNS,
+              from_standard=_burt_cos2, on_null_axis=0, may_be_undefined=True),
+
+    _quantity("adjusted.total_inertia", "M5", (), _of_adjusted_total, may_be_undefined=True),
+    _quantity("adjusted.eigenvalues", "M5", (AXES,), _of_adjusted_eigenvalues,
+              is_adjusted=True, on_null_axis=0),
+    _quantity("adjusted.benzecri_shares", "M5", (AXES,), _of_benzecri_shares,
+              is_adjusted=True, on_null_axis=0),
+    _quantity("adjusted.greenacre_shares", "M5", (AXES,), _of_greenacre_shares,
+              is_adjusted=True, on_null_axis=0, may_be_undefined=True),
+    _quantity("adjusted.principal", "M5", _OF_CATEGORIES, _of_adjusted_principal, side=COLUMNS,
+              from_standard=_adjusted_principal, is_signed=True, is_adjusted=True, on_null_axis=0),
+)
+# fmt: on
