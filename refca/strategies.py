@@ -1,6 +1,6 @@
-"""Hypothesis strategies that build each hard family of tables on purpose.
+"""Hypothesis strategies that build each hard family of tables, and of surveys, on purpose.
 
-Each gives nested lists of ints or short floats, with at least two rows and two columns, none
+A table is nested lists of ints or short floats, with at least two rows and two columns, none
 empty. They shrink towards small tables of small counts.
 """
 
@@ -130,3 +130,84 @@ FAMILIES = (
 def tables() -> st.SearchStrategy[Rows]:
     """A table of any family."""
     return st.one_of([family() for family in FAMILIES])
+
+
+@st.composite
+def subsets(draw: st.DrawFn) -> dict[str, Any]:
+    """The arguments of `analyze` for a subset of a table of any family."""
+    table = draw(tables())
+    rows, columns = (
+        draw(st.none() | st.lists(st.integers(0, size - 1), min_size=1, unique=True))
+        for size in (len(table), len(table[0]))
+    )
+    every = range(len(table[0])) if rows is None else None
+    return {"data": table, "subset_rows": rows, "subset_columns": columns or every}
+
+
+# Surveys. Each family gives the answers by variable, of which the first is not constant.
+
+Answers = dict[str, list[Any]]
+
+
+def _answers(draw: st.DrawFn, individuals: int, variables: int, categories: int = 4) -> Answers:
+    codes = _integers(draw, individuals * variables, 0, categories - 1).reshape(variables, -1)
+    codes[0, :2] = 0, 1
+    return {"ABCDEFGH"[q]: ["abcdefgh"[code] for code in row] for q, row in enumerate(codes)}
+
+
+@st.composite
+def ordinary_answers(draw: st.DrawFn) -> Answers:
+    """Variables whose categories share their names."""
+    return _answers(draw, draw(st.integers(5, 14)), draw(st.integers(2, 4)))
+
+
+@st.composite
+def few_individuals(draw: st.DrawFn) -> Answers:
+    """Fewer individuals than categories, which gives null axes and ties."""
+    return _answers(draw, draw(st.integers(2, 4)), draw(st.integers(2, 5)))
+
+
+@st.composite
+def balanced(draw: st.DrawFn) -> Answers:
+    """Every combination once, so that each λ is 1/Q; and maybe a few more individuals."""
+    sizes = draw(st.lists(st.integers(2, 3), min_size=2, max_size=3))
+    design = np.indices(sizes).reshape(len(sizes), -1)
+    more = draw(st.lists(st.integers(0, design.shape[1] - 1), max_size=2))
+    return {"ABC"[q]: [*row, *row[more]] for q, row in enumerate(design + 1)}
+
+
+@st.composite
+def redundant(draw: st.DrawFn) -> Answers:
+    """With a copy of a variable, or a constant one."""
+    answers = draw(ordinary_answers())
+    return answers | {"Z": draw(st.sampled_from([answers["A"], ["z"] * len(answers["A"])]))}
+
+
+@st.composite
+def with_gaps(draw: st.DrawFn) -> Answers:
+    """Some answers are missing."""
+    answers = draw(ordinary_answers())
+    return {name: [None if x == "d" else x for x in row] for name, row in answers.items()}
+
+
+SURVEY_FAMILIES = ordinary_answers, few_individuals, balanced, redundant, with_gaps
+
+
+@st.composite
+def surveys(draw: st.DrawFn, family: Any = None) -> dict[str, Any]:
+    """The arguments of `analyze_multiple`, with or without each of its features."""
+    answers = draw((family or draw(st.sampled_from(SURVEY_FAMILIES)))())
+    size = len(answers["A"])
+    options: dict[str, Any] = {"variables": list(answers)}
+    weights = draw(st.sampled_from([None, [0, 1, 2, 7], [0.1, 0.25, 1.5], [1, 10**6, 10**12]]))
+    if weights:
+        drawn = draw(st.lists(st.sampled_from(weights), min_size=size, max_size=size))
+        options["weights"] = [weight or int(k < 2) for k, weight in enumerate(drawn)]
+    if draw(st.booleans()):
+        options |= {"exclude": [("B", answers["B"][0])], "missing": "passive"}
+    if draw(st.booleans()):
+        answers["S"] = _integers(draw, size, 1, 3).tolist()
+        answers["X"] = [-2.5, 3, *_integers(draw, size - 2, -9, 9)]
+        options |= {"supplementary_variables": ["S"], "supplementary_numbers": ["X"]}
+        options["supplementary_rows"] = range(max(size - 1, 2), size)
+    return {"frame": answers, **options}

@@ -22,11 +22,11 @@ def compare(
     from refca.printed.report import comparison_report
 
     printed = read_figures(figures)
-    source = replace(
-        source,
-        supplementary_row=source.supplementary_row or named(printed, "supplementary_rows"),
-        supplementary_column=source.supplementary_column or named(printed, "supplementary_columns"),
-    )
+    rows = source.supplementary_row or named(printed, "supplementary_rows")
+    source = replace(source, supplementary_row=rows)
+    if not source.multiple:  # there, --supplementary-variable names them
+        columns = source.supplementary_column or named(printed, "supplementary_columns")
+        source = replace(source, supplementary_column=columns)
     with working("Comparing"):
         comparison = compare(source.analyze, printed)
     print(text.write(comparison_report(comparison)))

@@ -8,8 +8,8 @@ from typing import Any
 
 from refca.analysis import analyze
 from refca.digits import precision
-from refca.invariants import algebra, identities, laws, symmetries
-from refca.invariants.subject import Equations, Subject
+from refca.invariants import algebra, identities, laws, subsets, surveys, symmetries
+from refca.invariants.subject import Equations, Subject, way_of
 from refca.results.result import Result
 
 
@@ -54,6 +54,20 @@ INVARIANTS = (
     Invariant("T13", symmetries.supplementary, needs_analysis=True),
     Invariant("T14", algebra.polynomial),
     Invariant("T14", algebra.multiplicities),
+    Invariant("S2", subsets.block_rank),
+    Invariant("S3", subsets.complement, needs_analysis=True),
+    Invariant("S4", subsets.outside, needs_analysis=True),
+    Invariant("M6", surveys.correlations),
+    Invariant("M9", surveys.survey_inertia),
+    Invariant("M10", surveys.category_means),
+    Invariant("M11", surveys.burt, needs_analysis=True),
+    Invariant("M12", surveys.eta2),
+    Invariant("M13", surveys.adjustments),
+    Invariant("M14", surveys.two_variables, needs_analysis=True),
+    Invariant("M15", surveys.repetition, needs_analysis=True),
+    Invariant("M16", surveys.order, needs_analysis=True),
+    Invariant("M17", surveys.as_a_table, needs_analysis=True),
+    Invariant("M17", surveys.supplementary_individual, needs_analysis=True),
 )
 
 
@@ -62,6 +76,7 @@ def check(
     again: Callable[..., Result] | None = None,
     invariants: tuple[Invariant, ...] | None = None,
     is_thorough: bool = True,
+    solver: str = "auto",
 ) -> dict[Invariant, bool]:
     """Whether each invariant holds: with == where it is rational, else within A1 or A2.
 
@@ -73,6 +88,7 @@ def check(
         invariants: by default, those of the result's method.
         is_thorough: if false, no exact value is worked out for each cell, and no other table is
             analysed.
+        solver: the float back-end's, for those other analyses.
 
     >>> all(check(analyze([[3, 1, 4], [1, 5, 9], [2, 6, 5]])).values())
     True
@@ -81,9 +97,9 @@ def check(
         invariants = tuple(each for each in INVARIANTS if each.clause in result.method.theorems)
     if not is_thorough:
         invariants = tuple(each for each in invariants if not each.needs_analysis)
-    same_way: Any = partial(analyze, backend=result.backend, digits=result.digits)
+    same_way: Any = partial(analyze, **way_of(result, solver))
     with localcontext(precision((result.digits or 17) + 10)):
-        subject = Subject(result, again or same_way, is_thorough)
+        subject = Subject(result, again or same_way, is_thorough, solver)
         verdicts = {
             each: list(map(subject.satisfies, each.equations(subject))) for each in invariants
         }

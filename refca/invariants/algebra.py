@@ -47,11 +47,10 @@ def polynomial(subject: Subject) -> Equations:
         return
     yield len(coefficients) - 1 == subject.result.rank
     yield coefficients[0] > 0 and math.gcd(*coefficients) == 1
-    counts = min(subject.counts, subject.counts.T, key=lambda each: each.shape[1])
-    prime = _prime_for(counts)
+    prime = _prime_for(subject.counts)
     value = sum(c * pow(POINT, k, prime) for k, c in enumerate(reversed(coefficients)))
-    null_roots = counts.shape[1] - (len(coefficients) - 1)
-    determinant = _characteristic_value(counts, prime)
+    null_roots = min(subject.deviations.shape) - (len(coefficients) - 1)
+    determinant = _characteristic_value(subject, prime)
     yield (value * POINT**null_roots - coefficients[0] * determinant) % prime == 0
     if subject.has_all_axes and len(coefficients) > 1:
         product = Fraction(abs(coefficients[-1]), coefficients[0])
@@ -63,12 +62,14 @@ def _prime_for(counts: Array) -> int:
     return next(prime for prime in PRIMES if all(total % prime for total in margins))
 
 
-def _characteristic_value(counts: Array, prime: int) -> int:
-    """det(POINT − S*) modulo a prime, by D6 and Gauss's elimination."""
+def _characteristic_value(subject: Subject, prime: int) -> int:
+    """det(POINT − S*) modulo a prime, on the shorter side, by D6 and Gauss's elimination."""
     inverse = np.frompyfunc(lambda number: pow(number, -1, prime), 1, 1)
-    rows, columns = counts.sum(axis=1), counts.sum(axis=0)
-    direct = (counts.T * inverse(rows) % prime) @ (counts % prime) * inverse(columns)
-    centred = direct - columns[:, None] * inverse(counts.sum())
+    deviations, (rows, columns) = subject.deviations % prime, subject.margins
+    if len(rows) < len(columns):
+        deviations, rows, columns = deviations.T, columns, rows
+    centred = (deviations.T * inverse(rows) % prime) @ deviations
+    centred = centred * inverse(columns * subject.counts.sum() ** 2)
     matrix, determinant = (np.identity(len(columns), dtype=object) * POINT - centred) % prime, 1
     while len(matrix):
         i = int(np.argmax(matrix[:, 0] != 0))

@@ -20,16 +20,17 @@ def centroid(subject: Subject) -> Equations:
 
 
 def total_inertia(subject: Subject) -> Equations:
-    """Φ² = χ²/N = Σs² = Σλ = tr S* = Σ inertias, either side"""
+    """the total inertia is Σλ, and each other sum that should give it"""
     result, inertia = subject.result, subject.result.total_inertia
-    yield result.chi2 / result.total, inertia
+    if result.has("chi2"):
+        yield result.chi2 / result.total, inertia
     for side, _ in subject.both_ways:
         yield subject.sum(side.cloud.inertias), inertia
         yield side.cloud.masses * side.cloud.squared_distances, side.cloud.inertias, inertia
-    if subject.is_thorough:
-        yield subject.sum(result.cells.chi2_terms), result.chi2
+    if subject.is_thorough and result.has("cells.residuals"):
+        yield subject.sum(result.cells.chi2_terms), result.total * inertia
         yield (subject.residuals**2).sum(), inertia
-    if subject.columns.is_small:
+    if subject.columns.is_small and result.has("centred_matrix"):
         yield result.centred_matrix.to_numpy().trace(), inertia
     if subject.has_all_axes:
         yield subject.sum(result.eigenvalues), inertia
@@ -61,21 +62,22 @@ def eigenvalue_range(subject: Subject) -> Equations:
     if ones:
         yield eigenvalues[:ones], 1
     # A float may round to 1, and so may an mpmath number. But only a Fraction claims to be 1.
-    if subject.is_exact:
+    if subject.is_exact and subject.result.problem.is_all_active:
         yield not any(value == 1 and is_rational(value) for value in eigenvalues[ones:])
 
 
 def transition(subject: Subject) -> Equations:
     """each point is a barycentre of the other side, over √λ"""
     for side, other in subject.both_ways:
-        barycentres = side.profiles @ subject.probed(other.principal)
+        barycentres = side.centred_profiles @ subject.probed(other.principal)
         yield barycentres, subject.probed(side.principal * subject.sigma), subject.top / side.roots
 
 
 def vectors(subject: Subject) -> Equations:
-    """u, v and each scaling follow from the standard one"""
+    """each scaling follows from the standard one"""
     for side, _ in subject.both_ways:
-        yield side.vectors, side.masses * side.standard, side.roots
+        if subject.result.has("u"):
+            yield side.vectors, side.masses * side.standard, side.roots
         yield side.principal, side.standard * subject.sigma, subject.top / side.roots
         yield side.cloud.contribution_coordinates, side.roots * side.standard, 1
         symmetrical = side.standard * np.sqrt(subject.sigma)
@@ -86,7 +88,8 @@ def orthonormality(subject: Subject) -> Equations:
     """the axes are centred and orthonormal"""
     identity = np.identity(len(subject.sigma), dtype=int).astype(object)
     for side, _ in subject.both_ways:
-        yield (side.masses * side.principal).sum(axis=0), 0, subject.top
+        if side.shares_of_total.sum() == 1:  # the side is whole
+            yield (side.masses * side.principal).sum(axis=0), 0, subject.top
         products = (side.masses * side.standard).T @ subject.probed(side.standard)
         scale = subject.top / np.minimum.outer(subject.sigma, subject.sigma)
         yield products, subject.probed(identity), subject.probed(scale)

@@ -27,6 +27,11 @@ Equations = Iterator[Equation]
 MOST_POINTS, MOST_OF_LONGER_SIDE = 200, 50
 
 
+def way_of(result: Result, solver: str) -> dict[str, Any]:
+    """The options that analyse other data as this result's was."""
+    return {"backend": result.backend, "digits": result.digits, "solver": solver}
+
+
 def is_rational(values: Any) -> bool:
     return all(type(x) in (int, Fraction) for x in np.asarray(values, dtype=object).flat)
 
@@ -46,8 +51,11 @@ def _power_of_two(exponent: int, digits: int) -> Decimal:
 
 
 class Subject:
-    def __init__(self, result: Result, again: Callable[..., Result], is_thorough: bool) -> None:
+    def __init__(
+        self, result: Result, again: Callable[..., Result], is_thorough: bool, solver: str = "auto"
+    ) -> None:
         self.result = result
+        self.way = way_of(result, solver)
         self.again = again
         self.is_thorough = is_thorough
         self.is_exact = result.backend == "exact"
@@ -101,8 +109,20 @@ class Subject:
 
     @cached_property
     def counts(self) -> Array:
-        """The table in Python integers, up to a factor."""
-        return self.result.table.whole[0].astype(object)
+        """The whole table, active or not, in Python integers, up to a factor."""
+        return self.result.problem.counts.whole[0].astype(object)
+
+    @cached_property
+    def margins(self) -> tuple[Array, Array]:
+        """R and C, of the active rows and columns."""
+        problem = self.result.problem
+        return self.counts.sum(axis=1)[problem.rows], self.counts.sum(axis=0)[problem.columns]
+
+    @cached_property
+    def deviations(self) -> Array:
+        """N·K − R·C, on the active cells."""
+        cells = self.counts[np.ix_(self.result.problem.rows, self.result.problem.columns)]
+        return np.asarray(cells * self.counts.sum() - np.outer(*self.margins))
 
 
 class RealCloud:
@@ -110,7 +130,7 @@ class RealCloud:
 
     def __init__(self, subject: Subject, cloud: Cloud) -> None:
         self.cloud, self._subject = cloud, subject
-        is_longer = len(cloud) > min(subject.result.table.shape)
+        is_longer = len(cloud) > min(subject.result.problem.shape)
         most = MOST_OF_LONGER_SIDE if is_longer else MOST_POINTS
         self.is_small = subject.is_thorough and len(cloud) <= most
         self.masses = subject.real(cloud.masses)[:, None]
@@ -129,17 +149,20 @@ class RealCloud:
     # These come from the table itself, and owe nothing to the result.
 
     @cached_property
-    def _counts(self) -> Array:
-        return self._subject.counts if self.cloud.name == ROWS else self._subject.counts.T
+    def _totals(self) -> Array:
+        return self._subject.margins[0 if self.cloud.name == ROWS else 1]
 
     @cached_property
     def shares_of_total(self) -> Array:
-        totals = self._counts.sum(axis=1)
-        return np.asarray(totals * Fraction(1, totals.sum()))
+        return np.asarray(self._totals * Fraction(1, self._subject.counts.sum()))
 
     @cached_property
-    def profiles(self) -> Any:
-        totals = self._counts.sum(axis=1, keepdims=True)
-        if self._subject.is_exact:
-            return self._counts / self._subject.real(totals)
-        return self._subject.real(self._counts / totals)
+    def centred_profiles(self) -> Any:
+        subject = self._subject
+        deviations = subject.deviations if self.cloud.name == ROWS else subject.deviations.T
+        below = self._totals[:, None] * subject.counts.sum()
+        return (
+            deviations / subject.real(below)
+            if subject.is_exact
+            else subject.real(deviations / below)
+        )

@@ -16,13 +16,13 @@ MOST_EXACT_AXES = 4  # of another table, since each takes a proof
 def column_equivalence(subject: Subject) -> Equations:
     """merging identical or proportional columns changes nothing"""
     counts, origins = _split(subject.counts.T)
-    yield from _same_map(subject, _again(subject, counts.T), columns=origins)
+    yield from same_map(subject, analysed(subject, counts.T), columns=origins)
 
 
 def row_equivalence(subject: Subject) -> Equations:
     """merging identical or proportional rows changes nothing"""
     counts, origins = _split(subject.counts)
-    yield from _same_map(subject, _again(subject, counts), rows=origins)
+    yield from same_map(subject, analysed(subject, counts), rows=origins)
 
 
 def _split(counts: Array) -> tuple[Array, Array]:
@@ -36,29 +36,29 @@ def _split(counts: Array) -> tuple[Array, Array]:
 def permutation(subject: Subject) -> Equations:
     """the order of rows and columns does not matter"""
     rows, columns = (np.roll(np.arange(size), 1) for size in subject.counts.shape)
-    yield from _same_map(
-        subject, _again(subject, subject.counts[np.ix_(rows, columns)]), rows, columns
+    yield from same_map(
+        subject, analysed(subject, subject.counts[np.ix_(rows, columns)]), rows, columns
     )
 
 
 def transposition(subject: Subject) -> Equations:
     """transposing the table swaps rows and columns"""
-    yield from _same_map(subject, _again(subject, subject.counts.T), transposed=True)
+    yield from same_map(subject, analysed(subject, subject.counts.T), transposed=True)
 
 
 def scaling(subject: Subject) -> Equations:
     """scaling the table scales χ², and leaves the map"""
-    other = _again(subject, subject.counts * 7)
+    other = analysed(subject, subject.counts * 7)
     yield other.chi2, other.total * subject.result.total_inertia
-    yield from _same_map(subject, other)
+    yield from same_map(subject, other)
 
 
 def supplementary(subject: Subject) -> Equations:
     """a supplementary copy of a point lands on that point"""
     n, p = subject.counts.shape
     extra = {"supplementary_rows": range(n, 2 * n), "supplementary_columns": range(p, 2 * p)}
-    other = _again(subject, np.tile(subject.counts, (2, 2)), **extra)
-    yield from _same_map(subject, other)
+    other = analysed(subject, np.tile(subject.counts, (2, 2)), **extra)
+    yield from same_map(subject, other)
     for side, active, copies in (
         (subject.rows, other.rows, other.supplementary_rows),
         (subject.columns, other.columns, other.supplementary_columns),
@@ -71,16 +71,16 @@ def supplementary(subject: Subject) -> Equations:
         yield copies.standard, active.standard, scale * subject.top / sigma**2
 
 
-def _again(subject: Subject, table: Array, **options: Any) -> Result:
-    return subject.again(table, axes=_compared_axes(subject), **options)
+def analysed(subject: Subject, table: Array, **options: Any) -> Result:
+    return subject.again(table, axes=compared_axes(subject), **options)
 
 
-def _compared_axes(subject: Subject) -> int | None:
+def compared_axes(subject: Subject) -> int | None:
     ties = _axes_that_may_mix(subject)
     return ties[-1].stop if ties else None
 
 
-def _same_map(
+def same_map(
     subject: Subject,
     other: Result,
     rows: Array | slice = SAME,
@@ -95,7 +95,7 @@ def _same_map(
     yield other.total_inertia, subject.result.total_inertia
     if subject.is_exact:
         yield other.rank == subject.result.rank
-    pairs = list(zip_longest(subject.sigma[: _compared_axes(subject)], sigma, fillvalue=0))
+    pairs = list(zip_longest(subject.sigma[: compared_axes(subject)], sigma, fillvalue=0))
     for ours, theirs in pairs if subject.has_all_axes else pairs[: len(subject.sigma)]:
         yield ours, theirs, subject.top
 
@@ -107,7 +107,7 @@ def _same_map(
         side = RealCloud(subject, cloud)
         distances = own.cloud.squared_distances.to_numpy()[origins]
         yield cloud.squared_distances, distances, subject.top**2 / side.masses[:, 0]
-        a.append(side.roots * own.standard[origins, : _compared_axes(subject)])
+        a.append(side.roots * own.standard[origins, : compared_axes(subject)])
         b.append(side.roots * side.standard)
     # Rows and columns stacked, so that an axis flipped for one side alone shows.
     ours, theirs = np.vstack(a), np.vstack(b)

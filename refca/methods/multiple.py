@@ -129,7 +129,7 @@ MULTIPLE = Method(
         *survey_quantities.OF_A_SURVEY,
     ),
     theorems=(
-        *("T2", "T4", "T6", "T7", "T8", "T10", "T14"),
+        *("T2", "T4", "T6", "T7", "T8", "T10", "T14", "S2", "M6"),
         *(f"M{number}" for number in range(9, 18)),
     ),
     result=MultipleResult,

@@ -24,7 +24,7 @@ def verification_report(verification: Verification) -> Document:
     return Document(
         [
             *report.heading(exact, say),
-            *_table(exact.table),
+            *_table(exact.problem.counts),
             *report.eigenvalues(exact, say, verification.axes),
             _invariants(verification),
             _agreements(verification.agreements),

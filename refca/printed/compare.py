@@ -68,6 +68,8 @@ class _Judge:
             value = terms.iloc[index[2]] if len(index) == 3 else terms.sum()
         elif quantity.is_by_axis and index[-1] >= self.rank:
             value = self._on_null_axis(figure)
+        elif quantity.is_adjusted and index[-1] >= self.array(quantity.path).shape[-1]:
+            value = 0
         else:
             value = self.array(quantity.path).item(index)
         return None if is_missing(value) else to_decimal(value, self.digits)
@@ -77,7 +79,8 @@ class _Judge:
         if not quantity.may_be_undefined:
             return quantity.on_null_axis
         # It is a share of a point's distance or of the inertia, and that may be 0.
-        whole = f"{quantity.part}.squared_distances" if quantity.part else "total_inertia"
+        name = "squared_distances" if quantity.is_point_by_axis else "total_inertia"
+        whole = f"{quantity.part}.{name}".removeprefix(".")
         return quantity.on_null_axis if self.array(whole)[figure.index[:-1]] else None
 
     def is_right(self, figure: Figure, value: Decimal | None, fitted: bool = False) -> bool:
@@ -143,7 +146,7 @@ class _Judge:
 
     def _own_cause(self, figure: Figure, value: Decimal | None) -> str | None:
         if value is None:
-            return "this value is undefined: the point is at the centroid, or the table independent"
+            return "this value is undefined, as at the centroid or in an independent table"
         if self.is_right(figure, -value):
             return "only the sign is wrong"
         if abs(figure.value - value) <= 6 * figure.slack:

@@ -12,7 +12,7 @@ import pandas as pd
 from refca.checking.suite.json_files import read_json
 from refca.digits import precision
 from refca.errors import InputError
-from refca.results.quantities import AXES, POINTS, Quantity
+from refca.results.quantities import AXES, Quantity
 from refca.results.result import Result
 from refca.results.trees import flattened, unknown_path
 from refca.tables.labels import listed, quoted
@@ -51,7 +51,7 @@ def read_figures(path: Path) -> dict[str, Any]:
 
 def named(tree: dict[str, Any], part: str) -> list[str]:
     """The labels that a part of the figures lists."""
-    labels = flattened(tree, POINTS).get(f"{part}.labels")
+    labels = flattened(tree, [part]).get(f"{part}.labels")
     return list(map(str, labels)) if isinstance(labels, list) else []
 
 
@@ -59,7 +59,7 @@ def figures(tree: dict[str, Any], result: Result) -> list[Figure]:
     quantities = result.method.by_path
     found: list[Figure] = []
     for path, value in flattened(tree, result.method.parts).items():
-        if path in (f"{part}.labels" for part in POINTS):
+        if path in (f"{part}.labels" for part in result.method.kinds):
             continue
         if path not in quantities:
             raise InputError(f"the figures name {unknown_path(path, quantities)}")
@@ -76,7 +76,7 @@ def figures(tree: dict[str, Any], result: Result) -> list[Figure]:
 
 def _indices(quantity: Quantity, result: Result) -> list[pd.Index | None]:
     """What each index of a quantity runs over: labels, or None for the axes."""
-    if quantity.part in POINTS and not len(result.labels(quantity.part)):
+    if quantity.part in result.method.kinds and not len(result.labels(quantity.part)):
         raise InputError(
             f"there are figures for {quantity.part}, but no such point: give their labels"
         )

@@ -78,7 +78,7 @@ def _linear_fit(
     guess = np.eye(*shape)
     for k in range(shape[1]):
         points = {
-            position: right(figure.quantity.path)[figure.index[0], axes]
+            position: np.nan_to_num(right(figure.quantity.path)[figure.index[0], axes])
             for position, figure in enumerate(figures)
             if figure.index[1] == axes[k] and figure.quantity.is_signed
         }

@@ -8,13 +8,17 @@ import pandas as pd
 
 from refca.errors import InputError, LimitError
 from refca.language.notes import Note
+from refca.reading.doubts import MOST_CODES
 from refca.reading.files import File, read_grid
 from refca.reading.frames import read_frame
+from refca.reading.grid import Grid
 from refca.reading.layout import read_cells
 from refca.reading.margins import cleaned
 from refca.reading.options import Options
 from refca.tables.labels import Labels, place, select
 from refca.tables.table import Table
+
+ADVICE_FOR_SURVEYS = "For a survey, give --multiple (in Python, analyze_multiple)"
 
 
 def read_table(
@@ -94,12 +98,32 @@ def read_table(
     except LimitError:
         raise
     except InputError as error:  # The cause may be the sheet or the encoding, which a note tells.
-        raise InputError(". ".join([str(error), *grid.notes])) from None
+        advice = (
+            [ADVICE_FOR_SURVEYS] if _has_answers(grid) and "--multiple" not in str(error) else []
+        )
+        raise InputError(". ".join([str(error), *advice, *grid.notes])) from None
+
+
+def _has_answers(grid: Grid) -> bool:
+    """Whether several columns hold a few words again and again."""
+    columns = range(min(grid.width, 50))
+    return sum(grid.is_text(j) and 2 * grid.distinct(j) <= len(grid) for j in columns) > 1
+
+
+def _has_codes(table: Table) -> bool:
+    """Whether each column runs 1, 2, 3 and so on, as coded answers do and counts hardly ever."""
+    (n, p), entries = table.shape, table.entries
+    if n < 6 or p < 3 or table.is_sparse or entries[0].max() > MOST_CODES or not entries[0].all():
+        return False
+    values = (set(column.tolist()) for column in entries.T)
+    return all(each == set(range(1, len(each) + 1)) and 2 * len(each) <= n for each in values)
 
 
 def finished(table: Table, options: Options) -> Table:
     """Without totals, and without blanks but where supplementary rows and columns cross."""
     table = cleaned(table, options)
+    if _has_codes(table) and (note := Note("coded_answers")) not in table.notes:
+        table = replace(table, notes=(*table.notes, note))
     if table.missing is None:
         return table
     crossing = table.missing & np.outer(

@@ -51,7 +51,11 @@ def agreement(
             got, expected, tolerance = got[..., kept], expected[..., kept], tolerance[..., kept]
         holds = (np.abs(got - expected) <= tolerance) | (np.isnan(got) & np.isnan(expected))
         has_digits = np.nan_to_num(expected).any()
-        digits = correct_digits(got, expected, each=is_of_axes) if has_digits else None
+        digits = (
+            correct_digits(got, expected, each=is_of_axes and not quantity.is_adjusted)
+            if has_digits
+            else None
+        )
         found.append(Agreement(quantity.path, digits, bool(holds.all())))
     return found
 

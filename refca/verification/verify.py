@@ -1,10 +1,11 @@
 """Everything that can be checked about one table: the invariants, and the back-ends' agreement."""
 
+import math
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
-from refca.analysis import DEFAULT_DIGITS, analyze, check_options, solve
+from refca.analysis import DEFAULT_DIGITS, check_options, solve
+from refca.errors import LimitError
 from refca.exact.cost import MAX_SECONDS, estimate
 from refca.invariants import Invariant, check
 from refca.methods.method import Method
@@ -13,6 +14,7 @@ from refca.tables.problem import Problem
 from refca.verification.agreement import Agreement, agreement
 
 EXACT_ANALYSES = 8  # about what the symmetries and the arithmetic of the invariants come to
+MAX_CELLS = 5_000_000  # the invariants hold each in a long decimal
 FIRST_AXES = 2  # of a table that is too large for all its axes
 
 
@@ -37,6 +39,8 @@ def verify(
 ) -> Verification:
     """On all the axes, unless `axes` says otherwise or that would take over a minute."""
     check_options("exact", digits, axes, "auto")
+    if (cells := math.prod(problem.counts.shape)) > MAX_CELLS:
+        raise LimitError(f"verify takes a table of up to {MAX_CELLS:,} cells, not {cells:,}")
     if axes is None and not _is_quick(problem, None, digits):
         axes = FIRST_AXES
     is_thorough = _is_quick(problem, axes, digits)
@@ -47,7 +51,7 @@ def verify(
     for solver in "svd", "eigen":
         options: dict[str, Any] = {"backend": "float", "solver": solver}
         floating = solve(method, problem, axes=axes, **options)
-        invariants[solver] = check(floating, partial(analyze, **options), is_thorough=is_thorough)
+        invariants[solver] = check(floating, is_thorough=is_thorough, solver=solver)
         agreements[solver] = agreement(exact, floating, axes, with_cells=is_thorough)
     return Verification(
         exact,

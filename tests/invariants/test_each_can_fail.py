@@ -80,7 +80,9 @@ RESTS_ON = {
     "contributions": on_both_sides("contributions", "standard"),
     "cos2": on_both_sides("cos2", "principal"),
 }
-SYMMETRIES = [invariant.name for invariant in INVARIANTS if invariant.needs_analysis]
+SYMMETRIES = [
+    invariant.name for invariant in INVARIANTS if invariant.clause in ("T11", "T12", "T13")
+]
 each_backend = pytest.mark.parametrize("backend", NUDGES)
 
 

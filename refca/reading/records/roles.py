@@ -33,7 +33,10 @@ def chosen_roles(records: Records, options: Options) -> Roles:
     )
     rest = [j for j in records.variables if j not in (rows, columns, weights)]
     if [rows, columns].count(None) not in (0, len(rest)):
-        raise InputError(f"give both --rows and --columns, from {listed(records.names)}")
+        raise InputError(
+            f"give both --rows and --columns, from {listed(records.names)}; "
+            "or for a survey, --multiple"
+        )
     rows = rest.pop(0) if rows is None else rows
     columns = rest.pop(0) if columns is None else columns
     if rows == columns or weights in (rows, columns):
