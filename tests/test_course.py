@@ -6,7 +6,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from scipy import stats
 
+import refca
 from refca import analyze, read_table
 from refca.digits import significant
 
@@ -139,3 +141,16 @@ def test_only_one_table_gives_the_chapters_figures():
     assert [table.tolist() for table in candidates if fits(table)] == [
         TABLE.to_frame().to_numpy().tolist()
     ]
+
+
+@pytest.mark.clause("D14")
+@pytest.mark.parametrize("backend", ["exact", "float"])
+@pytest.mark.parametrize("axes", [None, 2])
+def test_malinvauds_test(backend, axes):
+    table = np.array(
+        [[14, 2, 5, 1], [45, 20, 26, 10], [8, 40, 8, 16], [12, 19, 12, 32], [5, 1, 17, 7]]
+    )
+    sigma = np.linalg.svd(table / np.sqrt(np.outer(table.sum(axis=1), table.sum(axis=0)))).S
+    right = [stats.chi2.sf(300 * (sigma[k:] ** 2).sum(), (5 - k) * (4 - k)) for k in (1, 2, 3)]
+    got = refca.analyze(table, backend=backend, axes=axes).as_float().axis_p_values
+    assert got.tolist() == pytest.approx(right[:axes], rel=1e-11, abs=0)

@@ -2,32 +2,52 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
-from typer import Argument, Exit
+from typer import Argument, Exit, Option
 
-from refca.cli.options import with_groups
+from refca.cli.options import Language, with_groups
 from refca.cli.progress import working
 from refca.cli.source import Source
+
+OF_A_CLASS = ".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods"
 
 
 @with_groups
 def compare(
-    source: Source, figures: Annotated[Path, Argument(help="A JSON file of printed figures.")]
+    source: Source,
+    figures: Annotated[
+        Path,
+        Argument(help="A JSON file; or a CSV file or a workbook, with a column for each student."),
+    ],
+    tolerance: Annotated[
+        float,
+        Option(metavar="X", help="Allow a further error of X, or of that share of a value over 1."),
+    ] = 0,
+    form: Annotated[Literal["text", "csv", "json"], Option("--format")] = "text",
+    lang: Language = "en",
 ) -> None:
-    """Check printed figures, each to its own last digit."""
+    """Check printed figures, each to its own last digit, or mark those of a class."""
     from refca.output.writers import text
+    from refca.printed import report
     from refca.printed.compare import compare
-    from refca.printed.figures import named, read_figures
-    from refca.printed.report import comparison_report
+    from refca.printed.figures import FiguresFile
+    from refca.printed.papers import ClassFile
 
-    printed = read_figures(figures)
-    rows = source.supplementary_row or named(printed, "supplementary_rows")
-    source = replace(source, supplementary_row=rows)
+    is_class = figures.suffix.lower() in OF_A_CLASS
+    file = ClassFile.read(figures) if is_class else FiguresFile.read(figures)
+    source = replace(
+        source, supplementary_row=source.supplementary_row or file.named("supplementary_rows")
+    )
     if not source.multiple:  # there, --supplementary-variable names them
-        columns = source.supplementary_column or named(printed, "supplementary_columns")
+        columns = source.supplementary_column or file.named("supplementary_columns")
         source = replace(source, supplementary_column=columns)
     with working("Comparing"):
-        comparison = compare(source.analyze, printed)
-    print(text.write(comparison_report(comparison)))
-    raise Exit(1 if comparison.mistakes else 0)
+        comparisons = compare(source.analyze, file.papers, tolerance)
+    if form != "text":
+        print((report.as_csv if form == "csv" else report.as_json)(comparisons, lang))
+    elif is_class:
+        print(text.write(report.marks_report(comparisons, lang)))
+    else:
+        print(text.write(report.comparison_report(comparisons[0], lang)))
+    raise Exit(0 if all(each.right == each.out_of for each in comparisons) else 1)

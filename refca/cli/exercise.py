@@ -1,5 +1,6 @@
 """`refca exercise`"""
 
+import csv
 import random
 import sys
 from typing import Annotated
@@ -8,8 +9,10 @@ from typer import Option
 
 
 def exercise(
-    rows: Annotated[int, Option(help="From 2 × 2 up to 6 × 4 or 4 × 6.")] = 3,
-    columns: Annotated[int, Option(help="See --rows.")] = 3,
+    rows: Annotated[
+        str, Option(metavar="N|A,B,…", help="How many, or their labels. Up to 6 × 4 or 4 × 6.")
+    ] = "3",
+    columns: Annotated[str, Option(metavar="N|A,B,…", help="The same for the columns.")] = "3",
     seed: Annotated[
         int | None, Option(help="The same seed gives the same table.  [default: a new table]")
     ] = None,
@@ -21,6 +24,18 @@ def exercise(
     from refca.teaching import exercise
 
     chosen = random.randrange(10**6) if seed is None else seed
-    print(exercise(rows, columns, chosen).to_frame().to_csv(lineterminator="\n"), end="")
+    print(
+        exercise(_side(rows), _side(columns), chosen).to_frame().to_csv(lineterminator="\n"), end=""
+    )
     if seed is None:
         print(f"refca: --seed {chosen} gives this table again", file=sys.stderr)
+
+
+def _side(given: str) -> int | list[str]:
+    """A label that holds a comma goes between double quotes, as in CSV."""
+    is_count = given.strip().removeprefix("-").isdecimal()
+    return (
+        int(given)
+        if is_count
+        else next(csv.reader([given.replace("\n", " ")], skipinitialspace=True), [])
+    )

@@ -5,9 +5,10 @@ from typing import Annotated
 
 from typer import Option
 
-from refca.cli.options import Language, with_groups
+from refca.cli.options import Language, Words, with_groups
 from refca.cli.progress import working
 from refca.cli.source import Source, show_notes
+from refca.errors import InputError
 
 
 @with_groups
@@ -17,17 +18,35 @@ def explain(
     output: Annotated[
         Path | None, Option("--output", "-o", help="A .md, .tex or .html file, in place of stdout.")
     ] = None,
+    sections: Annotated[
+        Words, Option(metavar="A,B", help="Write only these, such as test,eigenvalues..map.")
+    ] = None,
+    title: Annotated[str | None, Option(help="In place of the usual one.")] = None,
+    questions: Annotated[bool, Option("--questions", help="Write the question sheet.")] = False,
+    brief: Annotated[bool, Option("--brief", help="Write only the answers to it.")] = False,
+    figures: Annotated[
+        Path | None,
+        Option(metavar="FILE.csv", help="Also write the empty file in which students answer."),
+    ] = None,
 ) -> None:
     """Write the worked solution of a table, in Markdown, LaTeX or HTML."""
-    from refca.output.saving import require_apart
+    from refca.output.saving import require_apart, write_file
     from refca.teaching import explain
+    from refca.teaching.handout import blank_figures
 
-    require_apart([output], [source.table])
+    if figures and figures.suffix.lower() != ".csv":
+        raise InputError("--figures needs a file whose name ends in .csv")
+    require_apart([output, figures], [source.table])
     with working("Working it out"):
         result = source.analyze(backend="auto")
-        handout = explain(result, lang)
+        handout = explain(
+            result, lang, sections=sections or None, title=title, brief=brief, questions=questions
+        )
+        blank = blank_figures(result, sections or None) if figures else ""
         if output:
             handout.save(output)
+        if figures:
+            write_file(figures, blank)
     if output:
         show_notes(result.notes, lang)
     else:

@@ -2,7 +2,7 @@
 
 Read it in this order.
 
-1. `formulas`: the definitions of the spec, D1 to D13, on the numbers of `arithmetic`.
+1. `formulas`: the definitions of the spec, D1 to D14, on the numbers of `arithmetic`.
    `survey_formulas` has M3 to M6.
 2. `kernels`: those of them that need a quicker form, on `whole_points`.
 3. `axes`: how the axes are found. It joins the next six.

@@ -180,6 +180,20 @@ def contribution_coordinates(standard: Array, masses: Array) -> Any:
     return standard * sqrt(masses)[:, None]
 
 
+def remaining_inertias(eigenvalues: Array, total_inertia: Any) -> Any:
+    """On each axis, Σλ from that axis on (D14)."""
+    return total_inertia - np.array([fmpq(0), *eigenvalues])[:-1].cumsum()
+
+
+def axis_p_values(remaining_inertias: Array, total: Any, masses: Array, centroid: Array) -> Any:
+    """The upper tail of N times that, with (n − k)(p − k) degrees of freedom (D14)."""
+    n, p = len(masses), len(centroid)
+    tails = [
+        upper_tail(total * rest, (n - k) * (p - k)) for k, rest in enumerate(remaining_inertias, 1)
+    ]
+    return np.array(tails, dtype=object)
+
+
 def reconstitution(expected: Array, principal: Array, other_standard: Array, count: int) -> Any:
     """The table rebuilt from its first axes (T9)."""
     return expected * (1 + principal[:, :count] @ other_standard[:, :count].T)

@@ -2,7 +2,7 @@
 
 Read it in this order.
 
-1. `formulas`: the definitions of the spec, D1 to D13. `survey_formulas` has M3 to M6.
+1. `formulas`: the definitions of the spec, D1 to D14. `survey_formulas` has M3 to M6.
 2. `kernels` and `supplementary`: those of them that need a quicker or a steadier form.
 3. `residuals`: the matrix to decompose, formed so that nothing cancels. `sparse` has the same for a
    table that is too large to be made dense, and `indicator` for the answers to a survey.

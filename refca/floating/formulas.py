@@ -195,6 +195,23 @@ def contribution_coordinates(standard: Array, masses: Array) -> Array:
     return np.asarray(standard * np.sqrt(masses)[:, None])
 
 
+def remaining_inertias(
+    eigenvalues: Array, total_inertia: float, masses: Array, centroid: Array
+) -> Array:
+    """On each axis, Σλ from that axis on, added from the end so that little cancels (D14)."""
+    has_all = len(eigenvalues) == min(len(masses), len(centroid)) - 1
+    beyond = 0 if has_all else max(total_inertia - eigenvalues.sum(), 0)
+    return np.asarray(eigenvalues[::-1].cumsum()[::-1] + beyond)
+
+
+def axis_p_values(remaining_inertias: Array, total: float, masses: Array, centroid: Array) -> Array:
+    """The upper tail of N times that, with (n − k)(p − k) degrees of freedom (D14)."""
+    from scipy.special import chdtrc
+
+    k = np.arange(len(remaining_inertias)) + 1
+    return np.asarray(chdtrc((len(masses) - k) * (len(centroid) - k), total * remaining_inertias))
+
+
 def reconstitution(expected: Array, principal: Array, other_standard: Array, count: int) -> Array:
     """The table rebuilt from its first axes (T9)."""
     return np.asarray(expected * (1 + principal[:, :count] @ other_standard[:, :count].T))

@@ -34,6 +34,7 @@ class Invariant:
 
 INVARIANTS = (
     Invariant("D4", laws.chi2_test),
+    Invariant("D14", laws.axis_tests),
     Invariant("T1", identities.centroid),
     Invariant("T2", identities.total_inertia),
     Invariant("T3", identities.spectra),

@@ -20,7 +20,7 @@ def centroid(subject: Subject) -> Equations:
 
 
 def total_inertia(subject: Subject) -> Equations:
-    """the total inertia is Σλ, and each other sum that should give it"""
+    """Φ² = Σλ = Σ inertias = each other sum that gives it"""
     result, inertia = subject.result, subject.result.total_inertia
     if result.has("chi2"):
         yield result.chi2 / result.total, inertia

@@ -1,5 +1,6 @@
 """The χ² test of a result, held against a series that neither back-end uses."""
 
+from fractions import Fraction
 from typing import Any
 
 from mpmath import MPContext
@@ -8,26 +9,41 @@ from refca.digits import as_fraction
 from refca.invariants.subject import Equations, Subject
 
 LEVEL = 20  # the critical value is that at one in so many
+MOST_AXES = 4
 SMALLEST_FLOAT = 1e-300
 
 
 def chi2_test(subject: Subject) -> Equations:
     """the p-value and the critical value are the χ² law's"""
-    result, mp = subject.result, MPContext()
+    result = subject.result
+    yield _is_tail(subject, result.p_value, result.chi2, result.dof)
+    yield _is_tail(subject, Fraction(1, LEVEL), result.critical_value(), result.dof)
+
+
+def axis_tests(subject: Subject) -> Equations:
+    """so are the p-values of the first axes"""
+    result, (n, p) = subject.result, subject.result.problem.shape
+    total, rest = as_fraction(result.total), as_fraction(result.total_inertia)
+    for k, given in enumerate(result.axis_p_values.iloc[:MOST_AXES], 1):
+        # The statistic is known only as well as the eigenvalues that were taken from it.
+        doubt = total * as_fraction(result.total_inertia) * result.tolerance * (k > 1)
+        yield _is_tail(subject, given, max(total * rest, Fraction(0)), (n - k) * (p - k), doubt)
+        rest -= as_fraction(result.eigenvalues[k])
+
+
+def _is_tail(subject: Subject, given: Any, statistic: Any, dof: int, doubt: Any = 0) -> bool:
+    mp = MPContext()
     # The tail falls like e^(−χ²/2), so each digit of χ² before the point takes one after it.
-    mp.dps = (result.digits or 17) + 20 + int(result.chi2).bit_length() // 3
-    tolerance = _number(mp, result.tolerance)
-    for statistic, given in (
-        (result.chi2, _number(mp, result.p_value)),
-        (result.critical_value(), mp.one / LEVEL),
-    ):
-        x = _number(mp, statistic)
-        tail = _upper_tail(mp, x, result.dof)
-        if subject.is_exact:
-            allowed = tolerance * tail
-        else:
-            allowed = tolerance * tail * (1 + x + result.dof) + SMALLEST_FLOAT
-        yield bool(abs(given - tail) <= allowed)
+    mp.dps = (subject.result.digits or 17) + 20 + int(statistic).bit_length() // 3
+    x, doubt, tolerance = (
+        _number(mp, each) for each in (statistic, doubt, subject.result.tolerance)
+    )
+    low = _upper_tail(mp, x + doubt, dof)
+    high = _upper_tail(mp, max(x - doubt, mp.zero), dof) if doubt else low
+    allowed = (
+        tolerance * high if subject.is_exact else tolerance * high * (1 + x + dof) + SMALLEST_FLOAT
+    )
+    return bool(low - allowed <= _number(mp, given) <= high + allowed)
 
 
 def _number(mp: MPContext, value: Any) -> Any:

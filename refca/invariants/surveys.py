@@ -104,7 +104,7 @@ def correlations(subject: Subject) -> Equations:
 
 
 def burt(subject: Subject) -> Equations:
-    """the Burt table has the eigenvalues λ², and the same axes"""
+    """the Burt table has the eigenvalues λ²"""
     answers = _Answers(subject)
     given, table, active = answers.result.burt, answers.burt(), answers.problem.columns.tolist()
     yield given.table, table[np.ix_(active, active)] * answers.unit
@@ -152,7 +152,7 @@ def eta2(subject: Subject) -> Equations:
 
 
 def adjustments(subject: Subject) -> Equations:
-    """the adjustments follow from λ, and T is the mean Φ² of the pairs"""
+    """a follows from λ, and T is the pairs' mean Φ²"""
     answers = _Answers(subject)
     given, questions = answers.result.adjusted, answers.questions
     count, a = len(given.eigenvalues), subject.real(given.eigenvalues)

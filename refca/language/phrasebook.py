@@ -66,7 +66,7 @@ class Phrasebook:
 
     def _filled(self, words: str, values: dict[str, Any]) -> Iterator[str | Math]:
         if self.lang == "fr":  # French keeps a space before these signs, and never breaks it.
-            words = re.sub(r" ([:;%])", "\u00a0\\1", words)
+            words = re.sub(r" ([:;%?])", "\u00a0\\1", words)
         for position, piece in enumerate(_FIELD.split(words)):
             value = values[piece] if position % 2 else piece
             yield from value if isinstance(value, tuple) else [str(value)]

@@ -79,9 +79,10 @@ SIMPLE = Method(
         *quantities.OF_THE_TEST,
         *quantities.OF_THE_TABLE[1:],
         *quantities.OF_THE_AXES,
+        *quantities.OF_THE_TESTS_OF_AXES,
         *quantities.OF_THE_POINTS,
         *quantities.OF_THE_CELLS,
         *quantities.OF_THE_EIGENPROBLEMS,
     ),
-    theorems=("D4", *(f"T{number}" for number in range(1, 15))),
+    theorems=("D4", "D14", *(f"T{number}" for number in range(1, 15))),
 )

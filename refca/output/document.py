@@ -75,7 +75,13 @@ class Tabular:
 @dataclass(frozen=True)
 class Map:
     result: Result
-    options: dict[str, Any] = field(default_factory=dict)  # those of `plot`
+    most_points: int | None = None
+    width: float | None = None  # in centimetres
+
+    def figure(self, lang: str) -> Any:
+        from refca.output.plots import figure
+
+        return figure(self.result, lang=lang, most_points=self.most_points, size=self.width)
 
 
 Block = Heading | Paragraph | Lines | Facts | Formula | Tabular | Map

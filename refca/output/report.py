@@ -11,6 +11,7 @@ import numpy as np
 from refca.digits import fixed, is_missing, ratio, significant
 from refca.language.notes import Note
 from refca.language.phrasebook import Phrasebook
+from refca.output.choosing import advice, mean_eigenvalue, why_no_test
 from refca.output.document import Block, Document, Facts, Lines, Paragraph, Tabular
 from refca.results.multiple import Categories, MultipleResult
 from refca.results.points import Cloud
@@ -28,6 +29,9 @@ SHOWN_DIGITS = 10
 def report(result: Result, lang: str = "en") -> Document:
     say = Phrasebook(lang)
     blocks = [*heading(result, say), *eigenvalues(result, say)]
+    if len(result.eigenvalues):
+        mean = say.decimal(significant(mean_eigenvalue(result), 4))
+        blocks.append(Paragraph(advice(result, say, mean)))
     if isinstance(result, MultipleResult):
         blocks += _of_survey(result, say)
     else:
@@ -88,11 +92,14 @@ def _of_test(result: Result, say: Phrasebook) -> Iterator[tuple[str, str]]:
     yield "chi2", say.decimal(_with_fraction(result.chi2))
     if result.table.has_whole_entries:
         yield "dof", str(result.dof)
-        if result.backend == "float" and result.p_value < 1e-300:
-            yield "p_value", say.plain("report.underflow")
-        else:
-            yield "p_value", say.decimal(significant(result.p_value, 4))
+        yield "p_value", _p_value(result, result.p_value, say)
         yield "critical_value", say.decimal(significant(result.critical_value(), 6))
+
+
+def _p_value(result: Result, value: Any, say: Phrasebook) -> str:
+    if result.backend == "float" and value < 1e-300:
+        return say.plain("report.underflow")
+    return say.decimal(significant(value, 4))
 
 
 def _with_fraction(value: Any, digits: int = SHOWN_DIGITS) -> str:
@@ -109,7 +116,10 @@ def eigenvalues(result: Result, say: Phrasebook, most: int | None = None) -> Ite
     if not axes:
         return
     titles = "report.eigenvalue", "report.singular_value", "common.share", "report.cumulative"
-    lines = [list(map(say.plain, ("common.axis", *titles)))]
+    has_test = not why_no_test(result)
+    lines = [
+        list(map(say.plain, ("common.axis", *titles, *(["report.p_value"] if has_test else []))))
+    ]
     for k in axes:
         digits = _trusted_digits(result, k)
         sizes = result.eigenvalues[k], result.singular_values[k]
@@ -119,6 +129,7 @@ def eigenvalues(result: Result, say: Phrasebook, most: int | None = None) -> Ite
                 str(k),
                 *(say.decimal(significant(size, digits)) for size in sizes),
                 *(say.percent(share, 2) for share in shares),
+                *([_p_value(result, result.axis_p_values[k], say)] if has_test else []),
             ]
         )
     yield Tabular(lines)

@@ -1,9 +1,10 @@
 """Which printed figures are wrong, what is right, and why (C9)."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal, localcontext
+from fractions import Fraction
 from functools import cache
 from typing import Any
 
@@ -11,7 +12,9 @@ import numpy as np
 
 from refca.checking.rule.diagnosis import Evidence, diagnose
 from refca.digits import is_missing, precision, to_decimal
-from refca.printed.figures import Figure, figures
+from refca.errors import InputError
+from refca.language.notes import Note
+from refca.printed.figures import Figure, Paper
 from refca.printed.ties import FIT, FLOOR, fit_tie
 from refca.results.floats import with_axes
 from refca.results.quantities import Quantity
@@ -19,6 +22,11 @@ from refca.results.result import Result
 from refca.results.tolerances import Truth
 from refca.results.trees import InFloats
 from refca.tables.entries import Array
+
+COARSEST = 10  # a figure that may be off by a tenth of its quantity's largest value says little
+PROBABILITIES = "p_value", "axis_p_values"  # whose scale is 1, however small they are
+UNITS = {2: "in_percent", 3: "in_thousandths"}
+COARSE, UNREADABLE = Note("cause_coarse"), Note("cause_unreadable")
 
 
 @dataclass(frozen=True)
@@ -30,25 +38,42 @@ class Mistake:
 
 @dataclass(frozen=True)
 class Comparison:
+    """What has no true value, as on a null axis, is in none of the counts."""
+
     result: Result
-    figures: list[Figure]
+    name: str
+    right: int
     mistakes: list[Mistake]
+    blanks: int
+    remarks: list[Note]
+
+    @property
+    def out_of(self) -> int:
+        return self.right + len(self.mistakes) + self.blanks
+
+    @property
+    def mark(self) -> Fraction:
+        return Fraction(self.right, self.out_of)
 
 
-def compare(analysis: Callable[..., Result], printed: dict[str, Any]) -> Comparison:
-    """`analysis` is `analyze` with the table already given, and `printed` a tree of figures."""
+def compare(
+    analysis: Callable[..., Result], read: Callable[[Result], list[Paper]], tolerance: float = 0
+) -> list[Comparison]:
+    """`analysis` is `analyze` with the table already given, and `read` finds the figures."""
+    if not 0 <= tolerance < 1:
+        raise InputError(f"a tolerance is 0 or more, and below 1, not {tolerance}")
     result = analysis(backend="auto")
-    found = figures(printed, result)
-    longest = max(len(figure.text) for figure in found)
+    papers = read(result)
+    longest = max((len(figure.text) for paper in papers for figure in paper.figures), default=0)
     if longest > (result.digits or 12):
         result = analysis(digits=min(longest + 50, 10_000))
     with localcontext(precision((result.digits or 20) + 10)):
-        return Comparison(result, found, _Judge(result).mistakes(found))
+        return list(map(_Judge(result, Decimal(str(tolerance))).marked, papers))
 
 
 class _Judge:
-    def __init__(self, result: Result) -> None:
-        self.result = result
+    def __init__(self, result: Result, tolerance: Decimal) -> None:
+        self.result, self.tolerance = result, tolerance
         self.rank = len(result.eigenvalues)
         self.digits = (result.digits or 20) + 10
         self.error = Decimal(10) ** -(result.digits or 12)  # of the right values themselves
@@ -59,6 +84,55 @@ class _Judge:
         if path == "critical_value":
             return np.asarray(self.result.critical_value())
         return np.asarray(self.result.method.by_path[path].of(self.result))
+
+    def marked(self, paper: Paper) -> Comparison:
+        figures = [each for each in paper.figures if not self._is_free(each)]
+        judged = self._in_their_units(figures)
+        mistakes = self.mistakes(judged)
+        right = len(judged) - len(mistakes)
+        mistakes += [Mistake(each, self.value(each), UNREADABLE) for each in paper.unreadable]
+        blanks = (Figure(*place, "", Decimal(0), Decimal(0)) for place in paper.blanks)
+        due = sum(not self._is_free(each) and self.value(each) is not None for each in blanks)
+        if not (right or mistakes or due):
+            raise InputError(
+                "no figure has a true value: they are all on axes that the table lacks"
+            )
+        units = {each.quantity.path: each.shift for each in judged if each.shift}
+        remarks = [Note(UNITS[shift], quantity=path) for path, shift in units.items()]
+        if free := len(paper.figures) - len(figures):
+            remarks.append(Note("null_axis_figures", count=free))
+        return Comparison(self.result, paper.name, right, mistakes, due, remarks)
+
+    def _in_their_units(self, figures: list[Figure]) -> list[Figure]:
+        """A quantity is taken in percent or in thousandths if most of it is then right."""
+        by_quantity = defaultdict(list)
+        for figure in figures:
+            by_quantity[figure.quantity].append(figure)
+        shifts = {quantity: self._likely_shift(own) for quantity, own in by_quantity.items()}
+        if not any(shifts.values()):
+            return figures
+        tried = [_shifted(figure, shifts[figure.quantity]) for figure in figures]
+        wrong = Counter(mistake.figure.quantity for mistake in self.mistakes(tried))
+        holds = {quantity: 2 * wrong[quantity] < len(own) for quantity, own in by_quantity.items()}
+        return [
+            new if holds[new.quantity] else old for old, new in zip(figures, tried, strict=True)
+        ]
+
+    def _likely_shift(self, figures: list[Figure]) -> int:
+        """By the size of the figures alone. Only shares come in percent."""
+        quantity = figures[0].quantity
+        if not all(each.slack and not (each.is_percent or each.is_upper_bound) for each in figures):
+            return 0
+        given = sum(abs(each.value) for each in figures)
+        right = sum(abs(self.value(each) or Decimal(0)) for each in figures)
+        shifts = (
+            (0, 2, 3) if quantity.is_share else (0, 3) if quantity.name == "principal" else (0,)
+        )
+        return (
+            min(shifts, key=lambda k: abs(Decimal(given / right).log10() - k))
+            if given and right
+            else 0
+        )
 
     def value(self, figure: Figure) -> Decimal | None:
         """The right value, with refca's own signs."""
@@ -89,10 +163,26 @@ class _Judge:
         if figure.is_upper_bound:
             return value < figure.value
         more = figure.slack * Decimal(FIT) + Decimal(FLOOR) if fitted else abs(value) * self.error
-        return abs(figure.value - value) <= figure.slack + more
+        return abs(figure.value - value) <= self._slack(figure, value) + more
+
+    def _slack(self, figure: Figure, value: Decimal) -> Decimal:
+        is_rounded = not figure.quantity.is_count
+        return figure.slack + is_rounded * self.tolerance * max(Decimal(1), abs(value))
+
+    def is_too_coarse(self, figure: Figure, value: Decimal | None) -> bool:
+        """Whether a 0 would pass in its place, and it is coarse beside the rest of its quantity."""
+        if not value or figure.is_upper_bound or abs(value) > self._slack(figure, value):
+            return False
+        quantity = figure.quantity
+        if abs(figure.value - value) * COARSEST < abs(value):  # the tolerance is coarse, not it
+            return False
+        if quantity.name in PROBABILITIES or _is_of_pairs(quantity):
+            return figure.slack * COARSEST > 1
+        largest = np.nanmax(np.abs(self.floats(quantity.path)))
+        return bool(self._slack(figure, value) * COARSEST > largest)
 
     def mistakes(self, found: list[Figure]) -> list[Mistake]:
-        values = {figure: self.value(figure) for figure in found if not self._is_free(figure)}
+        values = {figure: self.value(figure) for figure in found}
         on_axis = defaultdict(list)
         for figure in values:
             if figure.quantity.is_point_by_axis:
@@ -105,11 +195,16 @@ class _Judge:
             elif not all(self.is_right(figure, values[figure]) for figure in group):
                 values |= zip(group, map(Decimal, fit_tie(group, axes, self.floats)), strict=True)
                 fitted.update(group)
-        wrong = [f for f, value in values.items() if not self.is_right(f, value, f in fitted)]
         cause = cache(lambda quantity: self._cause(quantity, values))
-        return [
-            Mistake(f, values[f], cause(f.quantity) or self._own_cause(f, values[f])) for f in wrong
-        ]
+        mistakes = []
+        for figure, value in values.items():
+            if not self.is_right(figure, value, figure in fitted):
+                mistakes.append(
+                    Mistake(figure, value, cause(figure.quantity) or self._own_cause(figure, value))
+                )
+            elif self.is_too_coarse(figure, value):
+                mistakes.append(Mistake(figure, value, COARSE))
+        return mistakes
 
     def _is_free(self, figure: Figure) -> bool:
         """C3: a null axis fixes only the principal coordinates and cos² of active points."""
@@ -140,18 +235,23 @@ class _Judge:
         got, slack = np.full(right.shape, np.nan), np.zeros(right.shape)
         for figure in own:
             got[figure.index], right[figure.index] = figure.value, values[figure]
-            slack[figure.index] = 2 * float(figure.slack) + FLOOR * abs(float(figure.value))
+            slack[figure.index] = float(figure.slack + self._slack(figure, values[figure]))
+            slack[figure.index] += FLOOR * abs(float(figure.value))
         truth = Truth(self.floats, quantity.points, axes)
         return diagnose(Evidence(quantity, got, right, slack, truth)).cause
 
     def _own_cause(self, figure: Figure, value: Decimal | None) -> str | None:
         if value is None:
-            return "this value is undefined, as at the centroid or in an independent table"
+            return Note("cause_undefined")
         if self.is_right(figure, -value):
-            return "only the sign is wrong"
-        if abs(figure.value - value) <= 6 * figure.slack:
-            return "only the last digit is off, as when a figure is cut or comes from rounded ones"
-        return None
+            return Note("cause_sign")
+        is_close = abs(figure.value - value) <= min(6 * figure.slack, abs(value) / 2)
+        return Note("cause_last_digit") if is_close else None
+
+
+def _shifted(figure: Figure, shift: int) -> Figure:
+    value, slack = figure.value.scaleb(-shift), figure.slack.scaleb(-shift)
+    return replace(figure, value=value, slack=slack, shift=shift) if shift else figure
 
 
 def _is_of_pairs(quantity: Quantity) -> bool:

@@ -1,8 +1,7 @@
 """A figures file: each figure as it was printed, and which value of a result it claims to be."""
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -10,8 +9,8 @@ from typing import Any
 import pandas as pd
 
 from refca.checking.suite.json_files import read_json
-from refca.digits import precision
 from refca.errors import InputError
+from refca.printed.notation import is_left_blank, parsed
 from refca.results.quantities import AXES, Quantity
 from refca.results.result import Result
 from refca.results.trees import flattened, unknown_path
@@ -23,33 +22,53 @@ ABOUT = (
     *("method", "backend", "digits", "notes", "exact"),  # which `analyze --format json` adds
 )
 
-_MISSING = {"", "-", "–", "—", ".", "?", "na", "n/a", "nan"}
-_FIGURE = re.compile(
-    r"(?P<below><)?(?P<number>[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,9})?)(?P<percent>%)?"
-    r"|(?P<top>[+-]?\d+)/(?P<bottom>0*[1-9]\d*)",
-    re.ASCII | re.IGNORECASE,
-)
+
+Place = tuple[Quantity, tuple[int, ...]]
 
 
 @dataclass(frozen=True)
 class Figure:
     quantity: Quantity
     index: tuple[int, ...]
-    place: str  # the quantity and the index, in words
     text: str
     value: Decimal
-    slack: Decimal  # half a unit of the last digit, or 0 for a fraction
+    slack: Decimal  # half a unit of the last digit, or 0 for an exact form
     is_percent: bool = False
     is_upper_bound: bool = False
+    shift: int = 0  # it was printed as the value times this power of ten
 
 
-def read_figures(path: Path) -> dict[str, Any]:
-    """Numbers stay text, since 0.10 claims a digit more than 0.1."""
-    content = read_json(path, "figures", FORMAT, parse_float=str, parse_int=str, parse_constant=str)
-    return {key: value for key, value in content.items() if key not in ABOUT}
+@dataclass(frozen=True)
+class Paper:
+    """The figures of one source, or of one student."""
+
+    name: str
+    figures: list[Figure] = field(default_factory=list)
+    unreadable: list[Figure] = field(default_factory=list)  # which have only their text
+    blanks: list[Place] = field(default_factory=list)
 
 
-def named(tree: dict[str, Any], part: str) -> list[str]:
+@dataclass(frozen=True)
+class FiguresFile:
+    name: str
+    tree: dict[str, Any]
+
+    @classmethod
+    def read(cls, path: Path) -> "FiguresFile":
+        """Numbers stay text, since 0.10 claims a digit more than 0.1."""
+        content = read_json(
+            path, "figures", FORMAT, parse_float=str, parse_int=str, parse_constant=str
+        )
+        return cls(path.stem, {key: value for key, value in content.items() if key not in ABOUT})
+
+    def named(self, part: str) -> list[str]:
+        return _named(self.tree, part)
+
+    def papers(self, result: Result) -> list[Paper]:
+        return [Paper(self.name, figures(self.tree, result))]
+
+
+def _named(tree: dict[str, Any], part: str) -> list[str]:
     """The labels that a part of the figures lists."""
     labels = flattened(tree, [part]).get(f"{part}.labels")
     return list(map(str, labels)) if isinstance(labels, list) else []
@@ -64,9 +83,9 @@ def figures(tree: dict[str, Any], result: Result) -> list[Figure]:
         if path not in quantities:
             raise InputError(f"the figures name {unknown_path(path, quantities)}")
         quantity = quantities[path]
-        indices = _indices(quantity, result)
+        indices = indices_of(quantity, result)
         is_by_own_point = quantity.dimensions[:1] == (quantity.part,)
-        if is_by_own_point and isinstance(value, list) and (labels := named(tree, quantity.part)):
+        if is_by_own_point and isinstance(value, list) and (labels := _named(tree, quantity.part)):
             value = _by_label(value, labels, indices[0], path)
         found += _walk(quantity, value, indices, (), path)
     if not found:
@@ -74,7 +93,7 @@ def figures(tree: dict[str, Any], result: Result) -> list[Figure]:
     return found
 
 
-def _indices(quantity: Quantity, result: Result) -> list[pd.Index | None]:
+def indices_of(quantity: Quantity, result: Result) -> list[pd.Index | None]:
     """What each index of a quantity runs over: labels, or None for the axes."""
     if quantity.part in result.method.kinds and not len(result.labels(quantity.part)):
         raise InputError(
@@ -95,7 +114,7 @@ def _by_label(entries: list[Any], labels: list[str], own: Any, path: str) -> Any
 def _walk(
     quantity: Quantity, value: Any, indices: list[Any], index: tuple[int, ...], place: str
 ) -> Iterator[Figure]:
-    if value is None or (isinstance(value, str) and value.strip().lower() in _MISSING):
+    if value is None or (isinstance(value, str) and is_left_blank(value)):
         return
     if not indices:
         yield _figure(quantity, index, place, value)
@@ -129,19 +148,7 @@ def _entries(value: Any, labels: pd.Index | None, place: str) -> Iterator[tuple[
 
 
 def _figure(quantity: Quantity, index: tuple[int, ...], place: str, printed: Any) -> Figure:
-    text = "".join(str(printed).split()).replace("−", "-").replace("–", "-")
-    if "," in text and "." in text:  # the first of the two groups the thousands
-        text = text.replace(min(",.", key=text.index), "")
-    match = _FIGURE.fullmatch(text.replace(",", "."))
-    if not match or len(text) > 10_050:
-        raise InputError(f"{place}: {quoted(printed)} is not a figure")
-    exactly = precision(len(text) + 60)
-    if match["top"]:
-        value = exactly.divide(Decimal(match["top"]), Decimal(match["bottom"]))
-        return Figure(quantity, index, place, str(printed), value, Decimal(0))
-    value = Decimal(match["number"]).scaleb(-2 if match["percent"] else 0, exactly)
-    if value.adjusted() > 5000:
-        raise InputError(f"{place}: {quoted(printed)} is larger than any figure can be")
-    slack = Decimal(5).scaleb(int(value.as_tuple().exponent) - 1, exactly)
-    marks = bool(match["percent"]), bool(match["below"])
-    return Figure(quantity, index, place, str(printed), value, slack, *marks)
+    try:
+        return Figure(quantity, index, str(printed), **vars(parsed(str(printed))))
+    except ValueError as fault:
+        raise InputError(f"{place}: {quoted(printed)} {fault}") from None

@@ -19,6 +19,10 @@ SIDES = ROWS, COLUMNS
 OTHER_SIDE = {ROWS: COLUMNS, COLUMNS: ROWS}
 SUPPLEMENTARY = {ROWS: "supplementary_rows", COLUMNS: "supplementary_columns"}
 POINTS = (*SIDES, *SUPPLEMENTARY.values())
+SHARES = (
+    *("masses", "frequencies", "profiles", "mean_profile", "contributions", "cos2", "eta2"),
+    *("inertia_shares", "cumulative_shares", "benzecri_shares", "greenacre_shares"),
+)
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,11 @@ class Quantity:
     def is_by_cell(self) -> bool:
         """Whether it is as large as a table, however few axes are kept."""
         return len(self.dimensions) > 1 and not self.is_by_axis
+
+    @property
+    def is_share(self) -> bool:
+        """Whether it is a fraction of 1, which people also write in percent."""
+        return self.name in SHARES
 
     @property
     def is_count(self) -> bool:
@@ -127,6 +136,7 @@ OF_THE_AXES = (
     ),
     Quantity("", "cumulative_shares", "D8", (AXES,), on_null_axis=1, may_be_undefined=True),
 )
+OF_THE_TESTS_OF_AXES = (Quantity("", "axis_p_values", "D14", (AXES,), on_null_axis=1),)
 OF_THE_CELLS = (
     Quantity("cells", "frequencies", "D1", SIDES),
     Quantity("cells", "expected", "D4", SIDES, tolerances.relative),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
@@ -158,6 +158,11 @@ class Result:
     def cumulative_shares(self) -> pd.Series[Any]:
         """The share of the total inertia that the axes up to each one hold (D8)."""
         return self._series("cumulative_shares")
+
+    @property
+    def axis_p_values(self) -> pd.Series[Any]:
+        """On axis k, that of Malinvaud's test that the population has no axis from k on (D14)."""
+        return self._series("axis_p_values")
 
     @property
     def multiplicities(self) -> pd.Series[Any]:
@@ -329,32 +334,38 @@ class Result:
         labels: int | None = None,
         most_points: int | None = None,
         side: str | None = None,
+        flip: int | Sequence[int] | None = None,
+        min_cos2: float | None = None,
+        color: str | None = None,
+        groups: Mapping[Hashable, Any] | None = None,
+        by_mass: bool | None = None,
+        title: str | None = None,
+        size: float | tuple[float, float] | None = None,
     ) -> Axes:
         """Draw on matplotlib axes, and return them.
 
         Args:
-            kind: "map", "scree", "profiles" or "contributions".
+            kind: "map", "scree", "profiles", "contributions", or for a survey "eta2".
             ax: the axes to draw on; by default, those of a new pyplot figure.
             lang: "en" or "fr".
-            axes: the map's one, two or three axes, or the one axis of the contributions.
-            scaling: of the map: "principal", "row-principal" or "column-principal".
+            axes: the map's one, two or three axes; or the one or two of the other plots.
+            scaling: of the map: "principal", "row-principal", "column-principal", "symmetrical",
+                "contribution" or "standard".
             labels: how many points the map names at most.
             most_points: how many points the map draws at most; all by default.
-            side: whose profiles, "rows" or "columns".
+            side: "rows", "columns" or "both". A survey shows its categories by default.
+            flip: the axes that the map mirrors.
+            min_cos2: hide the points whose cos² on the map is below this.
+            color: "cos2" colours the points by that cos².
+            groups: colours them by group: for a label, the name of its group.
+            by_mass: give each point an area in proportion to its mass.
+            title: in place of the plot's own; "" for none.
+            size: of a new figure, in centimetres: a width, or a width and a height.
         """
         from refca.output.plots import plot
 
-        return plot(
-            self,
-            kind,
-            ax,
-            lang=lang,
-            axes=axes,
-            scaling=scaling,
-            labels=labels,
-            most_points=most_points,
-            side=side,
-        )
+        options = {name: value for name, value in locals().items() if name not in ("self", "plot")}
+        return plot(self, **options)
 
     def __repr__(self) -> str:
         from refca.output.report import report

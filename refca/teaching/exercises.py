@@ -2,12 +2,13 @@
 
 The margins are drawn first, then axes: small whole scores y for the columns, orthogonal under their
 masses. A table with those margins has those axes when the rows' scores are uncorrelated too, that
-is when Σᵢ (kᵢ·y)(kᵢ·y′)/rᵢ = 0 for every two axes. Its eigenvalues are then rational.
+is when Σᵢ (kᵢ·y)(kᵢ·y′)/rᵢ = 0 for every two axes. Its eigenvalues are then rational. A
+multiple of the table has the same ones, and is taken so that the χ² test applies and rejects.
 """
 
 import math
 import random
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
 from numbers import Integral
@@ -23,8 +24,10 @@ from refca.tables.entries import Array
 from refca.tables.table import Table
 
 LONG_SIDE, SHORT_SIDE = 6, 4
-MAX_COUNT = 30
-MAX_DENOMINATOR = 50
+MAX_COUNT = 99
+LEAST_EXPECTED, LEVEL = 5, 0.01  # of the χ² test, which is to reject with room to spare
+# The largest denominators: of the eigenvalues, of the expected counts, and of any other figure.
+MAX_DENOMINATOR, IN_EXPECTED, IN_OTHERS = 50, 4, 300
 # By the number of columns: the more there are, the simpler the margins and the axes must be.
 LARGEST_WEIGHT = {2: 7, 3: 4, 4: 3}
 LARGEST_SCORE = {2: 8, 3: 4, 4: 2}
@@ -32,50 +35,78 @@ LARGEST_SCORE = {2: 8, 3: 4, 4: 2}
 CLASSES, FEW_CELLS = 101, 9
 
 
-def exercise(rows: int = 3, columns: int = 3, seed: int | None = None) -> Table:
+def exercise(
+    rows: int | Sequence[str] = 3, columns: int | Sequence[str] = 3, seed: int | None = None
+) -> Table:
     """A table of small counts whose eigenvalues are distinct, non-zero, simple fractions.
 
-    The same seed gives the same table. Without one, each call gives a new table.
+    Args:
+        rows: how many there are, or their labels.
+        columns: the same for the columns.
+        seed: the same one gives the same table. Without one, each call gives a new table.
     """
-    _check(rows, columns, seed)
+    labels = _labels(rows, "rows", "A"), _labels(columns, "columns", "B")
+    n, p = map(len, labels)
+    _check(n, p, seed)
     seed = random.getrandbits(32) if seed is None else int(seed)
-    draw = RandomState(random.Random(f"{rows} {columns} {seed}").getrandbits(32))
-    tables = _candidates(max(rows, columns), min(rows, columns), seed, draw)
-    counts = next(table for table in tables if _is_good(table))
-    return Table.of(
-        counts if rows >= columns else counts.T,
-        [f"A{i + 1}" for i in range(rows)],
-        [f"B{j + 1}" for j in range(columns)],
-    )
+    draw = RandomState(random.Random(f"{n} {p} {seed}").getrandbits(32))
+    counts = next(filter(_is_good, _candidates(max(n, p), min(n, p), seed, draw, n < p)))
+    return Table.of(counts, *labels)
+
+
+def _labels(given: int | Sequence[str], side: str, letter: str) -> list[str]:
+    if isinstance(given, list | tuple):
+        labels = [str(label).strip() for label in given]
+        if len(set(labels) - {""}) < max(len(labels), 2):
+            raise InputError(f"the {side} need 2 labels or more, which differ and are not blank")
+        return labels
+    require_whole(side, given, 2)
+    assert isinstance(given, Integral)
+    return [f"{letter}{k + 1}" for k in range(min(int(given), 1000))]
 
 
 def _check(rows: int, columns: int, seed: int | None) -> None:
-    require_whole("rows", rows, 2)
-    require_whole("columns", columns, 2)
     if not isinstance(seed, Integral | None):
         raise InputError(f"seed is a whole number, not {seed!r}")
     if max(rows, columns) > LONG_SIDE or min(rows, columns) > SHORT_SIDE:
         raise LimitError(
-            f"an exercise is at most {LONG_SIDE} × {SHORT_SIDE} or {SHORT_SIDE} × {LONG_SIDE}, "
-            f"not {rows} × {columns}"
+            f"an exercise is at most {LONG_SIDE} × {SHORT_SIDE} or {SHORT_SIDE} × {LONG_SIDE}"
         )
 
 
-def _candidates(n: int, p: int, seed: int, draw: RandomState) -> Iterator[Array]:
-    """Tables, without end, whose eigenvalues are near simple fractions in floats."""
+def _candidates(n: int, p: int, seed: int, draw: RandomState, is_wide: bool) -> Iterator[Array]:
+    """Tables, without end, whose first figures are near simple fractions in floats."""
+    from scipy.special import chdtri
+
+    critical = chdtri((n - 1) * (p - 1), LEVEL)
     while True:
         r, c = _margins(n, p, draw)
         axes = _axes(c, draw)
         if axes is None:
             continue
         tables = _tables(r, c, axes, draw)
+        eigenvalues = ((tables @ axes.T) ** 2 / r[:, None]).sum(axis=1) / (axes**2 @ c)
+        is_simple = (_are_simple(eigenvalues, MAX_DENOMINATOR) & (eigenvalues > 0)).all(axis=1)
+        tables, chi2 = tables[is_simple], eigenvalues[is_simple].sum(axis=1) * r.sum()
+        least = np.maximum(critical / chi2, LEAST_EXPECTED * r.sum() / (r.min() * c.min()))
+        factors = np.ceil(least - 1e-9).astype(int)[:, None, None]
+        tables = np.vstack([tables * (factors + more) for more in range(3)])
         if n * p <= FEW_CELLS:
             classes = tables.reshape(-1, n * p) @ 7 ** np.arange(n * p) % CLASSES
             tables = tables[classes == seed % CLASSES]
-        eigenvalues = ((tables @ axes.T) ** 2 / r[:, None]).sum(axis=1) / (axes**2 @ c)
-        multiples = eigenvalues[..., None] * np.arange(1, MAX_DENOMINATOR + 1)
-        simple = (abs(multiples - multiples.round()) < 1e-9).any(axis=2) & (eigenvalues > 0)
-        yield from draw.permutation(tables[simple.all(axis=1)])
+        for table in filter(_has_simple_matrices, draw.permutation(tables)):
+            yield table.T if is_wide else table
+
+
+def _has_simple_matrices(table: Array) -> bool:
+    """S and T, which turn most tables away, and in floats do so sooner."""
+    rows, columns = table / table.sum(axis=1, keepdims=True), table / table.sum(axis=0)
+    return all(_are_simple(each, IN_OTHERS).all() for each in (rows.T @ columns, columns @ rows.T))
+
+
+def _are_simple(values: Array, largest_denominator: int) -> Array:
+    multiples = values[..., None] * np.arange(1, largest_denominator + 1)
+    return np.asarray((abs(multiples - multiples.round()) < 1e-9).any(axis=-1))
 
 
 def _margins(n: int, p: int, draw: RandomState) -> tuple[Array, Array]:
@@ -129,7 +160,7 @@ def _tables(r: Array, c: Array, axes: Array, draw: RandomState) -> Array:
 
 
 def _is_good(table: Array) -> bool:
-    return _looks_natural(table) and _has_no_sum(table) and _is_simple(table)
+    return _looks_natural(table) and _is_simple(table) and _has_no_sum(table)
 
 
 def _has_no_sum(table: Array) -> bool:
@@ -156,8 +187,25 @@ def _looks_natural(table: Array) -> bool:
 
 def _is_simple(table: Array) -> bool:
     """The exact back-end has the last word."""
-    eigenvalues = set(analyze(table).eigenvalues)
-    return len(eigenvalues) == min(table.shape) - 1 and all(
-        isinstance(value, Fraction) and value.denominator <= MAX_DENOMINATOR
-        for value in eigenvalues
+    result = analyze(table)
+    if not _has_denominators_up_to(result.cells.expected, IN_EXPECTED):
+        return False
+    others = [
+        result.total_inertia,
+        result.cells.chi2_terms,
+        result.centred_matrix,
+    ]
+    for cloud in result.rows, result.columns:
+        others += [cloud.profiles, cloud.squared_distances, cloud.contributions, cloud.cos2]
+    return (
+        len(set(result.eigenvalues)) == min(table.shape) - 1
+        and _has_denominators_up_to(result.eigenvalues, MAX_DENOMINATOR)
+        and all(_has_denominators_up_to(values, IN_OTHERS) for values in others)
+    )
+
+
+def _has_denominators_up_to(values: object, largest: int) -> bool:
+    """A point at the centroid fails too, for it has no cos²."""
+    return all(
+        isinstance(x, Fraction) and x.denominator <= largest for x in np.asarray(values).flat
     )

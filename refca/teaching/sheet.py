@@ -20,7 +20,6 @@ from refca.tables.labels import printable
 from refca.tables.table import Table
 from refca.teaching import surds
 from refca.teaching.terms import (
-    ATOM,
     IN_CELL,
     Term,
     amount,
@@ -121,7 +120,7 @@ class Sheet:
         self.result = result
         self.say = Phrasebook(lang)
         self.percent = self.say.percent
-        self.total = _count(result.total, result.table.has_whole_entries)
+        self.total = _count(result.total, result.problem.counts.has_whole_entries)
         self.axes = list(result.eigenvalues.index[:MOST_AXES])
         row, column = (r"\Phi", r"{{{}\bullet}}"), (r"\Psi", r"{{\bullet {}}}")
         self.rows = Side("rows", result.rows, result.table, "L", *row)
@@ -142,11 +141,20 @@ class Sheet:
     def paragraph(self, key: str, /, **values: Any) -> Paragraph:
         return Paragraph(self.say(key, **values))
 
+    @staticmethod
+    def fraction(count: Any) -> Any:
+        """An entry or a margin, as a number that can be divided. A float stays one."""
+        return count if isinstance(count, float) else rational(count)
+
     def is_significant(self) -> bool:
         return rational(self.result.chi2) > rational(self.result.critical_value())
 
     def singular_value(self, axis: int) -> Any:
         return surds.closed_root(self.result.eigenvalues[axis], self.result.singular_values[axis])
+
+    def standard(self, side: Side, i: int, axis: int) -> Any:
+        square = side.square(i, axis) / self.result.eigenvalues[axis]
+        return surds.closed_root(square, side.points.standard[axis].iloc[i])
 
     def grid(
         self, side: Side, columns: Iterable[Column], corner: Text = (), foot: Text = ()
@@ -196,10 +204,8 @@ def cells(values: Sequence[Any], scale: Any = None, longest: int = IN_CELL) -> l
     """Figures that belong together: to the same place, and with exact forms for all or for none."""
     known = [x for x in values if not is_missing(x)]
     scale = scale or largest(known)
-    exact_forms = [exact_form(x, 3 * IN_CELL) for x in known]
-    with_exact = all(
-        form and (form.is_short(longest) or form.binding == ATOM) for form in exact_forms
-    )
+    exact_forms = [exact_form(x, longest) for x in known]
+    with_exact = all(exact_forms)
 
     def cell(x: Any) -> Text:
         # An exact figure that is dwarfed by the others keeps digits of its own.
@@ -207,7 +213,7 @@ def cells(values: Sequence[Any], scale: Any = None, longest: int = IN_CELL) -> l
             isinstance(x, int | Fraction) and scale > 1000 and scale > 1000 * abs(rational(x))
         )
         to = None if is_dwarfed else scale
-        terms = forms(x, 3 * IN_CELL, to, True) if with_exact else [decimal(x, to, padded=True)]
+        terms = forms(x, longest, to, True) if with_exact else [decimal(x, to, padded=True)]
         return (Math(" ".join(related(terms))),)
 
     return [("–",) if is_missing(x) else cell(x) for x in values]

@@ -13,8 +13,10 @@ from refca.digits import FLOAT_DIGITS, as_fraction, fixed, settled, to_decimal
 from refca.output.document import Formula
 from refca.output.widths import PAGE_WIDTH, tex_width
 
-# The longest whole number in an exact form that still helps: in a table, in a formula, at all.
-IN_CELL, IN_FORMULA, LONGEST = 6, 12, 40
+# The most digits in a part of a fraction or of a root that still help: in a table, in a formula.
+IN_CELL, IN_FORMULA = 5, 6
+IN_WHOLE_NUMBER = 18
+LONGEST = 40  # digits that a decimal is ever given
 SUM, PRODUCT, QUOTIENT, ATOM = range(4)  # how tightly a term holds together
 
 
@@ -73,8 +75,9 @@ class Put:
     longest: int
     extra: int
 
-    def __call__(self, x: Any, rounded_like: Any = None) -> Term:
-        exact = None if rounded_like else exact_form(x, self.longest + self.extra)
+    def __call__(self, x: Any, rounded_like: Any = None, is_amount: bool = False) -> Term:
+        x = amount(x) if is_amount else x
+        exact = None if rounded_like else exact_form(x, self.longest)
         return exact or decimal(x, rounded_like, min(self.extra, _spare_digits(x)))
 
 
@@ -91,9 +94,13 @@ def rational(x: Any) -> Fraction:
 
 def exact_form(x: Any, digits: int) -> Term | None:
     """The closed form or the fraction, if there is one with no whole number over `digits` long."""
-    if isinstance(x, int | Fraction) and max(abs(x.numerator), x.denominator) < 10**digits:
-        return over(str(abs(x.numerator)), x.denominator, Fraction(x), ATOM)
-    return x if isinstance(x, Term) and x.is_short(digits) else None
+    if isinstance(x, Term):
+        return x if x.binding == ATOM or x.is_short(digits) else None
+    if not isinstance(x, int | Fraction):
+        return None
+    limit = 10 ** (IN_WHOLE_NUMBER if x.denominator == 1 else digits)
+    is_short = max(abs(x.numerator), x.denominator) < limit
+    return over(str(abs(x.numerator)), x.denominator, Fraction(x), ATOM) if is_short else None
 
 
 def over(top: str, bottom: int, value: Fraction, binding: int) -> Term:
@@ -152,7 +159,7 @@ def put_in(formula: Callable[[Put], Term], result: Any, scale: Any = None) -> li
     """The formula with numbers that have enough digits to give the result as it is printed."""
     wanted = decimal(result, scale).value
     # A long fraction is worth putting in only if one comes out.
-    longest = IN_FORMULA + 4 if exact_form(result, IN_FORMULA) else IN_CELL - 1
+    longest = IN_FORMULA if exact_form(result, IN_FORMULA) else IN_CELL - 1
     for extra in 0, 1, 2, 3, 4, 6, 10, 16, 24, 36:
         term = formula(Put(longest, extra))
         gives = decimal(term.value, scale or abs(rational(result))).value

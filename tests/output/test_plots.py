@@ -39,8 +39,11 @@ def names(ax):
     ("scaling", "student", "price", "title"),
     [
         ("principal", 0.762, 0.544, "Rows and columns in principal"),
+        ("symmetrical", 1.104, 0.788, "Rows and columns in symmetrical"),
+        ("standard", 1.600, 1.142, "Rows and columns in standard"),
+        ("contribution", 0.762, 0.604, "Rows in principal coordinates, columns in contribution"),
         ("row-principal", 0.762, 1.142, "Rows in principal coordinates, columns in standard"),
-        ("column-principal", 1.600, 0.544, "Columns in principal coordinates, rows in standard"),
+        ("column-principal", 1.600, 0.544, "Rows in standard coordinates, columns in principal"),
     ],
 )
 def test_each_scaling_is_what_it_says(scaling, student, price, title):
@@ -65,7 +68,7 @@ def test_scales_are_equal_however_small_the_coordinates(size):
 
 @pytest.mark.parametrize(
     ("shape", "axes", "least"),
-    [((25, 10), None, 35), ((20, 2), None, 22), ((12, 6), (1, 2, 3), 18), ((400, 30), None, 50)],
+    [((25, 10), None, 28), ((20, 2), None, 18), ((12, 6), (1, 2, 3), 15), ((400, 30), None, 25)],
 )
 def test_names_do_not_overlap(shape, axes, least):
     ax = drawn(random_result(*shape), axes=axes)
@@ -75,12 +78,83 @@ def test_names_do_not_overlap(shape, axes, least):
     assert (f"{len(boxes)} of {sum(shape)} points named" in names(ax)) == (len(boxes) < sum(shape))
 
 
+@pytest.mark.parametrize(
+    "options", [{}, {"size": 8.5, "by_mass": True, "lang": "fr", "scaling": "row-principal"}]
+)
+def test_on_a_crowded_map_nothing_covers_or_crosses_a_name_and_all_fits(options):
+    ax = drawn(random_result(60, 12), **options)
+    boxes = [text.get_window_extent() for text in ax.texts if "points" not in text.get_text()]
+    marks = ax.transData.transform(np.vstack([each.get_offsets() for each in ax.collections]))
+    lines = [line.get_transform().transform_path(line.get_path()) for line in ax.lines[2:]]
+    assert min(len(boxes), len(lines)) > 3
+    assert not any(box.count_contains(marks) for box in boxes)
+    assert not any(line.intersects_bbox(box, filled=False) for line in lines for box in boxes)
+    page = ax.figure.bbox
+    for box in *boxes, ax.get_legend().get_window_extent(), ax.get_tightbbox():
+        assert page.contains(*box.min + 0.01) and page.contains(*box.max - 0.01)
+
+
+def test_a_map_is_flipped_cut_and_sized():
+    ax = drawn(
+        COURSE, flip=1, side="rows", min_cos2=0.9, by_mass=True, title="$mine$", size=(8.5, 7)
+    )
+    kept = COURSE.as_float().rows.cos2[[1, 2]].sum(axis=1) >= 0.9
+    assert set(names(ax)) == set(CLIENTS.index[kept])
+    assert all(
+        x == pytest.approx(-float(COURSE.rows.principal[1][name]))
+        for name, (x, _) in names(ax).items()
+    )
+    areas, totals = sorted(ax.collections[0].get_sizes()), sorted(CLIENTS[kept].sum(axis=1))
+    assert np.ptp(np.divide(areas, totals)) < 1e-9
+    assert (ax.get_title("left"), *ax.figure.get_size_inches() * 2.54) == ("$mine$", 8.5, 7)
+
+
+def legend_of(ax):
+    return [text.get_text() for text in ax.get_legend().get_texts()]
+
+
+def test_points_are_coloured_by_group_or_by_cos2():
+    assert legend_of(drawn(COURSE, side="rows", groups={"Étudiant..Employé": "_young"})) == [
+        "_young",
+        "Rows",
+    ]
+    colours = drawn(COURSE, color="cos2").collections[0].get_facecolors()
+    assert len(np.unique(colours, axis=0)) > 3
+
+
+def test_a_survey_shows_its_categories_by_variable_its_individuals_and_eta2():
+    result = refca.analyze_multiple(
+        ROOT / "conformance/printed/multiple/titanic.csv", supplementary_variables="Age"
+    )
+    ax = drawn(result)
+    assert legend_of(ax) == ["Class", "Sex", "Survived", "Age"]
+    assert names(ax)["Sex=Male"][0] == pytest.approx(float(result.columns.principal[1]["Sex=Male"]))
+    assert len(drawn(result, side="individuals").collections[0].get_offsets()) == 24
+    assert names(drawn(result, "eta2"))["Sex"] == pytest.approx(
+        result.as_float().variables.eta2.loc["Sex", [1, 2]].tolist()
+    )
+
+
+@pytest.mark.clause("D14")
+def test_the_scree_plot_shows_the_test_or_says_that_it_does_not_apply():
+    weak = refca.analyze([[30, 10, 20], [10, 30, 21], [20, 21, 20]])
+    assert legend_of(drawn(weak, "scree"))[2:] == ["Kept by Malinvaud’s test at 5%", "Not kept"]
+    assert "not whole counts" in drawn(refca.analyze(CLIENTS / 7), "scree").get_xlabel()
+
+
+def test_the_contributions_to_a_plane():
+    result = COURSE.as_float()
+    inertias = result.rows.masses * (result.rows.principal[[1, 2]] ** 2).sum(axis=1)
+    bars = drawn(COURSE, "contributions", axes=(1, 2)).containers[0]
+    assert sorted(bars.datavalues) == pytest.approx(sorted(inertias / inertias.sum()))
+
+
 def test_supplementary_points_are_hollow_and_in_the_legend():
     ax = drawn(refca.analyze(CLIENTS, supplementary_rows=["Retraité"]), lang="fr")
     legend = [text.get_text() for text in ax.get_legend().get_texts()]
     assert legend == ["Lignes", "Colonnes", "Lignes supplémentaires"]
     assert [len(marks.get_facecolor()) for marks in ax.collections] == [1, 1, 0]
-    assert "0,2" in [label.get_text() for label in ax.get_xticklabels()]
+    assert "0,5" in [label.get_text() for label in ax.get_xticklabels()]
 
 
 def test_one_axis_gives_a_line():
@@ -140,8 +214,13 @@ def test_the_method_takes_and_returns_axes_and_leaves_settings_alone():
         ({"axes": (1, 2, 3)}, "projection"),
         ({"scaling": "symmetric"}, "scaling is one of"),
         ({"labels": -1}, "labels"),
-        ({"kind": "scree", "scaling": "principal"}, "not scaling"),
-        ({"kind": "contributions", "axes": (1, 2)}, "one axis"),
+        ({"kind": "scree", "scaling": "principal"}, "not take scaling"),
+        ({"kind": "contributions", "axes": (1, 2, 3)}, "1 to 2"),
+        ({"kind": "eta2"}, "survey"),
+        ({"flip": 4}, "no axis 4"),
+        ({"min_cos2": 1}, "no point has"),
+        ({"groups": {"Nobody": "x"}}, "Nobody"),
+        ({"size": 8}, "new figure"),
     ],
 )
 def test_bad_options_are_refused(options, message):

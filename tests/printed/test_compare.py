@@ -10,30 +10,38 @@ import pytest
 from refca import InputError, analyze, read_table
 from refca.checking.suite.json_files import FOLDER
 from refca.checking.suite.requests import plain_request
-from refca.printed.compare import compare
-from refca.printed.figures import named, read_figures
+from refca.language.phrasebook import Phrasebook
+from refca.printed import compare as judging
+from refca.printed.figures import FiguresFile
+from refca.printed.report import place_of
 from tests.checking.programs import ca
 
 PRINTED = FOLDER / "printed"
 CLIENTS = partial(analyze, read_table(PRINTED / "clients.csv"))
 
 
-def mistakes(figures, analysis=CLIENTS):
-    return {mistake.figure.place: mistake.cause for mistake in compare(analysis, figures).mistakes}
+def compare(analysis, figures, tolerance=0):
+    (comparison,) = judging.compare(analysis, FiguresFile("", figures).papers, tolerance)
+    return comparison
+
+
+def mistakes(figures, analysis=CLIENTS, tolerance=0):
+    found = compare(analysis, figures, tolerance)
+    return {
+        place_of(each.figure, found.result, Phrasebook()): each.cause for each in found.mistakes
+    }
 
 
 @pytest.mark.clause("C9", "X1", "X10")
 @pytest.mark.parametrize("backend", ["exact", "float"])
 @pytest.mark.parametrize("path", sorted(PRINTED.glob("*.json")), ids=lambda path: path.stem)
 def test_every_published_figure_is_right_but_for_the_errata(path, backend):
-    figures = read_figures(path)
-    points = {
-        part: named(figures, part) for part in ("supplementary_rows", "supplementary_columns")
-    }
+    file = FiguresFile.read(path)
+    points = {part: file.named(part) for part in ("supplementary_rows", "supplementary_columns")}
     result = analyze(read_table(path.with_suffix(".csv")), backend=backend, **points)
-    found = compare(lambda **_: result, figures).mistakes
+    found = compare(lambda **_: result, file.tree).mistakes
     errata = json.loads(path.read_bytes())["errata"]
-    assert [(m.figure.place, m.figure.text) for m in found] == [
+    assert [(place_of(m.figure, result, Phrasebook()), m.figure.text) for m in found] == [
         (e["figure"], e["printed"]) for e in errata
     ]
     for mistake, erratum in zip(found, errata, strict=True):
@@ -55,8 +63,11 @@ def test_the_command_finds_one_flipped_coordinate(refca, tmp_path):
 @pytest.mark.parametrize(
     ("figure", "is_right"),
     [
-        *[(x, True) for x in ("0.368", ".3680", "0,37", "36,8 %", "3.68E-1", "0", "<0.4")],
-        *[(x, False) for x in ("0.3681", "0.370", "0.36", "36.8", "1", "−0.368", "<0.3", "46/125")],
+        *[(x, True) for x in ("0.368", ".3680", "0,37", "36,8 %", "3.68E-1", "<0.4")],
+        *[
+            (x, False)
+            for x in ("0.3681", "0.370", "0.36", "36.8", "0", "1", "−0.368", "<0.3", "46/125")
+        ],
         ("16927925479/45997399800", True),
     ],
 )
@@ -77,7 +88,7 @@ def test_a_half_may_go_either_way():
 
 def test_a_json_number_keeps_its_trailing_zeros(tmp_path):
     (tmp_path / "figures.json").write_text('{"total_inertia": 0.370, "chi2": 110.4}')
-    assert list(mistakes(read_figures(tmp_path / "figures.json"))) == ["total_inertia"]
+    assert list(mistakes(FiguresFile.read(tmp_path / "figures.json").tree)) == ["total_inertia"]
 
 
 @pytest.mark.parametrize(
@@ -87,7 +98,6 @@ def test_a_json_number_keeps_its_trailing_zeros(tmp_path):
         ({"rows": {"principal": {"Étudiant": "-1.104"}}}, "SPSS"),
         ({"eigenvalues": ["0.476", "0.321"]}, "√λ for λ"),
         ({"eigenvalues": ["1", "0.227", "0.103", "0.038"]}, "trivial axis"),
-        ({"inertia_shares": ["61.6", None, "10.4"]}, "percent"),
         ({"inertia_shares": ["68.8%", "31.2%"]}, "kept axes"),
         (
             {

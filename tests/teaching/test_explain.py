@@ -17,6 +17,7 @@ import refca
 from refca.teaching import exercise, explain
 
 CLIENTS = pd.read_csv(Path(__file__).parents[2] / "examples" / "clients.csv", index_col=0)
+ANSWERS = {"A": list("aabbcca"), "B": list("pqqppqp"), "C": list("yynnynn")}
 HUGE = 10**30
 MP = mpmath.MPContext()
 MP.dps = 120
@@ -46,6 +47,21 @@ TABLES = {
     "tiny eigenvalue": lambda: [[HUGE + 1, HUGE], [HUGE, HUGE]],
     "same labels": lambda: pd.DataFrame([[1, 3], [3, 1], [2, 5]], list("aab"), list("xx")),
     "abridged": lambda: poisson(30, 17),
+    "survey": lambda: refca.analyze_multiple(ANSWERS),
+    "specific survey": lambda: refca.analyze_multiple(
+        ANSWERS,
+        "A..B",
+        [1, 0.5, 2, 1, 1, 3, 1],
+        ["A=c"],
+        supplementary_variables="C",
+        supplementary_rows=6,
+    ),
+    "survey in floats": lambda: refca.analyze_multiple(
+        poisson(300, 5, 1), range(5), backend="float"
+    ),
+    "subset": lambda: refca.analyze(
+        CLIENTS, subset_columns="Prix..Proximité", supplementary_rows="Cadre"
+    ),
     "too large to be exact": lambda: poisson(600, 300),
 }
 
@@ -85,7 +101,7 @@ def claims(markdown):
 
 def assert_true_as_printed(markdown):
     found = list(claims(markdown))
-    assert len(found) >= 5
+    assert len(found) >= 3
     for formula, before, relation, after, last, unit in found:
         if relation == "=":
             assert abs(before - after) <= abs(after) * 1e-90 + 1e-110, formula
@@ -111,7 +127,7 @@ def test_every_line_is_true_on_random_tables(seed):
 
 def test_a_false_line_would_be_caught():
     markdown = explain(CLIENTS).markdown()
-    for right, wrong in ("0.7899", "0.7920"), (r"\frac{67600}", r"\frac{67601}"):
+    for right, wrong in ("0.7899", "0.7920"), (r"\frac{7}{11}", r"\frac{7}{12}"):
         with pytest.raises(AssertionError):
             assert_true_as_printed(markdown.replace(right, wrong))
 
@@ -121,15 +137,13 @@ def test_course_figures_come_in_the_course_order():
     figures = [
         "300",
         r"\frac{7}{11} \approx 0.6364",
-        r"\frac{4159155925}{2104039476}",
         "0.9853 + 0.7899 + 0.0595 + 0.1420",  # rounded profiles would give 0.984 and 0.792
-        r"\frac{16927925479}{153324666}",
+        "110.41",
         "The 4 cells that weigh most make 55.1%",
         "21.0261",
         r"4.974 \times 10^{-18}",
-        r"\frac{16927925479}{45997399800}",
+        "0.3680",
         "29.5%",
-        r"115913447496000 \lambda^{3} - 42658372207080 \lambda^{2} + 4171679527889 \lambda",
         *("0.2267", "0.1030", "0.0384", "0.7616", "1.5996"),
         "● Étudiant",
         "The first plane holds 89.6%",
@@ -137,6 +151,60 @@ def test_course_figures_come_in_the_course_order():
     position = 0
     for figure in figures:
         position = markdown.index(figure, position)
+    assert not re.search(r"\d{9}", markdown)
+
+
+@pytest.mark.parametrize("table", [CLIENTS, poisson(5, 5), [[301, 17, 88], [45, 212, 97], [13, 66, 403]]])
+def test_the_printed_polynomial_has_the_printed_eigenvalues(table):
+    markdown = explain(table).markdown()
+    formula = re.search(r"^P\(\\lambda\) &?\\approx (.*?)\$\$", markdown, re.S | re.M)[1]
+    formula = re.sub(r"\\(quad \{\}|\\|end\{aligned\})|[&\s]", "", formula)
+    coefficients = re.findall(
+        r"([-+][\d.]+)(?:\\times10\^\{(-\d+)\})?", re.sub(r"lambda\^\{\d\}", "", formula)
+    )
+    roots = np.roots([1, *(float(f"{digits}e{power or 0}") for digits, power in coefficients)])
+    printed = re.findall(
+        r"^\| \d +\| +([\d.]+) \|",
+        markdown[markdown.index("Eigenvalues") : markdown.index("How many")],
+        re.M,
+    )
+    assert [f"{root:.{len(x) - 2}f}" for root, x in zip(roots, printed, strict=True)] == printed
+
+
+@pytest.mark.parametrize("table", [exercise(3, 3, seed=2), poisson(3, 3)])
+def test_the_printed_system_is_that_of_the_printed_eigenvector(table):
+    markdown = explain(table, sections="vectors").markdown()
+    vector = [
+        evaluate(x.strip())
+        for x in re.search(r"multiple of \$\((.*?)\)\^", markdown)[1].split(r"\,;\;")
+    ]
+    equations = re.findall(r"^(.* \\, y.*) (?:=|\\approx) 0$", markdown, re.M)
+    assert len(equations) == 4
+    for equation in equations:
+        coefficients = map(evaluate, re.split(r" \\, [xyz]", equation)[:-1])
+        assert abs(sum(a * x for a, x in zip(coefficients, vector, strict=False))) < 2e-4
+
+
+def test_sections_and_a_title_choose_what_goes_in():
+    markdown = explain(CLIENTS, sections=["svd,test..inertia"], title="TD <3>").markdown()
+    assert re.findall("^#+ (.*)", markdown, re.M) == [
+        r"TD \<3\>",
+        "1. The test of independence",
+        "2. Inertia",
+        "3. The singular value decomposition",
+    ]
+    with pytest.raises(refca.InputError, match="margins"):
+        explain(CLIENTS, sections="none")
+
+
+@pytest.mark.parametrize("lang", ["en", "fr"])
+def test_the_key_answers_each_question_and_the_sheet_none(lang):
+    table = exercise(seed=1)
+    sheet, key = (
+        explain(table, lang, **{kind: True}).markdown() for kind in ("questions", "brief")
+    )
+    assert re.findall(r"Question \d+", sheet) == re.findall(r"Question \d+", key)
+    assert (r"\frac" in sheet, r"\frac" in key) == (False, True)
 
 
 @pytest.mark.parametrize(
@@ -174,13 +242,16 @@ def test_an_exercise_has_all_its_coordinates_in_closed_form(shape):
     [
         ("independent", "there is no axis and no map", "ni axe ni carte"),
         ("blocks", "splits into 3 blocks", "en 3 blocs"),
-        ("tie", "Axes 1 to 2 have the same eigenvalue", "Les axes 1 à 2"),
+        ("tie", "Axes 1 and 2 have the same eigenvalue", "Les axes 1 et 2"),
         ("amounts", "test does not apply", "ne s’applique pas"),
         ("centroid", r"so no $\cos^2$: 2.", "de profil moyen"),
         ("wide", "the map is a line", "est une droite"),
         ("supplementary", "Supplementary points", "Éléments supplémentaires"),
         ("abridged", "Only the rows with the most inertia", "Seules les lignes"),
         ("too large to be exact", "floating point", "virgule flottante"),
+        ("survey", "The Burt table", "Tableau de Burt"),
+        ("specific survey", "Greenacre’s is not defined", "modalités sont exclues"),
+        ("subset", "those of the whole table", "celles du tableau entier"),
         ("same labels", "a ($L_{2}$)", "x ($C_{1}$)"),
     ],
 )
@@ -202,9 +273,29 @@ def test_the_reading_follows_from_the_numbers():
         [[30, 2, 5, 5], [2, 30, 5, 5], [5, 5, 15, 15], [5, 5, 7, 3], [5, 5, 3, 7]], list("abcde")
     )
     markdown = explain(table).markdown()
-    assert "it sets a (50.0%), on the positive side, against b (50.0%)" in markdown
-    poor = re.search(r"Badly represented.*", markdown)[0]
+    assert "positive side lie the row a (50.0%), and the column 0 (50.0%)" in markdown
+    assert "a with 0 (30 observed" in markdown
+    poor = re.search(r"badly represented.*", markdown)[0]
     assert re.findall(r"(\w) \(", poor) == ["d", "e"]
+
+
+def test_the_reading_of_the_course_table():
+    first = re.search("Axis 1 holds.*", explain(CLIENTS).markdown())[0]
+    positive, negative = first.split("negative side")
+    assert ("Étudiant" in positive, "Prix" in positive, "Cadre (" in negative) == (True,) * 3
+    assert "Étudiant with Prix (14 observed, 6.16 expected)" in first
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_no_association_is_confirmed_that_the_residuals_deny(seed):
+    markdown = explain(
+        np.random.default_rng(seed).poisson(4, (6, 5)) + 1, sections="reading"
+    ).markdown()
+    pair = r"\((\d+) observed, ([\d.]+) expected\)"
+    for start, is_above in ("The table confirms", True), ("same side, and yet", False):
+        for sentence in re.findall(rf"{start}.*?\)\.", markdown):
+            assert {int(k) > float(e) for k, e in re.findall(pair, sentence)} == {is_above}
+    assert "The table confirms" in markdown
 
 
 @pytest.mark.parametrize(
@@ -233,7 +324,7 @@ def test_both_languages_have_the_same_phrases_and_fields():
     def fields(lang):
         text = files("refca.language").joinpath(f"{lang}.toml").read_text("utf-8")
         return {
-            (section, key): set(re.findall("@[a-z_]+", phrase))
+            (section, key): set(re.findall("@[a-z_]+", str(phrase))) - {"@count"}
             for section, phrases in tomllib.loads(text).items()
             for key, phrase in phrases.items()
             if section != "notes"

@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Callable
+from dataclasses import fields
 from io import BytesIO
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from refca.errors import InputError, require_choice
+from refca.errors import InputError, LimitError, require_choice, require_whole
+from refca.language.phrasebook import Phrasebook
 from refca.output.saving import write_file
 from refca.results.result import Result
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+
+MAX_PIXELS = 200_000_000
 
 # With no date, the same table gives the same file.
 METADATA: dict[str, dict[str, None]] = {
@@ -45,14 +49,22 @@ def figure(result: Result, kind: str = "map", **options: Any) -> Figure:
     return drawn
 
 
-def save(result: Result, path: str | PathLike[str], kind: str = "map", **options: Any) -> None:
+def save(
+    result: Result, path: str | PathLike[str], kind: str = "map", dpi: int = 200, **options: Any
+) -> None:
     """Write the plot as SVG, PNG or PDF, by the extension of `path`. See `Result.plot`."""
     suffix = Path(path).suffix.lower()
     require_choice("the extension of a plot", suffix, METADATA)
-    write_file(path, encoded(figure(result, kind, **options), suffix))
+    require_whole("dpi", dpi, 20, 2400)
+    drawn = figure(result, kind, **options)
+    if suffix == ".png" and (pixels := int(drawn.get_size_inches().prod() * dpi**2)) > MAX_PIXELS:
+        raise LimitError(
+            f"a picture has up to {MAX_PIXELS:,} pixels, not {pixels:,}: lower the dpi"
+        )
+    write_file(path, encoded(drawn, suffix, dpi))
 
 
-def encoded(drawn: Figure, suffix: str) -> bytes:
+def encoded(drawn: Figure, suffix: str, dpi: int = 200) -> bytes:
     """The contents of a file, in which text stays text."""
     from matplotlib import rc_context
 
@@ -61,7 +73,7 @@ def encoded(drawn: Figure, suffix: str) -> bytes:
     file = BytesIO()
     settings: Any = {"svg.fonttype": "none", "svg.hashsalt": "refca", "pdf.fonttype": 42}
     with rc_context(settings), quiet_about_glyphs():
-        drawn.savefig(file, format=suffix[1:], dpi=200, metadata=METADATA[suffix])
+        drawn.savefig(file, format=suffix[1:], dpi=dpi, metadata=METADATA[suffix])
     return file.getvalue()
 
 
@@ -72,31 +84,30 @@ def _draw(
     new_figure: Callable[..., Figure],
     options: dict[str, Any],
 ) -> Axes:
-    from refca.output.plots import charts, maps
+    from refca.output.plots import charts, maps, scree, variables
+    from refca.output.plots.canvas import Canvas
     from refca.output.plots.fonts import quiet_about_glyphs
+    from refca.output.plots.points import View
 
     kinds: dict[str, Callable[..., Axes]] = {
         "map": maps.draw,
-        "scree": charts.scree,
+        "scree": scree.draw,
         "profiles": charts.profiles,
         "contributions": charts.contributions,
+        "eta2": variables.draw,
     }
     require_choice("kind", kind, kinds)
-    draw = kinds[kind]
     options = {name: value for name, value in options.items() if value is not None}
-    _, _, *known = inspect.signature(draw).parameters
-    if unknown := sorted(options.keys() - known):
-        raise InputError(f"the {kind} plot takes {', '.join(known)}, but not {unknown[0]}")
+    say = Phrasebook(options.pop("lang", "en"))
+    canvas = Canvas(say, new_figure, ax, options.pop("title", None), options.pop("size", None))
+    if kind == "map":
+        chosen = {
+            each.name: options.pop(each.name) for each in fields(View) if each.name in options
+        }
+        options["view"] = View(**chosen)
+    if unknown := sorted(options.keys() - inspect.signature(kinds[kind]).parameters.keys()):
+        raise InputError(f"the {kind} plot does not take {unknown[0]}")
     if kind != "profiles" and not len(result.eigenvalues):
         raise InputError("the table is independent: it has no axis, and so nothing to plot")
-
-    def canvas(height: float, projection: str = "rectilinear") -> Axes:
-        if ax is None:
-            made = new_figure(figsize=(7, height), layout="constrained")
-            return made.add_subplot(projection=projection)
-        if ax.name != projection:
-            raise InputError(f"this plot needs axes whose projection is {projection!r}")
-        return ax
-
     with quiet_about_glyphs():
-        return draw(result, canvas, **options)
+        return kinds[kind](result, canvas, **options)

@@ -1,59 +1,38 @@
-"""Bar charts: the eigenvalues, the profiles and the contributions."""
+"""Bar charts: the profiles and the contributions."""
 
 from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 
-from refca.errors import require_choice
-from refca.language.phrasebook import Phrasebook
+from refca.errors import InputError, require_choice
+from refca.output.plots.canvas import Canvas, text_size
 from refca.output.plots.fonts import as_typed
-from refca.output.plots.points import chosen_axes, in_floats, with_unit
+from refca.output.plots.points import chosen_axes, sides_meant
 from refca.output.plots.style import (
     BLUE,
     PALETTE,
-    TEXT_SIZE,
     VERMILION,
-    Canvas,
-    frame,
-    legend_above,
     legend_name,
-    localize_ticks,
     wrapped,
 )
+from refca.results.floats import as_floats
+from refca.results.quantities import ROWS
 from refca.results.result import Result
 from refca.tables.entries import Array
 
-MOST_AXES = 20
 MOST_PROFILES = 30
 MOST_CONTRIBUTIONS = 15  # of each side
 
 
-def scree(result: Result, canvas: Canvas, lang: str = "en") -> Axes:
-    say = Phrasebook(lang)
-    shares = result.inertia_shares.iloc[:MOST_AXES]
-    heights, exponent = in_floats(result.eigenvalues.iloc[:MOST_AXES].to_numpy())
-    ax = canvas(4.2)
-    bars = ax.bar(shares.index, heights, width=0.7, color=BLUE)
-    percents = [say.percent(share) for share in shares]
-    ax.bar_label(bars, percents, padding=3, size=TEXT_SIZE, rotation=90 * (len(shares) > 10))
-    ax.set(xticks=shares.index, xlim=(0.3, max(len(shares), 3) + 0.7), ymargin=0.16)
-    ax.set_xlabel(say.plain("common.axis"))
-    ax.set_ylabel(with_unit(say, say.plain("report.eigenvalue"), exponent))
-    localize_ticks(ax.yaxis, say)
-    ax.spines[["right", "top"]].set_visible(False)
-    title = say.plain("plot.scree")
-    if result.rank != len(shares):
-        title = say.plain("plot.first_axes", title=title, count=len(shares))
-    frame(ax, title)
-    return ax
-
-
-def profiles(result: Result, canvas: Canvas, side: str = "rows", lang: str = "en") -> Axes:
+def profiles(result: Result, canvas: Canvas, side: str = "rows") -> Axes:
     """A bar for each profile. Where colours run out, the lightest categories share the last."""
-    say = Phrasebook(lang)
+    say = canvas.say
     require_choice("side", side, ("rows", "columns"))
+    if not result.has("chi2"):
+        raise InputError("profiles are drawn for a whole two-way table only")
     cloud = getattr(result, side)
     shown = np.sort(_largest(cloud.masses, MOST_PROFILES))
     bars = np.vstack([cloud.profiles.iloc[shown], cloud.mean_profile]).astype(float)
@@ -67,7 +46,7 @@ def profiles(result: Result, canvas: Canvas, side: str = "rows", lang: str = "en
 
     levels = [*range(len(shown)), len(shown) + 0.4]
     ax = _horizontal(
-        canvas, levels, [*map(wrapped, cloud.labels[shown]), say.plain("profiles.mean")], say
+        canvas, levels, [*map(wrapped, cloud.labels[shown]), say.plain("profiles.mean")]
     )
     left = np.zeros(len(bars))
     for width, colour in zip(widths, PALETTE, strict=False):
@@ -80,7 +59,8 @@ def profiles(result: Result, canvas: Canvas, side: str = "rows", lang: str = "en
         loc="upper left",
         bbox_to_anchor=(1, 1),
         frameon=False,
-        fontsize=TEXT_SIZE,
+        fontsize=text_size(ax),
+        title_fontsize=text_size(ax),
     )
     for text, category in zip(legend.get_texts(), categories, strict=True):
         text.set(text=category, **as_typed([category]))
@@ -92,47 +72,47 @@ def profiles(result: Result, canvas: Canvas, side: str = "rows", lang: str = "en
     title = say.plain(f"plot.{side}_profiles")
     if len(shown) < len(cloud):
         title = say.plain("plot.heaviest", title=title, shown=len(shown), count=len(cloud))
-    frame(ax, title)
+    canvas.head(ax, title, [])
     return ax
 
 
 def contributions(
-    result: Result, canvas: Canvas, axes: Iterable[int] | int = 1, lang: str = "en"
+    result: Result, canvas: Canvas, axes: Iterable[int] | int = 1, side: str | None = None
 ) -> Axes:
-    say = Phrasebook(lang)
-    (axis,) = chosen_axes(result, axes, 1)
-    clouds = result.rows, result.columns
-    rows, columns = (
-        cloud.contributions[axis].iloc[_largest(cloud.contributions[axis], MOST_CONTRIBUTIONS)]
-        for cloud in clouds
-    )
-    levels = np.arange(len(rows)), np.arange(len(columns)) + len(rows) + 0.6
-    names = [*map(wrapped, rows.index), *map(wrapped, columns.index)]
-    ax = _horizontal(canvas, np.concatenate(levels), names, say)
-    sides = zip(("rows", "columns"), (rows, columns), levels, (BLUE, VERMILION), strict=True)
-    for side, shares, level, colour in sides:
-        called = legend_name(say, side, shares.index)
-        bars = ax.barh(level, shares.astype(float), color=colour, label=called)
+    """To an axis, or to a plane: its axes then count in proportion to their eigenvalues."""
+    say, chosen = canvas.say, chosen_axes(result, axes, 2)
+    weights = as_floats(result.eigenvalues[chosen] / result.eigenvalues[chosen].sum())
+    shares, levels, top = {}, {}, 0.0
+    for part in sides_meant(result, side):
+        every = pd.Series(
+            as_floats(getattr(result, part).contributions[chosen]) @ weights, result.labels(part)
+        )
+        shares[part] = every.iloc[_largest(every, MOST_CONTRIBUTIONS)]
+        levels[part] = top + np.arange(len(shares[part]))
+        top = levels[part][-1] + 1.6
+    names = [wrapped(label) for each in shares.values() for label in each.index]
+    ax = _horizontal(canvas, np.concatenate(list(levels.values())), names)
+    handles: list[Any] = []
+    for part, own in shares.items():
+        colour = BLUE if part == ROWS else VERMILION
+        bars = ax.barh(levels[part], own, color=colour, label=legend_name(say, result, part))
         behind = {"facecolor": "white", "edgecolor": "none", "pad": 1}  # hides the dashed line
-        ax.bar_label(bars, list(map(say.percent, shares)), padding=4, size=TEXT_SIZE, bbox=behind)
-    means = [1 / len(cloud) for cloud in clouds]
-    tops, bottoms = [level[0] - 0.5 for level in levels], [level[-1] + 0.5 for level in levels]
-    ax.vlines(
-        means,
-        tops,
-        bottoms,
-        "black",
-        "dashed",
-        label=say.plain("plot.mean_contribution"),
-        lw=0.8,
-        zorder=1,
+        ax.bar_label(bars, list(map(say.percent, own)), padding=4, size=text_size(ax), bbox=behind)
+        handles.append(bars)
+    means = [1 / len(result.labels(part)) for part in shares]
+    tops, bottoms = (
+        [level[end] + step for level in levels.values()] for end, step in ((0, -0.5), (-1, 0.5))
     )
-    ax.margins(x=0.14)
-    title = say.plain("plot.contributions", axis=axis)
-    if len(names) < sum(map(len, clouds)):
+    called = say.plain("plot.mean_contribution")
+    handles.append(
+        ax.vlines(means, tops, bottoms, "black", "dashed", label=called, lw=0.8, zorder=1)
+    )
+    ax.margins(x=0.14 if text_size(ax) > 7 else 0.3)
+    key = "plot.contributions" if len(chosen) == 1 else "plot.plane_contributions"
+    title = say.plain(key, axis=chosen[0], other=chosen[-1])
+    if len(names) < sum(len(result.labels(part)) for part in shares):
         title = say.plain("plot.largest", title=title, count=MOST_CONTRIBUTIONS)
-    frame(ax, title, legend_rows=1)
-    legend_above(ax, 3)
+    canvas.head(ax, title, handles)
     return ax
 
 
@@ -140,9 +120,9 @@ def _largest(values: Any, most: int) -> Array:
     return np.argsort(-values.to_numpy(), kind="stable")[:most]
 
 
-def _horizontal(canvas: Canvas, levels: Any, names: list[str], say: Phrasebook) -> Axes:
+def _horizontal(canvas: Canvas, levels: Any, names: list[str]) -> Axes:
     """Axes for named bars of percentages, from the top down."""
-    ax = canvas(1.4 + 0.3 * max(len(names), 5))
+    say, ax = canvas.say, canvas.axes(1.4 + 0.3 * max(len(names), 5))
     ax.set_yticks(levels, names, **as_typed(names))
     ax.set_ylim(levels[-1] + 0.7, -0.7)
     ax.xaxis.set_major_formatter(

@@ -1,109 +1,139 @@
 """The map, in one, two or three dimensions."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
+from matplotlib import colormaps
 from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import ListedColormap, Normalize
+from matplotlib.lines import Line2D
 
-from refca.errors import require_whole
-from refca.language.phrasebook import Phrasebook
+from refca.errors import InputError, require_choice, require_whole
+from refca.output.plots.canvas import Canvas, text_size
 from refca.output.plots.names import write_names
-from refca.output.plots.points import Scatter, scatter
-from refca.output.plots.style import (
-    BLUE,
-    GREY,
-    VERMILION,
-    Canvas,
-    frame,
-    legend_above,
-    localize_ticks,
-    wrapped,
-)
-from refca.results.quantities import POINTS
+from refca.output.plots.points import Scatter, View, scatter
+from refca.output.plots.series import Series
+from refca.output.plots.style import GREY, localize_ticks, wrapped
 from refca.results.result import Result
 from refca.tables.entries import Array
 
 MOST_NAMES = 60
-COLOURS = (BLUE, VERMILION) * 2
-MARKERS = "o^o^"  # filled for active points, hollow for supplementary ones
+MOST_DRAWN_APART = 5000  # more marks than this are a picture within the file
+# From pale to dark, but never too pale for a name.
+QUALITY = ListedColormap(colormaps["viridis"](np.linspace(0.75, 0, 256)))
 
 
 def draw(
     result: Result,
     canvas: Canvas,
-    axes: Iterable[int] | int | None = None,
-    scaling: str = "principal",
+    view: View,
     labels: int = MOST_NAMES,
-    most_points: int | None = None,
-    lang: str = "en",
+    color: str = "series",
+    by_mass: bool = False,
 ) -> Axes:
     require_whole("labels", labels, 0)
-    if most_points is not None:
-        require_whole("most_points", most_points, 1)
-    say = Phrasebook(lang)
-    points = scatter(result, say, axes, scaling, most_points)
+    require_choice("color", color, ("series", "cos2"))
+    if color == "cos2" and view.groups is not None:
+        raise InputError("a map is coloured by cos² or by groups, not by both")
+    points = scatter(result, canvas.say, view)
     stage = (_line, _plane, _space)[len(points.captions) - 1]
-    ax, places = stage(canvas, points, say)
+    ax, places = stage(canvas, points)
 
-    size = 40 if len(places) <= 100 else 12
-    for part in np.unique(points.parts):
-        look: dict[str, Any] = {"depthshade": False} if ax.name == "3d" else {}
-        look["s"] = size if part < 2 else 42
-        ax.scatter(
-            *places[points.parts == part].T,
-            marker=MARKERS[part],
-            facecolors=COLOURS[part] if part < 2 else "none",
-            edgecolors="white" if part < 2 else COLOURS[part],
-            linewidths=0.3 if part < 2 else 1.2,
-            label=points.sides[part],
-            zorder=3,
-            **look,
+    areas = _areas(points, by_mass) * (text_size(ax) / 9) ** 2
+    colours: Any = np.array([series.colour for series in points.series])[points.members]
+    if color == "cos2":
+        colours = QUALITY(np.nan_to_num(points.cos2, nan=1))
+        _colour_bar(ax, canvas)
+    handles = []
+    for k in np.unique(points.members):
+        own, series = points.members == k, points.series[k]
+        _marks(
+            ax, series, places[own], areas[own], colours[own] if color == "cos2" else series.colour
         )
-    frame(ax, say.plain(f"scalings.{scaling}"), legend_rows=1)
-    legend_above(ax, len(POINTS))
+        handles.append(_handle(series, GREY if color == "cos2" else series.colour, text_size(ax)))
+    canvas.head(ax, points.title, handles)
+
+    def footnote(named: int) -> str:
+        return canvas.say.plain("plot.named", named=named, count=len(places))
+
     names = list(map(wrapped, points.labels[:labels]))
-    colours = [COLOURS[part] for part in points.parts[:labels]]
-    named = write_names(ax, places, names, colours, stage is not _line)
-    if labels and named < len(places):
-        note = say.plain("plot.named", named=named, count=len(places))
-        corner: dict[str, Any] = {"xycoords": "axes fraction", "textcoords": "offset points"}
-        ax.annotate(note, (1, 0), (0, -29), ha="right", size=8, in_layout=False, **corner)
+    radii = np.sqrt(areas) / 2
+    write_names(ax, places, radii, names, list(colours[:labels]), footnote, stage is not _line)
     return ax
 
 
-def _line(canvas: Canvas, points: Scatter, say: Phrasebook) -> tuple[Axes, Array]:
+def _areas(points: Scatter, by_mass: bool) -> Array:
+    """Of the marks, in square points. By mass, they are in proportion, above a visible size."""
+    count = len(points.masses)
+    usual = 40 if count <= 100 else 12 if count <= MOST_DRAWN_APART else 2
+    areas = np.where(np.isnan(points.masses), 40, usual)
+    if by_mass and not np.isnan(points.masses).all():
+        in_proportion = np.maximum(6 * usual * points.masses / np.nanmax(points.masses), 2)
+        areas = np.where(np.isnan(points.masses), areas, in_proportion)
+    return np.asarray(areas, dtype=float)
+
+
+def _marks(ax: Axes, series: Series, places: Array, areas: Array, colours: Any) -> None:
+    look: dict[str, Any] = {"facecolors": colours, "edgecolors": "white", "linewidths": 0.3}
+    if series.is_hollow:
+        look = {"facecolors": "none", "edgecolors": colours, "linewidths": 1.2}
+    elif len(places) > MOST_DRAWN_APART:
+        look |= {"linewidths": 0, "rasterized": True}
+    if ax.name == "3d":
+        look["depthshade"] = False
+    look["s"] = areas if np.ptp(areas) else areas[0]  # one size is far quicker
+    ax.scatter(*places.T, marker=series.marker, zorder=3, **look)
+
+
+def _handle(series: Series, colour: str, size: float) -> Line2D:
+    face = "none" if series.is_hollow else colour
+    look: dict[str, Any] = {"marker": series.marker, "ms": 0.62 * size, "mfc": face, "mec": colour}
+    return Line2D([], [], linestyle="none", label=series.name, **look)
+
+
+def _colour_bar(ax: Axes, canvas: Canvas) -> None:
+    bar = ax.figure.colorbar(
+        ScalarMappable(Normalize(0, 1), QUALITY), ax=ax, fraction=0.04, pad=0.02
+    )
+    bar.set_label(canvas.say.plain("plot.quality"), size=text_size(ax))
+    bar.ax.tick_params(labelsize=text_size(ax))
+    localize_ticks(bar.ax.yaxis, canvas.say)
+
+
+def _line(canvas: Canvas, points: Scatter) -> tuple[Axes, Array]:
     """The rows on one level and the columns on another, over the same axis."""
-    ax = canvas(3.2 if len(points.parts) <= 16 else 5.2)
-    for level in 0, -1:
+    ax = canvas.axes(3.2 if len(points.parts) <= 16 else 5.2)
+    levels = -np.unique(points.parts % 2, return_inverse=True)[1]
+    for level in set(levels):
         ax.axhline(level, color=GREY, linewidth=0.6)
     ax.axvline(0, color=GREY, linewidth=0.6, linestyle="--")
-    ax.set(ylim=(-1.7, 0.7), yticks=[], xmargin=0.12)
+    ax.set(ylim=(levels.min() - 0.7, 0.7), yticks=[], xmargin=0.12)
     ax.spines[["left", "right", "top"]].set_visible(False)
     ax.set_xlabel(points.captions[0])
-    localize_ticks(ax.xaxis, say)
-    return ax, np.column_stack([points.coordinates, -(points.parts % 2)])
+    localize_ticks(ax.xaxis, canvas.say)
+    return ax, np.column_stack([points.coordinates, levels])
 
 
-def _plane(canvas: Canvas, points: Scatter, say: Phrasebook) -> tuple[Axes, Array]:
-    ax = canvas(5.6)
+def _plane(canvas: Canvas, points: Scatter) -> tuple[Axes, Array]:
+    ax = canvas.axes(5.6)
     for through_origin in ax.axhline, ax.axvline:
         through_origin(0, color=GREY, linewidth=0.6, linestyle="--")
     # Room for names. Equal scales would take a mere margin back.
-    room = 0.08 * np.ptp(points.coordinates, axis=0).max()
+    room = 0.12 * np.ptp(points.coordinates, axis=0).max()
     ax.update_datalim(
         [points.coordinates.min(axis=0) - room, points.coordinates.max(axis=0) + room]
     )
     ax.set_aspect("equal", adjustable="datalim")
     for axis, caption in zip((ax.xaxis, ax.yaxis), points.captions, strict=True):
         axis.set_label_text(caption)
-        localize_ticks(axis, say)
+        localize_ticks(axis, canvas.say)
     return ax, points.coordinates
 
 
-def _space(canvas: Canvas, points: Scatter, say: Phrasebook) -> tuple[Axes, Array]:
+def _space(canvas: Canvas, points: Scatter) -> tuple[Axes, Array]:
     """A box of equal scales, with a stem from each point to the floor to show its depth."""
-    ax: Any = canvas(6.4, "3d")
+    ax: Any = canvas.axes(6.4, "3d")
     room = 0.15 * np.ptp(points.coordinates, axis=0).max()
     low, high = points.coordinates.min(axis=0) - room, points.coordinates.max(axis=0) + room
     for x, y, z in points.coordinates[:MOST_NAMES]:
@@ -115,5 +145,5 @@ def _space(canvas: Canvas, points: Scatter, say: Phrasebook) -> tuple[Axes, Arra
     for axis, caption in zip((ax.xaxis, ax.yaxis, ax.zaxis), points.captions, strict=True):
         axis.set_label_text(caption)
         axis.set_pane_color("none")
-        localize_ticks(axis, say)
+        localize_ticks(axis, canvas.say)
     return ax, points.coordinates

@@ -3,24 +3,61 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
 from refca.digits import to_decimal
-from refca.errors import InputError, require_choice
+from refca.errors import InputError, require_choice, require_whole
 from refca.language.phrasebook import Phrasebook
-from refca.output.plots.style import legend_name
-from refca.results.quantities import POINTS
+from refca.output.plots.series import Groups, Series, series_of
+from refca.results.floats import as_floats
+from refca.results.multiple import MultipleResult
+from refca.results.points import Cloud, Points
+from refca.results.quantities import COLUMNS, POINTS, ROWS, SIDES, SUPPLEMENTARY
 from refca.results.result import Result
 from refca.tables.entries import Array
+from refca.tables.labels import as_tuple, positions, quoted
 
+Axes = Iterable[int] | int
+
+# The coordinates of the rows, and those of the columns.
 SCALINGS = {
     "principal": ("principal", "principal"),
     "row-principal": ("principal", "standard"),
     "column-principal": ("standard", "principal"),
+    "symmetrical": ("symmetrical", "symmetrical"),
+    "contribution": ("principal", "contribution_coordinates"),
+    "standard": ("standard", "standard"),
 }
+SIDES_MEANT = {
+    "both": SIDES,
+    "rows": (ROWS,),
+    "columns": (COLUMNS,),
+    "individuals": (ROWS,),
+    "categories": (COLUMNS,),
+}
+
+
+@dataclass(frozen=True)
+class View:
+    """The options of `Result.plot` that choose the points of a map, and where they lie."""
+
+    axes: Axes | None = None
+    scaling: str = "principal"
+    side: str | None = None
+    flip: Axes = ()
+    min_cos2: float = 0
+    groups: Groups | None = None
+    most_points: int | None = None
+
+    def __post_init__(self) -> None:
+        require_choice("scaling", self.scaling, SCALINGS)
+        if not (isinstance(self.min_cos2, Real) and 0 <= self.min_cos2 <= 1):
+            raise InputError(f"the smallest cos² lies between 0 and 1, not at {self.min_cos2!r}")
+        if self.most_points is not None:
+            require_whole("most_points", self.most_points, 1)
 
 
 @dataclass(frozen=True)
@@ -29,55 +66,122 @@ class Scatter:
 
     coordinates: Array  # point by axis
     parts: Array  # for each point, its place in POINTS
+    members: Array  # and that of its series
     labels: Array
+    masses: Array  # NaN for a supplementary point
+    cos2: Array  # on all the axes shown together
+    series: list[Series]
+    title: str
     captions: list[str]  # of the axes
-    sides: list[str]  # what the legend calls each of POINTS
 
 
-def chosen_axes(result: Result, axes: Iterable[int] | int, most: int) -> list[int]:
-    chosen = list(axes) if isinstance(axes, Iterable) else [axes]
-    count = len(result.eigenvalues)
+def chosen_axes(result: Result, axes: Axes | None, most: int) -> list[int]:
+    """By default, the first two."""
+    chosen = existing_axes(result, result.eigenvalues.index[:2] if axes is None else axes)
+    if not 1 <= len(set(chosen)) == len(chosen) <= most:
+        raise InputError(f"this plot takes 1 to {most} different axes, not {chosen}")
+    return chosen
+
+
+def existing_axes(result: Result, axes: Axes) -> list[int]:
+    chosen, count = list(axes) if isinstance(axes, Iterable) else [axes], len(result.eigenvalues)
     for axis in chosen:
         if not (isinstance(axis, Integral) and 1 <= axis <= count):
             has = "one axis" if count == 1 else f"axes 1 to {count}"
             raise InputError(f"there is no axis {axis!r}: this analysis has {has}")
-    if not 1 <= len(set(chosen)) == len(chosen) <= most:
-        takes = "one axis" if most == 1 else f"1 to {most} different axes"
-        raise InputError(f"this plot takes {takes}, not {chosen}")
     return chosen
 
 
-def scatter(
-    result: Result,
-    say: Phrasebook,
-    axes: Iterable[int] | int | None = None,
-    scaling: str = "principal",
-    most_points: int | None = None,
-) -> Scatter:
-    chosen = chosen_axes(result, result.eigenvalues.index[:2] if axes is None else axes, 3)
-    require_choice("scaling", scaling, SCALINGS)
-    kinds = SCALINGS[scaling] * 2  # for the active points, and then the supplementary ones
-    clouds = [getattr(result, part) for part in POINTS]
-    frames = [getattr(cloud, kind)[chosen] for cloud, kind in zip(clouds, kinds, strict=True)]
-    coordinates, exponent = in_floats(np.vstack(frames))
-    parts = np.repeat(range(len(POINTS)), list(map(len, clouds)))
-    labels = np.concatenate([cloud.labels.to_numpy(dtype=object) for cloud in clouds])
+def sides_meant(result: Result, side: str | None) -> tuple[str, ...]:
+    """By default, both sides of a table, and the categories of a survey."""
+    side = side or ("categories" if isinstance(result, MultipleResult) else "both")
+    require_choice("side", side, SIDES_MEANT)
+    return SIDES_MEANT[side]
 
-    # Supplementary points were asked for. The others go by what they bring to the axes shown.
-    shares = result.inertia_shares[chosen]
-    weights = [
-        np.array(side.contributions[chosen], float) @ shares.astype(float) for side in clouds[:2]
+
+def scatter(result: Result, say: Phrasebook, view: View) -> Scatter:
+    chosen, flipped = chosen_axes(result, view.axes, 3), existing_axes(result, view.flip)
+    sides = sides_meant(result, view.side)
+    kinds = {
+        side: kind
+        for side, kind in zip(SIDES, SCALINGS[view.scaling], strict=True)
+        if side in sides
+    }
+    kinds |= {SUPPLEMENTARY[side]: kind for side, kind in kinds.items()}
+    clouds: list[Points] = [getattr(result, part) for part in kinds if part in result.points]
+    if not all(result.has(f"{cloud.name}.{kinds[cloud.name]}") for cloud in clouds):
+        raise InputError("a supplementary column has no mass, and so no contribution coordinates")
+
+    frames = [getattr(cloud, kinds[cloud.name])[chosen] for cloud in clouds]
+    coordinates, exponent = in_floats(np.vstack(frames))
+    coordinates *= [-1 if axis in flipped else 1 for axis in chosen]
+    cos2 = np.concatenate([as_floats(cloud.cos2[chosen]).sum(axis=1) for cloud in clouds])
+    weights = np.concatenate([_weights(result, cloud, chosen) for cloud in clouds])
+    order = np.argsort(-weights, kind="stable")
+    # A point at the centroid has no cos², but is shown where it is.
+    order = order[~(cos2[order] < view.min_cos2 - 1e-12)][: view.most_points]
+    if not len(order):
+        raise InputError(f"no point has a cos² of {view.min_cos2:g} or more on this map")
+
+    masses = [
+        as_floats(c.masses) if isinstance(c, Cloud) else np.full(len(c), np.nan) for c in clouds
     ]
-    weights.append(np.full(np.sum(parts >= 2), np.inf))
-    order = np.argsort(-np.concatenate(weights), kind="stable")[:most_points]
-    axis = say.plain("common.axis")
-    captions = [
-        with_unit(say, f"{axis} {k} ({say.percent(x)})", exponent) for k, x in shares.items()
-    ]
-    sides = [
-        legend_name(say, part, cloud.labels) for part, cloud in zip(POINTS, clouds, strict=True)
-    ]
-    return Scatter(coordinates[order], parts[order], labels[order], captions, sides)
+    series, members = series_of(result, clouds, _groups(view.groups, clouds), say)
+    return Scatter(
+        coordinates=coordinates[order],
+        parts=np.repeat([POINTS.index(cloud.name) for cloud in clouds], list(map(len, clouds)))[
+            order
+        ],
+        members=members[order],
+        labels=np.concatenate([cloud.labels.to_numpy(dtype=object) for cloud in clouds])[order],
+        masses=np.concatenate(masses)[order],
+        cos2=cos2[order],
+        series=series,
+        title=_title(result, say, view, {side: kinds[side] for side in sides}),
+        captions=[with_unit(say, caption(result, say, axis), exponent) for axis in chosen],
+    )
+
+
+def caption(result: Result, say: Phrasebook, axis: int) -> str:
+    return f"{say.plain('common.axis')} {axis} ({say.percent(result.inertia_shares[axis])})"
+
+
+def _weights(result: Result, cloud: Points, axes: list[int]) -> Array:
+    """Supplementary points were asked for. The others go by what they bring to the axes shown."""
+    if not isinstance(cloud, Cloud):
+        return np.full(len(cloud), np.inf)
+    return np.asarray(as_floats(cloud.contributions[axes]) @ as_floats(result.inertia_shares[axes]))
+
+
+def _groups(given: Groups | None, clouds: list[Points]) -> Groups:
+    """With each label as the result has it. A range stands for all its labels."""
+    if given is None:
+        return {}
+    groups, every = {}, {label for cloud in clouds for label in cloud.labels}
+    for wanted, group in given.items():
+        if wanted in every:
+            groups[wanted] = group
+            continue
+        found = [cloud.labels[positions(cloud.labels, wanted)] for cloud in clouds]
+        if not any(map(len, found)):
+            raise InputError(f"no point of this map is labelled {quoted(wanted)}")
+        groups |= {label: group for labels in found for label in as_tuple(labels)}
+    return groups
+
+
+def _title(result: Result, say: Phrasebook, view: View, kinds: dict[str, str]) -> str:
+    names = [say.plain(f"{result.method.words}s.{side}") for side in kinds]
+    scalings = [say.plain(f"scalings.{kind}") for kind in kinds.values()]
+    form = "one" if len(names) == 1 else "alike" if len(set(scalings)) == 1 else "apart"
+    words = {
+        "first": names[0],
+        "second": names[-1].lower(),
+        "its": scalings[0],
+        "theirs": scalings[-1],
+    }
+    title = say.plain(f"scalings.{form}", **words)
+    least = say.decimal(f"{view.min_cos2:g}")
+    return say.plain("plot.min_cos", title=title, least=least) if view.min_cos2 else title
 
 
 def in_floats(values: Any) -> tuple[Array, int]:

@@ -69,9 +69,8 @@ def _blocks(document: Document) -> Iterator[str]:
                 yield f'<div class="formula">{typeset}</div>'
             case Tabular():
                 yield _table(document, block)
-            case Map(result, options):
-                drawn = plots.figure(result, lang=document.say.lang, **options)
-                svg = plots.encoded(drawn, ".svg").decode()
+            case Map():
+                svg = plots.encoded(block.figure(document.say.lang), ".svg").decode()
                 yield f"<figure>{svg[svg.index('<svg') :]}</figure>"
 
 

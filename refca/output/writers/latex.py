@@ -7,7 +7,6 @@ from importlib.resources import files
 from itertools import groupby
 
 from refca.language.phrasebook import Math, Text
-from refca.output import plots
 from refca.output.document import (
     Document,
     Facts,
@@ -82,8 +81,8 @@ def _blocks(document: Document) -> Iterator[str]:
                 yield rf"\formula{{{document.localized(block.aligned())}}}"
             case Tabular():
                 yield _table(document, block)
-            case Map(result, options):
-                drawn = plots.figure(result, lang=document.say.lang, **options)
+            case Map():
+                drawn = block.figure(document.say.lang)
                 yield f"\\nopagebreak\\centred{{%\n{picture(drawn, escaped)}}}"
 
 

@@ -6,8 +6,9 @@ from rich.cells import cell_len
 from refca.digits import fixed
 from refca.language.phrasebook import Phrasebook
 from refca.output.document import Map
-from refca.output.plots.points import scatter
-from refca.output.plots.style import name
+from refca.output.plots.points import View, scatter
+from refca.output.plots.style import legend_name, name
+from refca.results.quantities import POINTS
 
 WIDTH, HEIGHT, MARGIN = 84, 27, 12
 MOST_NAMES = 30
@@ -17,7 +18,7 @@ BACKGROUND = set(" ─│┼")
 
 
 def text_map(block: Map, say: Phrasebook) -> str:
-    points = scatter(block.result, say, **block.options)
+    points = scatter(block.result, say, View(most_points=block.most_points))
     is_plane = len(points.captions) == 2
     x = np.append(points.coordinates[:, 0], 0)  # the origin comes last
     y = np.append(points.coordinates[:, -1], 0) * is_plane
@@ -46,12 +47,14 @@ def text_map(block: Map, say: Phrasebook) -> str:
             place = "; ".join(say.typeset(fixed(z, places)) for z in points.coordinates[group[0]])
             left_over.append(f"{canvas[i][j]} {text} ({place})")
 
-    legend = [f"{MARKS[part]} {points.sides[part]}" for part in np.unique(points.parts)]
+    legend = [
+        f"{MARKS[k]} {legend_name(say, block.result, POINTS[k])}" for k in np.unique(points.parts)
+    ]
     if any(CROWD in cells for cells in canvas):
         legend.append(f"{CROWD} {say.plain('plot.crowd')}")
     arrows = [f"{arrow} {caption}" for arrow, caption in zip("→↑", points.captions, strict=False)]
     drawing = ["".join(cells).rstrip() for cells in canvas]
-    heading = [say.plain("scalings.principal"), "   ".join(legend), "   ".join(arrows), ""]
+    heading = [points.title, "   ".join(legend), "   ".join(arrows), ""]
     return "\n".join([*heading, *drawing, *left_over])
 
 

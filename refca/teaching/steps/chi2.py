@@ -1,8 +1,11 @@
 """How far the table is from independence: χ², its test, and the inertia."""
 
+import math
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import Any
 
+from refca.output.choosing import FEW_EXPECTED, few_expected
 from refca.output.document import Block, Formula, Tabular
 from refca.output.widths import fitted
 from refca.teaching.sheet import Sheet, Side, cells, tex
@@ -19,7 +22,6 @@ from refca.teaching.terms import (
 
 MOST_SUMMED = 24  # of the terms of χ²
 MOST_HEAVY_CELLS = 6
-FEW_EXPECTED = 5  # below this expected count, the χ² law is a poor guide
 
 
 def independence(sheet: Sheet) -> Iterator[Block]:
@@ -44,7 +46,7 @@ def independence(sheet: Sheet) -> Iterator[Block]:
     yield from sheet.crossed(sheet.pairs[0], "t_{ij}", terms)
     yield sheet.paragraph("expected.sum")
     yield _chi2(sheet)
-    if sheet.result.chi2:
+    if sheet.result.chi2 and terms.size > MOST_HEAVY_CELLS:
         yield from _heavy_cells(sheet)
 
 
@@ -88,28 +90,33 @@ def _heavy_cells(sheet: Sheet) -> Iterator[Block]:
 def test(sheet: Sheet) -> Iterator[Block]:
     result = sheet.result
     yield sheet.heading("test")
+    if result.table.has_whole_entries:
+        n, p = result.table.shape
+        yield sheet.paragraph("test.text")
+        yield Formula(rf"(n - 1)(p - 1) = {n - 1} \times {p - 1} = {result.dof}")
+    yield from verdict(sheet)
+
+
+def verdict(sheet: Sheet) -> Iterator[Block]:
+    result = sheet.result
     if not result.table.has_whole_entries:
         yield sheet.paragraph("test.not_counts")
         return
-    n, p = result.table.shape
-    yield sheet.paragraph("test.text")
-    yield Formula(rf"(n - 1)(p - 1) = {n - 1} \times {p - 1} = {result.dof}")
-    critical = result.critical_value()
-    verdict = "test.rejected" if sheet.is_significant() else "test.kept"
     (chi2,) = related([decimal(result.chi2)], r"\chi^2")
-    yield sheet.paragraph(verdict, chi=chi2, critical=decimal(critical).tex, p=_p_value(sheet))
-    expected = result.cells.expected.to_numpy()
-    few = int((expected < FEW_EXPECTED).sum())
-    if few > n * p / 5 or expected.min() < 1:  # Cochran's rule
-        yield sheet.paragraph("test.few", count=few, cells=n * p, least=FEW_EXPECTED)
+    critical = decimal(result.critical_value()).tex
+    key = "test.rejected" if sheet.is_significant() else "test.kept"
+    yield sheet.paragraph(
+        key, chi=chi2, critical=critical, p=p_value(result.p_value) if result.chi2 else "= 1"
+    )
+    if few := few_expected(result):
+        yield sheet.paragraph(
+            "test.few", count=few, cells=math.prod(result.table.shape), least=FEW_EXPECTED
+        )
 
 
-def _p_value(sheet: Sheet) -> str:
-    if not sheet.result.chi2:
-        return "= 1"
-    if sheet.result.p_value < 1e-300:
-        return "< 10^{-300}"
-    return rf"\approx {decimal(sheet.result.p_value).tex}"
+def p_value(value: Any) -> str:
+    """With its relation."""
+    return "< 10^{-300}" if value < 1e-300 else rf"\approx {decimal(value).tex}"
 
 
 def inertia(sheet: Sheet) -> Iterator[Block]:

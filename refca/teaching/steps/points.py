@@ -6,7 +6,7 @@ from typing import Any
 from refca.output.document import Block, Formula
 from refca.teaching import surds
 from refca.teaching.sheet import Column, Sheet, Side, cells, tex
-from refca.teaching.steps.axes import vector
+from refca.teaching.steps.vectors import vector
 from refca.teaching.terms import IN_CELL, worked
 
 
@@ -16,19 +16,19 @@ def coordinates(sheet: Sheet) -> Iterator[Block]:
     yield Formula(r"\Phi_k = D_n^{-1} F D_p^{-1} u_k, \qquad \Psi_k = D_p^{-1} F^\top D_n^{-1} v_k")
     for side, other in sheet.pairs:
         yield from _projection(sheet, side, other)
-        yield from sheet.grid(side, _principal(sheet, side))
+        yield from sheet.grid(side, principal(sheet, side))
     yield sheet.paragraph("coordinates.standard")
     for side in sheet.rows, sheet.columns:
         titles = {k: tex(rf"{side.coordinate}_{k} / \sqrt{{\lambda_{k}}}") for k in sheet.axes}
         columns = [
-            [titles[k], *cells([_standard(sheet, side, i, k) for i in side.shown])]
+            [titles[k], *cells([sheet.standard(side, i, k) for i in side.shown])]
             for k in sheet.axes
         ]
         yield from sheet.grid(side, columns)
 
 
 def _projection(sheet: Sheet, side: Side, other: Side) -> Iterator[Block]:
-    i = _leader(side)
+    i = leader(side)
     yield sheet.paragraph(f"coordinates.{side.key}", point=side.name(i, True))
     yield worked(
         f"{side.coordinate}_1({i + 1})",
@@ -43,25 +43,20 @@ def _projection(sheet: Sheet, side: Side, other: Side) -> Iterator[Block]:
     )
 
 
-def _leader(side: Side) -> int:
+def leader(side: Side) -> int:
     """The point that is worked out: of those shown, the farthest along the first axis."""
     # As floats, so that the first of equal ones is taken.
     return max(side.shown, key=lambda i: abs(float(side.points.principal[1].iloc[i])))
 
 
-def _principal(sheet: Sheet, side: Side) -> list[Column]:
+def principal(sheet: Sheet, side: Side) -> list[Column]:
     def column(axis: int) -> Column:
         # In floats, a coordinate far below the spread of its axis is rounding error.
         scale = None if sheet.result.digits else sheet.result.singular_values[axis]
         values = [side.principal(i, axis) for i in side.shown]
-        return [tex(f"{side.coordinate}_{axis}"), *cells(values, scale, IN_CELL + 3)]
+        return [tex(f"{side.coordinate}_{axis}"), *cells(values, scale, IN_CELL + 1)]
 
     return list(map(column, sheet.axes))
-
-
-def _standard(sheet: Sheet, side: Side, i: int, axis: int) -> Any:
-    square = side.square(i, axis) / sheet.result.eigenvalues[axis]
-    return surds.closed_root(square, side.points.standard[axis].iloc[i])
 
 
 def transition(sheet: Sheet) -> Iterator[Block]:
@@ -75,7 +70,7 @@ def transition(sheet: Sheet) -> Iterator[Block]:
 
 
 def _barycentre(sheet: Sheet, side: Side, other: Side) -> Iterator[Block]:
-    i = _leader(side)
+    i = leader(side)
     eigenvalue, root = sheet.result.eigenvalues[1], sheet.singular_value(1)
     product = side.points.principal[1].iloc[i] * sheet.result.singular_values[1]
     mean = surds.closed_root(side.square(i, 1) * eigenvalue, product)
@@ -93,7 +88,7 @@ def _barycentre(sheet: Sheet, side: Side, other: Side) -> Iterator[Block]:
 
 
 def contributions(sheet: Sheet) -> Iterator[Block]:
-    cloud, i = sheet.result.rows, _leader(sheet.rows)
+    cloud, i = sheet.result.rows, leader(sheet.rows)
     yield sheet.heading("contributions")
     yield sheet.paragraph("contributions.text")
     yield Formula(
@@ -112,16 +107,16 @@ def contributions(sheet: Sheet) -> Iterator[Block]:
     )
     for side in sheet.rows, sheet.columns:
         yield from sheet.grid(
-            side, _fractions(sheet, side, r"\mathrm{ctr}", side.points.contributions)
+            side, fractions(sheet, side, r"\mathrm{ctr}", side.points.contributions)
         )
 
 
-def _fractions(sheet: Sheet, side: Side, symbol: str, frame: Any) -> list[Column]:
+def fractions(sheet: Sheet, side: Side, symbol: str, frame: Any) -> list[Column]:
     return [[tex(f"{symbol}_{k}"), *cells(list(frame[k].iloc[side.shown]), 1)] for k in sheet.axes]
 
 
 def cos2(sheet: Sheet) -> Iterator[Block]:
-    cloud, i = sheet.result.rows, _leader(sheet.rows)
+    cloud, i = sheet.result.rows, leader(sheet.rows)
     yield sheet.heading("cos")
     yield sheet.paragraph("cos.text")
     yield Formula(
@@ -137,17 +132,32 @@ def cos2(sheet: Sheet) -> Iterator[Block]:
         cloud.cos2[1].iloc[i],
     )
     for side in sheet.rows, sheet.columns:
-        yield from sheet.grid(side, _fractions(sheet, side, r"\cos^2", side.points.cos2))
+        yield from sheet.grid(side, fractions(sheet, side, r"\cos^2", side.points.cos2))
 
 
 def supplementary(sheet: Sheet) -> Iterator[Block]:
     if sheet.supplementary_pairs:
         yield sheet.heading("supplementary")
     for side, other in sheet.supplementary_pairs:
-        points = side.points
         yield sheet.paragraph(f"supplementary.{side.key}")
-        yield from sheet.crossed((side, other), side.letter, points.profiles)
+        yield from sheet.crossed(
+            (side, other), "k", side.entry, (sheet.say("common.total"), side.total)
+        )
+        yield from sheet.crossed((side, other), side.letter, side.points.profiles)
         yield from _barycentre(sheet, side, other)
-        distances = [tex("d^2"), *cells(list(points.squared_distances.iloc[side.shown]))]
-        quality = _fractions(sheet, side, r"\cos^2", points.cos2)
-        yield from sheet.grid(side, [*_principal(sheet, side), distances, *quality])
+        yield from _places(sheet, side)
+
+
+def placed(sheet: Sheet) -> Iterator[Block]:
+    """The supplementary points, with only their results."""
+    if sheet.supplementary_pairs:
+        yield sheet.heading("supplementary")
+        yield sheet.paragraph("supplementary.placed")
+    for side, _ in sheet.supplementary_pairs:
+        yield from _places(sheet, side)
+
+
+def _places(sheet: Sheet, side: Side) -> Iterator[Block]:
+    distances = [tex("d^2"), *cells(list(side.points.squared_distances.iloc[side.shown]))]
+    quality = fractions(sheet, side, r"\cos^2", side.points.cos2)
+    yield from sheet.grid(side, [*principal(sheet, side), distances, *quality])

@@ -1,30 +1,35 @@
 """The map, and what the numbers say about how to read it."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from refca.language.phrasebook import Text
 from refca.output.document import Block, Map, Paragraph
-from refca.teaching.sheet import Sheet, Side
-from refca.teaching.terms import rational
+from refca.results.floats import as_floats
+from refca.teaching.sheet import Sheet, Side, tex
+from refca.teaching.terms import forms, rational
 
 MOST_DRAWN = 500
+FEW_POINTS, SMALL_MAP = 8, 12  # so few get a map of so many centimetres
+WELL_SHOWN = 1 / 3  # the cos² from which a point that lies far out helps to read an axis
 SLACK = 1e-9  # so that rounding does not decide for a figure that is on a threshold
 
 
 def no_axis(sheet: Sheet) -> Iterator[Block]:
     yield sheet.heading("independent")
-    yield sheet.paragraph("independent.text")
+    yield sheet.paragraph("independent.text" if sheet.result.has("chi2") else "notes.no_inertia")
 
 
 def the_map(sheet: Sheet) -> Iterator[Block]:
     yield sheet.heading("map")
     yield sheet.paragraph("map.plane" if len(sheet.axes) > 1 else "map.line")
-    if sum(len(side.points) for side in _sides(sheet)) > MOST_DRAWN:
+    count = sum(len(side.points) for side in _sides(sheet))
+    if count > MOST_DRAWN and sheet.result.has("cells.residuals"):
         yield sheet.paragraph("map.abridged", count=MOST_DRAWN)
-    yield Map(sheet.result, {"most_points": MOST_DRAWN})
+    yield Map(sheet.result, MOST_DRAWN, SMALL_MAP if count <= FEW_POINTS else None)
 
 
 def comments(sheet: Sheet) -> Iterator[Block]:
@@ -37,14 +42,9 @@ def comments(sheet: Sheet) -> Iterator[Block]:
         sheet.say(f"reading.{extent}"),
         sheet.say("reading.rule"),
     )
-    for k in drawn:
-        yield _sentences(
-            sheet.say("reading.axis", axis=k, share=sheet.percent(sheet.result.inertia_shares[k])),
-            *(_makers(sheet, side, k) for side in (sheet.rows, sheet.columns)),
-            *[sheet.say("reading.tied")] * int(sheet.result.multiplicities[k] > 1),
-        )
+    yield from of_axes(sheet)
     if poor := _poorly_shown(sheet, drawn):
-        yield sheet.paragraph("reading.poor", points=poor)
+        yield sheet.paragraph("reading.poor", **poor)
     elif extent != "all":
         yield sheet.paragraph("reading.good")
     central = [
@@ -54,7 +54,9 @@ def comments(sheet: Sheet) -> Iterator[Block]:
     ]
     if central:
         yield sheet.paragraph(
-            "reading.central", points=sheet.say.listed(central, lambda x: Side.name(*x))
+            "reading.central",
+            count=len(central),
+            points=sheet.say.listed(central, lambda x: Side.name(*x)),
         )
     yield sheet.paragraph("reading.caution")
     if sheet.result.table.has_whole_entries and not sheet.is_significant():
@@ -69,31 +71,81 @@ def _sentences(*sentences: Text) -> Paragraph:
     return Paragraph(tuple(span for sentence in sentences for span in (" ", *sentence))[1:])
 
 
-def _makers(sheet: Sheet, side: Side, axis: int) -> Text:
-    """The points that contribute the average or more, at each end of the axis."""
-    shares = side.points.contributions[axis].to_numpy()
-    sizes = shares.astype(float)
-    makers = np.argsort(-sizes, kind="stable")[: np.sum(sizes * len(sizes) > 1 - SLACK)]
-    is_positive = side.points.principal[axis].to_numpy()[makers] > 0
-    ends = [
-        sheet.say.listed(end.tolist(), lambda i: _with_share(sheet, side, i, shares[i]))
-        for end in (makers[is_positive], makers[~is_positive])
-        if len(end)
-    ]
-    key = "opposes" if len(ends) == 2 else "isolates"
-    return sheet.say(
-        f"reading.{key}", side=sheet.say(f"common.{side.key}"), first=ends[0], second=ends[-1]
+def of_axes(sheet: Sheet) -> Iterator[Block]:
+    for k in sheet.axes[:2]:
+        sides = sheet.rows, sheet.columns
+        ends = {
+            end: [_telling(side, k, sign) for side in sides]
+            for end, sign in (("positive", 1), ("negative", -1))
+        }
+        yield _sentences(
+            sheet.say("reading.axis", axis=k, share=sheet.percent(sheet.result.inertia_shares[k])),
+            *(_end(sheet, k, end, *points) for end, points in ends.items() if any(points)),
+            *_associations(
+                sheet, [cell for rows, columns in ends.values() for cell in product(rows, columns)]
+            ),
+            *([sheet.say("reading.tied")] if sheet.result.multiplicities[k] > 1 else []),
+        )
+
+
+def _telling(side: Side, axis: int, sign: int) -> list[int]:
+    """The points at one end that contribute the average or more, or are far out and well shown."""
+    frames = side.points.contributions, side.points.standard, side.points.cos2
+    shares, standard, cos2 = (as_floats(frame[axis]) for frame in frames)
+    is_maker = shares * len(shares) > 1 - SLACK
+    is_far = standard * sign > min(1, (standard * sign).max()) - SLACK  # or the farthest
+    is_extreme = is_far & (cos2 > WELL_SHOWN - SLACK)
+    found = np.flatnonzero((is_maker | is_extreme) & (standard * sign > SLACK))
+    return sorted(map(int, found), key=lambda i: -round(float(shares[i]), 9))
+
+
+def _end(sheet: Sheet, axis: int, end: str, rows: list[int], columns: list[int]) -> Text:
+    groups = []
+    for side, points in (sheet.rows, rows), (sheet.columns, columns):
+        shares = side.points.contributions[axis].to_numpy()
+        if points:
+            names = sheet.say.listed(
+                [(side, i, shares[i]) for i in points], lambda x: _with_share(sheet, *x)
+            )
+            groups.append(sheet.say(f"reading.{side.key}", count=len(points), points=names))
+    both = (
+        sheet.say("reading.both", rows=groups[0], columns=groups[1])
+        if rows and columns
+        else groups[0]
     )
+    return sheet.say(f"reading.{end}", count=len(rows) + len(columns), points=both)
 
 
-def _poorly_shown(sheet: Sheet, drawn: list[int]) -> Text:
+def _associations(sheet: Sheet, pairs: list[tuple[int, int]]) -> Iterator[Text]:
+    """A row and a column at the same end go together only if their cell is above independence."""
+    residuals, expected = sheet.result.cells.residuals.to_numpy(), sheet.result.cells.expected
+
+    def written(cell: tuple[int, int]) -> Text:
+        i, j = cell
+        observed, usual = (
+            tex(forms(x)[-1].tex) for x in (sheet.rows.entry(i, j), expected.iat[i, j])
+        )
+        names = {"row": sheet.rows.name(i), "column": sheet.columns.name(j)}
+        return sheet.say("reading.pair", **names, observed=observed, expected=usual)
+
+    ranked = sorted(pairs, key=lambda cell: -abs(float(residuals[cell])))
+    for key, is_above in ("confirmed", True), ("denied", False):
+        if cells := [cell for cell in ranked if (residuals[cell] > 0) == is_above]:
+            yield sheet.say(
+                f"reading.{key}", count=len(cells), pairs=sheet.say.listed(cells, written)
+            )
+
+
+def _poorly_shown(sheet: Sheet, drawn: list[int]) -> dict[str, Any]:
     """The points that have less than half of their squared distance on the map, worst first."""
     poor = []
     for side in _sides(sheet):
         quality = side.points.cos2[drawn].to_numpy().astype(float).sum(axis=1)
         poor += [(side, i, quality[i]) for i in np.flatnonzero(quality < 0.5 - SLACK)]
     poor.sort(key=lambda point: point[-1])
-    return sheet.say.listed(poor, lambda point: _with_share(sheet, *point)) if poor else ()
+    if not poor:
+        return {}
+    return {"count": len(poor), "points": sheet.say.listed(poor, lambda x: _with_share(sheet, *x))}
 
 
 def _with_share(sheet: Sheet, side: Side, i: int, share: Any) -> Text:

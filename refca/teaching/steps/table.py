@@ -18,10 +18,9 @@ from refca.teaching.terms import (
 
 
 def opening(sheet: Sheet) -> Iterator[Block]:
-    n, p = sheet.result.table.shape
-    yield Paragraph(
-        (*sheet.say("opening.size", n=n, p=p), " ", *sheet.say(f"opening.{sheet.result.backend}"))
-    )
+    n, p = sheet.result.problem.shape
+    size = sheet.say(f"opening.{sheet.result.method.name}_size", n=n, p=p)
+    yield Paragraph((*size, " ", *sheet.say(f"opening.{sheet.result.backend}")))
     for side in sheet.rows, sheet.columns:
         if not side.is_whole:
             yield sheet.paragraph(f"opening.abridged_{side.key}")
@@ -37,6 +36,10 @@ def margins(sheet: Sheet) -> Iterator[Block]:
         r"k_{i\bullet} = \sum_j k_{ij}, \qquad k_{\bullet j} = \sum_i k_{ij}, "
         r"\qquad N = \sum_i k_{i\bullet}"
     )
+    yield from with_margins(sheet)
+
+
+def with_margins(sheet: Sheet) -> Iterator[Block]:
     name = sheet.say("common.total")
     right, foot = (name, sheet.rows.total), (name, sheet.columns.total)
     yield from sheet.crossed(sheet.pairs[0], "k_{ij}", sheet.rows.entry, right, foot, sheet.total)
@@ -100,8 +103,7 @@ def distances(sheet: Sheet) -> Iterator[Block]:
 def _distances(sheet: Sheet, side: Side, other: Side) -> Iterator[Block]:
     """One distance term by term, the longest if all are shown, and then the others."""
     cloud = side.points
-    pairs = combinations(side.kept(2), 2)
-    a, b = max(pairs, key=lambda pair: cloud.distance_terms_at(*pair).sum())
+    a, b = farthest_pair(side)
     terms = cloud.distance_terms_at(a, b).to_numpy()
     distance = terms.sum()
 
@@ -111,7 +113,7 @@ def _distances(sheet: Sheet, side: Side, other: Side) -> Iterator[Block]:
 
     yield sheet.paragraph("distances.pair", first=side.name(a, True), second=side.name(b, True))
     steps = put_in(lambda put: other.sum(lambda j: term(put, j)), distance)
-    if all(exact_form(terms[j], IN_CELL + 3) for j in other.shown):
+    if all(exact_form(terms[j], IN_CELL) for j in other.shown):
         steps.append(other.sum(lambda j: forms(terms[j])[0]))
     left = f"d^2({side.symbol(a)}, {side.symbol(b)})"
     rounded = put_in(lambda put: other.sum(lambda j: put(terms[j], distance)), distance)
@@ -119,6 +121,11 @@ def _distances(sheet: Sheet, side: Side, other: Side) -> Iterator[Block]:
     yield chain(left, [*steps, *exact, *rounded, approximate])
     if side.is_whole and len(side.shown) > 2:
         yield from sheet.crossed((side, side), "d^2", cloud.pairwise_squared_distances)
+
+
+def farthest_pair(side: Side) -> tuple[int, int]:
+    pairs = combinations(side.kept(2), 2)
+    return max(pairs, key=lambda pair: side.points.distance_terms_at(*pair).sum())
 
 
 def example_cell(sheet: Sheet) -> tuple[int, int]:

@@ -1,0 +1,62 @@
+"""How many axes to keep: by Malinvaud's test, and by the mean eigenvalue (D14)."""
+
+from fractions import Fraction
+from itertools import takewhile
+from typing import Any
+
+import numpy as np
+
+from refca.digits import as_fraction, settled
+from refca.language.phrasebook import Phrasebook, Text
+from refca.results.floats import as_floats
+from refca.results.multiple import MultipleResult
+from refca.results.result import Result
+
+LEVEL = 0.05
+FEW_EXPECTED = 5  # below this expected count, the χ² law is a poor guide
+
+
+def mean_eigenvalue(result: Result) -> Any:
+    """Over the axes that a table of this shape can have. That of a survey is 1/Q."""
+    if isinstance(result, MultipleResult):
+        return Fraction(1, len(result.problem.counts.variables))
+    return result.total_inertia / result.problem.most_axes
+
+
+def axes_above_the_mean(result: Result) -> int:
+    mean = as_fraction(settled(mean_eigenvalue(result)))
+    return sum(as_fraction(settled(value)) > mean for value in result.eigenvalues)
+
+
+def why_no_test(result: Result) -> str | None:
+    """The key of the reason why the test does not apply, if it does not."""
+    if not result.has("axis_p_values"):
+        return "method"
+    return None if result.table.has_whole_entries else "entries"
+
+
+def significant_axes(result: Result) -> int:
+    """The test goes from axis to axis, and stops at the first that it does not keep."""
+    return len(list(takewhile(lambda p: p < LEVEL, result.axis_p_values)))
+
+
+def few_expected(result: Result) -> int:
+    """How many expected counts are below 5, if they break Cochran's rule; and else 0."""
+    rows, columns = as_floats(result.rows.totals), np.sort(as_floats(result.columns.masses))
+    few = int(np.searchsorted(columns, FEW_EXPECTED / rows * (1 - 1e-12)).sum())
+    return few if few > len(rows) * len(columns) / 5 or rows.min() * columns[0] < 1 - 1e-12 else 0
+
+
+def advice(result: Result, say: Phrasebook, mean: Any) -> Text:
+    """What both rules say, in sentences. `mean` is the mean eigenvalue as it is to be shown."""
+    found = len(result.eigenvalues)
+
+    def count_of(key: str, count: int, **values: Any) -> Text:
+        form = "none" if not count else "at_least" if count == found != result.rank else "some"
+        return *say(f"choosing.{key}_{form}", count=count, **values), " "
+
+    text = count_of("mean", axes_above_the_mean(result), mean=mean)
+    if obstacle := why_no_test(result):
+        return *text, *say(f"choosing.no_test_{obstacle}")
+    text += count_of("test", significant_axes(result))
+    return (*text, *say("choosing.few")) if few_expected(result) else text[:-1]

@@ -1,0 +1,98 @@
+"""Where a plot is drawn, and its title and legend, which must fit however narrow that is."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from refca.errors import InputError
+from refca.language.phrasebook import Phrasebook
+from refca.output.plots.fonts import as_typed
+from refca.tables.labels import printable
+
+CENTIMETRES = 2.54  # in an inch
+USUAL_WIDTH, NARROW = 7, 4.5  # inches
+SMALLEST, LARGEST = 5, 200  # centimetres
+MOST_IN_LEGEND = 24
+
+
+@dataclass(frozen=True)
+class Canvas:
+    say: Phrasebook
+    new_figure: Callable[..., Figure]
+    ax: Axes | None = None
+    title: str | None = None  # in place of the plot's own
+    size: Any = None  # a width in centimetres, or a width and a height
+
+    def axes(self, height: float, projection: str = "rectilinear") -> Axes:
+        """`height` is in inches, for a plot of the usual width."""
+        if self.ax is None:
+            made = self.new_figure(figsize=self._inches(height), layout="constrained")
+            return made.add_subplot(projection=projection)
+        if self.size is not None:
+            raise InputError("size is for a new figure, not for the axes given")
+        if self.ax.name != projection:
+            raise InputError(f"this plot needs axes whose projection is {projection!r}")
+        return self.ax
+
+    def _inches(self, height: float) -> tuple[float, float]:
+        if self.size is None:
+            return USUAL_WIDTH, height
+        sizes = list(self.size) if isinstance(self.size, tuple | list) else [self.size]
+        if len(sizes) > 2 or not all(
+            isinstance(x, Real) and SMALLEST <= float(x) <= LARGEST for x in sizes
+        ):
+            raise InputError(
+                f"a size is a width, and maybe a height, of {SMALLEST} to {LARGEST} cm"
+            )
+        width, *given = (float(x) / CENTIMETRES for x in sizes)
+        # Text shrinks less than the plot does, so a narrow plot needs more height.
+        return width, given[0] if given else height * max(width / USUAL_WIDTH, 0.68)
+
+    def head(self, ax: Axes, title: str, handles: list[Any] | None = None) -> None:
+        """The title, and under it a legend of these handles, or of all that has a label."""
+        size = text_size(ax)
+        for axis in ax.xaxis, ax.yaxis, getattr(ax, "zaxis", ax.xaxis):
+            axis.label.set_fontsize(size + 1)
+        ax.tick_params(labelsize=size)
+        handles = ax.get_legend_handles_labels()[0] if handles is None else handles
+        height = _legend(ax, handles) if 0 < len(handles) <= MOST_IN_LEGEND else 0
+        text = title if self.title is None else printable(self.title)
+        ax.set_title(
+            text, loc="left", fontsize=size + 2, pad=6 + height, wrap=True, **as_typed([text])
+        )
+
+
+def text_size(ax: Axes) -> float:
+    figure: Any = ax.figure
+    return 7 if figure.bbox.width / figure.dpi < NARROW else 9
+
+
+def _legend(ax: Axes, handles: list[Any]) -> float:
+    """In as many columns as fit. Returns its height, in points."""
+    figure: Any = ax.figure
+    figure.draw_without_rendering()
+    names = [handle.get_label() for handle in handles]
+    for columns in range(min(len(handles), 6), 0, -1):
+        legend = ax.legend(
+            handles,
+            ["?"] * len(handles),  # a legend would drop a name that begins with "_"
+            loc="lower left",
+            bbox_to_anchor=(0, 1),
+            ncols=columns,
+            frameon=False,
+            fontsize=text_size(ax),
+            borderaxespad=0.2,
+            borderpad=0.1,
+            handletextpad=0.3,
+            columnspacing=1,
+            labelspacing=0.25,
+        )
+        for text, name in zip(legend.get_texts(), names, strict=True):
+            text.set(text=name, **as_typed([name]))
+        if legend.get_window_extent().width <= ax.bbox.width:
+            break
+    return float(legend.get_window_extent().height * 72 / figure.dpi)

@@ -1,0 +1,101 @@
+"""What a printed figure means, and how precise it claims to be."""
+
+import ast
+import re
+from dataclasses import dataclass
+from decimal import Decimal, localcontext
+
+from refca.digits import precision
+
+LONGEST, LONGEST_FORM = 10_050, 300  # characters, of a number and of a form with a root
+
+_MISSING = {"", "-", "–", "—", ".", "?", "na", "n/a", "nan"}
+_NUMBER = re.compile(
+    r"(?P<below><)?(?P<number>[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,9})?)(?P<percent>%)?"
+    r"|(?P<top>[+-]?\d+)/(?P<bottom>0*[1-9]\d*)",
+    re.ASCII | re.IGNORECASE,
+)
+_SIGNS = str.maketrans("−–×·÷⁻⁰¹²³⁴⁵⁶⁷⁸⁹{}", "--**/-0123456789()", "$")
+# Each in turn, from the ways in which people and TeX write a number to Python's.
+_RESPELLINGS = {
+    r"\(,\)": ",",
+    r"\\(left|right|,)|\\(?=%)": "",
+    r"\\(times|cdot)": "*",
+    r"(?<=\d)[*x]10\^?\(?([-+]?\d+)\)?": r"e\1",
+    r"\\?sqrt|racine": "√",
+    r"√(\d+)": r"√(\1)",
+    r"\\[dt]?frac(\((?:[^()]|\([^()]*\))*\))(\((?:[^()]|\([^()]*\))*\))": r"(\1/\2)",
+    r"(?<=[\d)])(?=√)": "*",
+}
+
+
+@dataclass(frozen=True)
+class Printed:
+    value: Decimal
+    slack: Decimal  # half a unit of the last digit, or 0 for an exact form
+    is_percent: bool = False
+    is_upper_bound: bool = False
+
+
+def is_left_blank(text: str) -> bool:
+    return text.strip().lower() in _MISSING
+
+
+def parsed(printed: str) -> Printed:
+    r"""It raises a ValueError that ends the sentence "this ...".
+
+    >>> [float(parsed(text).value) for text in ("2√9/5", r"-\frac{1 + \sqrt{4}}{4}", "1,5 × 10⁻²")]
+    [1.2, -0.75, 0.015]
+    """
+    if len(printed) > LONGEST:
+        raise ValueError("is not a figure")
+    # Of "1/7 ≈ 0.143", the exact form is the answer.
+    text = re.split(r"=|≈|\\approx", "".join(printed.split()).lstrip("=≈"))[0].translate(_SIGNS)
+    for pattern, replacement in _RESPELLINGS.items():
+        text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
+    if "," in text and "." in text:  # the first of the two groups the thousands
+        text = text.replace(min(",.", key=text.index), "")
+    match = _NUMBER.fullmatch(text.replace(",", "."))
+    with localcontext(precision(len(text) + 60)):
+        if not match:
+            return Printed(_exact_form(text), Decimal(0))
+        if match["top"]:
+            return Printed(Decimal(match["top"]) / Decimal(match["bottom"]), Decimal(0))
+        value = Decimal(match["number"]).scaleb(-2 if match["percent"] else 0)
+        if value.adjusted() > 5000:
+            raise ValueError("is larger than any figure can be")
+        slack = Decimal(5).scaleb(int(value.as_tuple().exponent) - 1)
+    return Printed(value, slack, bool(match["percent"]), bool(match["below"]))
+
+
+def _exact_form(text: str) -> Decimal:
+    """Whole numbers, roots and the four operations. A date is what a spreadsheet makes of 1/7."""
+    if re.match(r"\d{4}-\d\d-\d\d|\d+/\d+/\d+$", text):
+        raise ValueError("is a date, which a spreadsheet may have made of a fraction")
+    try:
+        if len(text) <= LONGEST_FORM and re.fullmatch(r"[-+*/()√\d]+", text, re.ASCII):
+            return _value(ast.parse(text.replace("√", "sqrt"), mode="eval").body)
+    except (SyntaxError, ArithmeticError, RecursionError):
+        pass
+    raise ValueError("is not a figure")
+
+
+def _value(node: ast.expr) -> Decimal:
+    match node:
+        case ast.Constant(int(number)):
+            return Decimal(number)
+        case ast.UnaryOp(ast.USub(), operand):
+            return -_value(operand)
+        case ast.UnaryOp(ast.UAdd(), operand):
+            return _value(operand)
+        case ast.Call(ast.Name("sqrt"), [operand]):
+            return _value(operand).sqrt()
+        case ast.BinOp(left, ast.Add(), right):
+            return _value(left) + _value(right)
+        case ast.BinOp(left, ast.Sub(), right):
+            return _value(left) - _value(right)
+        case ast.BinOp(left, ast.Mult(), right):
+            return _value(left) * _value(right)
+        case ast.BinOp(left, ast.Div(), right):
+            return _value(left) / _value(right)
+    raise SyntaxError
