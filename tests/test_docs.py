@@ -26,6 +26,7 @@ def blocks(page, language):
 )
 def test_the_examples_give_what_they_show(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    (tmp_path / "conformance").symlink_to(ROOT / "conformance")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     monkeypatch.setenv("COLUMNS", "80")

@@ -19,7 +19,7 @@ from refca.errors import InputError
 BROKEN_PIPE = 141  # the status of any program that SIGPIPE ends
 
 app = typer.Typer(
-    help="The verified reference implementation of simple correspondence analysis.",
+    help="The verified reference implementation of correspondence analysis.",
     epilog="Exit status: 0 all is well, 1 a check found a difference, 2 bad input or usage.",
     add_completion=False,
     no_args_is_help=True,

@@ -71,7 +71,7 @@ def supplementary_variables_eta2(problem: SurveyProblem, supplementary: Workings
 
 
 def burt_table(product: CrossProduct, questions: fmpq) -> Any:
-    """ZᵀWZ, on the active categories. Each row of WZ sums to Q times its weight (M4)."""
+    """Σ w z z′. It is Q times P, since an individual's total is Q times its weight (M4)."""
     return product.uncentred * questions
 
 

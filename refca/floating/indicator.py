@@ -89,7 +89,7 @@ class Bundles:
     def _parts(self) -> list[Array | None]:
         """A long running sum loses digits. So each weight gets a part that sums exactly."""
         if (self._weights == 1).all():
-            return [None]
+            return [None]  # for which bincount just counts
         large = 2.0 ** math.ceil(math.log2(self._weights.sum()))
         coarse = (self._weights + large) - large
         return [part for part in (coarse, self._weights - coarse) if part.any()]

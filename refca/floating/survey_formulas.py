@@ -60,7 +60,7 @@ def supplementary_variables_eta2(problem: SurveyProblem, supplementary: Workings
 
 
 def burt_table(problem: SurveyProblem) -> Array:
-    """ZᵀWZ, on the active categories (M4)."""
+    """Σ w z z′, on the active categories (M4)."""
     from refca.floating.indicator import Bundles
 
     return np.asarray(Bundles(problem.counts).burt[np.ix_(problem.columns, problem.columns)])

@@ -54,7 +54,7 @@ def pose(survey: Survey) -> SurveyProblem:
     whole_variables = len(counts.variables) - len(set(counts.owners[~is_kept]))
     most_axes = min(counts.shape[0] - 1, int(is_kept.sum()) - whole_variables)
     if not most_axes:
-        raise InputError("every individual gives the same answers, so there is nothing to analyse")
+        raise InputError("on the active categories, every individual gives the same answers")
 
     notes = _notes(survey, counts, list(survey.labels[is_null]))
     numbers = {name: values[active] for name, values in survey.supplementary_numbers.items()}
@@ -101,7 +101,7 @@ def _supplementary_individuals(survey: Survey, counts: Indicator) -> Table:
     entries = np.zeros((len(rows), counts.shape[1] + 1), dtype=np.int64)
     for q, (given, used) in enumerate(zip(survey.variables, counts.variables, strict=True)):
         columns = dict(zip(used.categories, np.flatnonzero(counts.owners == q), strict=True))
-        places = np.array([columns.get(category, -1) for category in given.categories])
+        places = np.array([columns.get(category, counts.shape[1]) for category in given.categories])
         entries[np.arange(len(rows)), places[given.codes[rows]]] += 1
     return Table(entries, survey.labels[rows], counts.column_labels.append(pd.Index([UNSEEN])))
 

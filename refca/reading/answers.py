@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from refca.errors import InputError
-from refca.reading.grid import MISSING, NUMBER, WORD, Grid, Stored, kind_of, text_of
+from refca.reading.grid import NUMBER, THOUSANDS, WORD, Grid, Stored, kind_of, text_of
 from refca.reading.numbers import table_of_cells
 from refca.tables.entries import Array
 from refca.tables.labels import quoted
@@ -19,6 +19,8 @@ from refca.tables.survey import Category, Variable, require_few_categories
 from refca.tables.table import Table
 
 _SIGNS = re.compile(r"[-+–—.=/]+")
+_ROUGHLY = str.maketrans(",−", ".-", THOUSANDS + "%")
+SAMPLE = 100  # values are enough to tell numbers from words
 _NULL_DECIMALS = re.compile(r"(?<=\d)[.,]0{1,2}$")
 
 
@@ -52,20 +54,21 @@ class Column:
 
     @cached_property
     def answers(self) -> list[Category]:
-        """What each value means. 1.0 is 1, and a dash is an answer only among other signs."""
-        has_signs = sum(map(bool, map(_SIGNS.fullmatch, self.texts))) > 1
+        """What each value means. 1.0 is 1, and a dash is an answer only beside a plus sign."""
+        has_signs = any("+" in text and _SIGNS.fullmatch(text) for text in self.texts)
         return [answer_of(text, has_signs) for text in self.texts]
 
     @cached_property
     def numbers(self) -> Array | None:
-        """The distinct answers as floats, if all are numbers."""
+        """The values that are numbers, roughly, as floats; or None unless most of them are."""
         if is_of_numbers(self.values):
             return np.asarray(self.values, dtype=float)
-        if any(kind_of(str(each)) == WORD for each in self.values[:20]):
+        kinds = [kind_of(text_of(each)) for each in self.values[:SAMPLE]]
+        if kinds.count(NUMBER) <= kinds.count(WORD):
             return None
-        texts = [str(each).replace(",", ".") for each in set(self.answers) - {None}]
+        texts = [each.translate(_ROUGHLY) for each in dict.fromkeys(self.answers) if each]
         numbers = np.asarray(pd.to_numeric(texts, errors="coerce"), dtype=float)
-        return numbers if len(numbers) and np.isfinite(numbers).all() else None
+        return numbers[np.isfinite(numbers)] if np.isfinite(numbers).any() else None
 
     @property
     def is_all_distinct(self) -> bool:
@@ -80,11 +83,11 @@ class Column:
         if not self.is_ordered:
             ranks = pd.to_numeric([each.replace(",", ".") for each in categories], errors="coerce")
             categories = [categories[k] for k in np.argsort(ranks, kind="stable")]
-        has_missing = None in self.answers or self.codes.min(initial=0) < 0
-        every = (*categories, *([None] if has_missing else []))
+        has_nulls = self.codes.min(initial=0) < 0
+        every = (*categories, *([None] if has_nulls or None in self.answers else []))
         place = {category: k for k, category in enumerate(every)}
         places = [place[answer] for answer in self.answers]
-        if places == list(range(len(every))):
+        if places == list(range(len(places))) and not has_nulls:
             return Variable(self.name, every, self.codes)
         return Variable(self.name, every, np.array([*places, len(every) - 1], np.int16)[self.codes])
 
@@ -94,37 +97,41 @@ class Column:
 
     def as_numbers(self, labels: pd.Index, decimal: str | None, is_needed: Array) -> Array:
         """Exactly, and with their signs. One that is missing is refused, if it is needed."""
-        is_number, magnitudes, signs = self._magnitudes(decimal)
+        is_number, numbers = self._exactly(decimal)
         is_lacking = ~np.append(is_number, False)[self.codes] & is_needed
         if is_lacking.any():
             k = int(is_lacking.argmax())
             value = self.texts[self.codes[k]] if self.codes[k] >= 0 else ""
             fault = f"is {quoted(value)}, which is no number" if value else "is missing"
             raise InputError(f"the {quoted(self.name)} of individual {quoted(labels[k])} {fault}")
-        return np.asarray(np.append(magnitudes * signs, 0)[self.codes])
+        return np.asarray(np.append(numbers, 0)[self.codes])
 
-    def _magnitudes(self, decimal: str | None) -> tuple[Array, Array, Array]:
-        """For each value: whether it is a number, its size, and its sign."""
+    def _exactly(self, decimal: str | None) -> tuple[Array, Array]:
+        """For each value, whether it is a number; and which, or 0. A table takes only the sizes."""
         title, rows = pd.Index([self.name]), pd.RangeIndex(len(self.values))
+        if self.values.dtype == object and all(isinstance(x, Fraction | int) for x in self.values):
+            return np.ones(len(rows), bool), np.array(self.values, dtype=object)
         if is_of_numbers(self.values):
             values = np.asarray(self.values)
-            is_number = np.isfinite(values)
-            sizes = Table.of(np.abs(np.where(is_number, values, 0))[:, None], rows, title).entries
-            return is_number, sizes[:, 0], np.where(values < 0, -1, 1)
-        if all(isinstance(each, Fraction | int) for each in self.values):
-            return (
-                np.ones(len(rows), bool),
-                np.array(self.values, dtype=object),
-                np.ones(len(rows), int),
+            values = values.astype(np.int64) if values.dtype.kind == "i" else values
+            is_number, is_negative = np.isfinite(values), values < 0
+            sizes = Table.of(np.abs(np.where(is_number, values, 0))[:, None], rows, title)
+        else:
+            is_number = np.array([kind_of(text) == NUMBER for text in self.texts])
+            is_negative = np.array([text.startswith(("-", "−")) for text in self.texts])
+            lines = (
+                [_unsigned(text) if is_in else "0"]
+                for text, is_in in zip(self.texts, is_number, strict=True)
             )
-        is_number = np.array([kind_of(text) == NUMBER for text in self.texts])
-        unsigned = [
-            type(text)(text.lstrip("-−")) if is_in else "0"
-            for text, is_in in zip(self.texts, is_number, strict=True)
-        ]
-        sizes = table_of_cells(Grid.of(zip(unsigned)), rows, title, decimal).entries[:, 0]
-        sizes = np.array(list(map(Fraction, sizes))) if sizes.dtype == object else sizes
-        return is_number, sizes, np.array([-1 if text[:1] in "-−" else 1 for text in self.texts])
+            sizes = table_of_cells(Grid.of(lines), rows, title, decimal)
+        numbers = sizes.entries[:, 0]
+        if numbers.dtype == object:  # a Decimal would be rounded when its sign is changed
+            numbers = np.array(list(map(Fraction, numbers)))
+        return is_number, np.where(is_negative, -numbers, numbers)
+
+
+def _unsigned(text: str) -> str:
+    return Stored(text.lstrip("-")) if isinstance(text, Stored) else text.lstrip("-−")
 
 
 def is_of_numbers(values: Sequence[Any]) -> bool:
@@ -140,8 +147,7 @@ def answer_of(text: str, has_signs: bool = False) -> Category:
     kind = kind_of(text)
     if kind == NUMBER:
         return _NULL_DECIMALS.sub("", text)
-    is_missing = not text or (kind == MISSING and not (has_signs and _SIGNS.fullmatch(text)))
-    return None if is_missing else str(text)
+    return str(text) if kind == WORD or (has_signs and _SIGNS.fullmatch(text)) else None
 
 
 def _short(codes: Array, count: int) -> Array:

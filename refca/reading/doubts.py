@@ -1,12 +1,15 @@
 """The columns of a survey that may be no variables: names, weights, measurements and counts."""
 
+import math
 import re
 
 import numpy as np
+import pandas as pd
 
 from refca.errors import InputError
 from refca.reading.answers import Column
 from refca.reading.records.roles import COUNT_NAME
+from refca.tables.entries import Array
 from refca.tables.labels import as_options, listed, quoted
 
 _NAME_OF_NAMES = re.compile(
@@ -16,35 +19,51 @@ _NAME_OF_NAMES = re.compile(
 )
 _NAME_OF_WEIGHTS = re.compile(r"(.*[_ .])?(weights?|wt|wgt|poids|pond\w*)", re.IGNORECASE)
 
+_TOTAL = re.compile(r"(grand )?tota(l|ux)( g[ée]n[ée]ral)?|ensemble|sum|somme", re.IGNORECASE)
+
+MOST_LOOKED_AT = 100  # of the values of a column
 MOST_CODES = 12  # a scale from 0 to 10, and one more for no answer
 FEW_INDIVIDUALS = 4  # among so few, a real variable may well have no answer twice
 
 
-def identifiers(spare: list[Column], first: Column, are_variables: bool) -> Column | None:
-    """The column that names the individuals. `are_variables` says that the others will be such."""
+def identifiers(spare: list[Column], first: Column, is_chosen: bool) -> Column | None:
+    """The column that names the individuals. `is_chosen` says that no spare one is a variable."""
     distinct = [column for column in spare if column.is_all_distinct]
     for column in distinct:
         if _NAME_OF_NAMES.fullmatch(column.name):
             return column
     if first not in distinct:
         return None
-    if (numbers := first.numbers) is not None:
-        is_serial = (
-            not (numbers % 1).any() and first.as_labels().astype(float).is_monotonic_increasing
-        )
-        return first if is_serial and len(numbers) > FEW_INDIVIDUALS else None
-    stands_out = len(distinct) == 1 and len(spare) > 2 and len(first.codes) > 2
-    return first if not are_variables or stands_out or len(first.codes) > FEW_INDIVIDUALS else None
+    count, numbers = len(first.codes), first.numbers
+    if numbers is not None:
+        rises = len(numbers) == count and (np.diff(numbers[first.codes]) > 0).all()
+        return first if rises and not (numbers % 1).any() and count > FEW_INDIVIDUALS else None
+    if is_chosen or count > FEW_INDIVIDUALS:
+        return first
+    return first if len(distinct) == 1 and min(len(spare), count) > 2 else None
 
 
-def counts_by_name(spare: list[Column]) -> Column | None:
-    """The column that holds weights, if its name leaves no doubt."""
-    numeric = [
-        column
-        for column in spare
-        if COUNT_NAME.fullmatch(column.name) and column.numbers is not None
-    ]
-    return numeric[0] if len(numeric) == 1 else None
+def counts_by_name(spare: list[Column]) -> list[Column]:
+    """The columns of numbers that are named as counts are."""
+    return [each for each in spare if COUNT_NAME.fullmatch(each.name) and each.numbers is not None]
+
+
+def require_no_total(
+    columns: list[Column], weights: Array | None, is_active: Array, labels: pd.Index
+) -> None:
+    """A line says Total, and weighs as much as the others; or it is the last, and alone says so."""
+    for column in columns:
+        first_and_last = {*range(len(column.values))[:MOST_LOOKED_AT], int(column.codes[-1])} - {-1}
+        for code in (k for k in first_and_last if _TOTAL.fullmatch(str(column.values[k]))):
+            says_so = (column.codes == code) & is_active
+            is_sum = weights is not None and math.isclose(
+                weights[says_so].sum(), weights[is_active].sum() / 2
+            )
+            if is_sum or (says_so[-1] and says_so.sum() == 1):
+                option = as_options("--drop-row", labels[says_so][:20])
+                raise InputError(
+                    f"under {quoted(column.name)}, a total stands among the individuals: give {option}"
+                )
 
 
 def require_categorical(columns: list[Column]) -> None:
@@ -69,6 +88,8 @@ def require_categorical(columns: list[Column]) -> None:
                 f"{name} looks like a measurement, with values such as {examples}: "
                 f"give {as_options('--supplementary-number', own)}, {otherwise}"
             )
+        if len(column.values) > MOST_CODES and _NAME_OF_NAMES.fullmatch(column.name):
+            raise InputError(f"{name} could name the individuals, but repeats: give {otherwise}")
         if len(column.values) > max(MOST_CODES, 0.9 * len(column.codes)) and not column.is_ordered:
             raise InputError(f"nearly everyone has another {name}: give {otherwise}")
 

@@ -3,7 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from numbers import Integral
 from typing import Any, Literal
 
 import numpy as np
@@ -16,8 +17,8 @@ from refca.reading.answers import Column, answer_of
 from refca.reading.data import in_pandas
 from refca.reading.files import read_grid
 from refca.reading.grid import text_of
+from refca.reading.individuals import individuals
 from refca.reading.options import Options
-from refca.reading.records.lines import find_records
 from refca.tables.entries import Array
 from refca.tables.labels import Labels, as_tuple, listed, quoted, select
 from refca.tables.survey import Category, Survey, Variable, label_of, require_few_categories
@@ -40,7 +41,7 @@ def read_survey(data: Any, parts: Parts, options: Options) -> Survey:
     columns, labels, notes = _columns(data, options)
     if not len(labels) or not columns:
         raise InputError("the survey has no individual, or no column")
-    roles = _Roles(columns, parts, options)
+    roles = _roles(columns, parts, options)
     if roles.identifiers:
         labels = roles.identifiers.as_labels()
         notes.append(Note("identifiers", name=quoted(roles.identifiers.name)))
@@ -54,11 +55,15 @@ def read_survey(data: Any, parts: Parts, options: Options) -> Survey:
         sum(len(each.values) - 1 for each in roles.variables), "this survey has over"
     )
     variables = [column.as_variable().take(kept) for column in roles.variables]
-    weights = roles.weights or _given_weights(parts.weights, data)
+    of_weights = roles.weights or _given_weights(parts.weights, data)
+    weights = _weights(of_weights, labels, options, is_active) if of_weights else None
+    doubts.require_no_total(
+        [*roles.variables, *filter(None, [roles.identifiers])], weights, is_active, labels
+    )
     return Survey(
         labels=labels[kept],
         variables=tuple(variables),
-        weights=_weights(weights, labels, options, is_active)[kept] if weights else None,
+        weights=None if weights is None else weights[kept],
         excluded=_excluded(variables, parts),
         supplementary_rows=tuple(np.flatnonzero(is_supplementary[kept]).tolist()),
         supplementary_variables=tuple(c.as_variable().take(kept) for c in roles.supplementary),
@@ -80,66 +85,67 @@ def _columns(data: Any, options: Options) -> tuple[list[Column], pd.Index, list[
             raise InputError(f"a survey has a row for each individual: {error}") from None
     if isinstance(data, pd.DataFrame):
         return [Column.of_frame(name, cells) for name, cells in data.items()], data.index, []
-    grid = read_grid(data, options)
-    if len(grid) < 2 or grid.width < 2:
-        raise InputError("a survey needs a line for each individual, and at least 2 columns")
-    records = find_records(grid, replace(options, drop_columns=()), [])
-    records.require_clear()
-    body = records.body
-    columns = [Column.of_grid(name, body, j) for j, name in enumerate(records.names)]
+    body, names = individuals(read_grid(data, options), options.header)
+    columns = [Column.of_grid(name, body, j) for j, name in enumerate(names)]
     return columns, pd.RangeIndex(1, len(body) + 1), list(body.notes)
 
 
+@dataclass(frozen=True)
 class _Roles:
-    def __init__(self, columns: list[Column], parts: Parts, options: Options) -> None:
-        self._columns, self._taken = columns, set[Column]()
-        self._take(options.drop_columns)
-        self.supplementary = self._take(parts.supplementary_variables)
-        self.numbers = self._take(parts.supplementary_numbers)
-        is_named = isinstance(parts.weights, str | int) and parts.weights != ""
-        self.weights = self._take(parts.weights)[0] if is_named else None
-        self.variables = [] if parts.variables is None else self._take(parts.variables)
-        if parts.weights is None:
-            self.weights = self._taking(doubts.counts_by_name(self._spare))
-        self.identifiers = self._taking(self._identifiers(parts, options))
-        if parts.variables is None:
-            self.variables = self._spare
-            doubts.require_categorical(self.variables)
-        used = Counter(each.name for each in (*self.variables, *self.supplementary, *self.numbers))
-        if twice := [name for name, count in used.items() if count > 1]:
-            raise InputError(f"more than one column is named {listed(twice)}")
+    variables: list[Column]
+    supplementary: list[Column]
+    numbers: list[Column]
+    weights: Column | None
+    identifiers: Column | None
 
-    @property
-    def _spare(self) -> list[Column]:
-        return [column for column in self._columns if column not in self._taken]
 
-    def _take(self, wanted: Labels) -> list[Column]:
+def _roles(columns: list[Column], parts: Parts, options: Options) -> _Roles:
+    """First what the user has named, and then what the other columns seem to be."""
+    spare = list(columns)
+
+    def take(wanted: Labels) -> list[Column]:
         """In the order given. A range passes over the columns that already have a part."""
-        names, taken = pd.Index([column.name for column in self._columns], dtype=object), []
+        names, taken = pd.Index([column.name for column in columns], dtype=object), []
         for label in dict.fromkeys(as_tuple(wanted)):
-            found = [self._columns[j] for j in np.flatnonzero(select(names, [label], "column"))]
-            if len(found) == 1 and found[0] in self._taken:
+            found = [columns[j] for j in np.flatnonzero(select(names, [label], "column"))]
+            if len(found) == 1 and found[0] not in spare:
                 raise InputError(f"the column {quoted(label)} is given two parts")
-            taken += [column for column in found if column not in self._taken]
-            self._taken.update(found)
+            taken += [column for column in found if column in spare]
+            spare[:] = [column for column in spare if column not in found]
         return taken
 
-    def _taking(self, column: Column | None) -> Column | None:
-        self._taken.update([column] if column else [])
-        return column
+    take(options.drop_columns)
+    supplementary, numbers = take(parts.supplementary_variables), take(parts.supplementary_numbers)
+    weights = take([parts.weights]) if _is_name(parts.weights) and parts.weights != "" else []
+    variables = [] if parts.variables is None else take(parts.variables)
+    if parts.weights is None:
+        weights = doubts.counts_by_name(spare)
+    if len(weights) > 1:
+        raise InputError(f"name with --weights just one of {listed(each.name for each in weights)}")
 
-    def _identifiers(self, parts: Parts, options: Options) -> Column | None:
-        first = self._columns[0]
-        if options.row_labels is None:
-            return doubts.identifiers(self._spare, first, parts.variables is None)
-        if options.row_labels and first in self._taken:
-            raise InputError(f"the column {quoted(first.name)} is given two parts")
-        return first if options.row_labels else None
+    rest = [column for column in spare if column not in weights]
+    if options.row_labels is None:
+        identifiers = doubts.identifiers(rest, columns[0], is_chosen=parts.variables is not None)
+    else:
+        identifiers = columns[0] if options.row_labels else None
+    if identifiers and identifiers not in rest:
+        raise InputError(f"the column {quoted(identifiers.name)} is given two parts")
+    if parts.variables is None:
+        variables = [column for column in rest if column is not identifiers]
+        doubts.require_categorical(variables)
+    used = Counter(each.name for each in (*variables, *supplementary, *numbers))
+    if twice := [name for name, count in used.items() if count > 1]:
+        raise InputError(f"more than one column is named {listed(twice)}")
+    return _Roles(variables, supplementary, numbers, next(iter(weights), None), identifiers)
+
+
+def _is_name(weights: Any) -> bool:
+    return isinstance(weights, str | Integral)
 
 
 def _given_weights(weights: Any, data: Any) -> Column | None:
     """Weights that are given as numbers, and not by the name of a column."""
-    if weights is None or isinstance(weights, str | int):
+    if weights is None or _is_name(weights):
         return None
     if isinstance(weights, pd.Series) and isinstance(data, pd.DataFrame):
         if not weights.index.equals(data.index):
@@ -161,7 +167,9 @@ def _weights(column: Column, labels: pd.Index, options: Options, is_active: Arra
 def _excluded(variables: list[Variable], parts: Parts) -> frozenset[tuple[str, Category]]:
     every = [(each.name, category) for each in variables for category in each.categories]
     excluded = {each for each in every if each[1] is None and parts.missing == "passive"}
-    for wanted in as_tuple(parts.exclude):
+    given = as_tuple(parts.exclude)
+    is_one_pair = len(given) == 2 and any(_is_meant(each, given) for each in every)
+    for wanted in [given] if is_one_pair else given:
         found = [each for each in every if _is_meant(each, wanted)]
         if len(found) != 1:
             labels = listed(label_of(*each) for each in every)

@@ -145,7 +145,9 @@ OF_THE_CELLS = (
 )
 OF_THE_EIGENPROBLEMS = (
     Quantity("", "direct_matrix", "D6", (COLUMNS, COLUMNS)),
-    Quantity("", "dual_matrix", "D6", (ROWS, ROWS), formula=(COLUMNS, "direct_matrix")),
+    Quantity(
+        "", "dual_matrix", "D6", (ROWS, ROWS), formula=(COLUMNS, "direct_matrix"), side=COLUMNS
+    ),
     Quantity("", "centred_matrix", "D6", (COLUMNS, COLUMNS)),
     *(
         Quantity(

@@ -96,3 +96,49 @@ def test_a_survey_given_to_simple_analysis_is_told_of_multiple(refca, tmp_path, 
     except InputError as error:
         said = str(error)
     assert "analyze_multiple" in said
+
+
+WORDS = CLEAN.map("xabc".__getitem__)
+LINES = WORDS.to_csv(index=False)
+
+
+@pytest.mark.parametrize("gap", ["", "N/A"])
+@pytest.mark.parametrize("kind", [object, "category"])
+def test_nulls_and_words_for_no_answer_are_one_category(gap, kind):
+    frame = pd.DataFrame({"A": ["a", "b", gap, None], "B": list("xyxy")}).astype(kind)
+    assert list(analyze_multiple(frame).columns.totals) == [1, 1, 2, 2, 2]
+
+
+@pytest.mark.parametrize(
+    ("text", "individuals", "total"),
+    [
+        ("A;B;Freq\na;x;1 300\nb;y;200\na;y;400\nb;x;100\n", 4, 4000),
+        (LINES.replace("A,B,C", "2019,2020,2021"), 40, 120),
+        ("Survey, 2020\n" + LINES + "Source: ourselves,,\n", 40, 120),
+        ("A,B\na,x\nb,y\na,y\nb,x\nc,\n", 5, 10),
+        ("id,A,B\nr1,a,x\nr2,b,y\nr3,a,y\nr4,,\n", 4, 8),
+        (WORDS.to_csv(index_label=False), 40, 120),
+        (WORDS.to_csv(), 40, 120),
+    ],
+)
+def test_every_individual_is_read_and_nothing_else(text, individuals, total):
+    result = analyze_multiple(io.StringIO(text))
+    assert (len(result.rows), result.total) == (individuals, total)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (LINES + LINES, "repeats the header"),
+        (LINES.upper(), "--header or --no-header"),
+        (LINES.partition("\n")[2], "--header or --no-header"),
+        ("Size,Coat,Temper\n" + LINES, "second line of names"),
+        ("A,B,n\na,x,3\nb,y,2\na,y,4\nb,x,1\nTotal,,10\n", "--drop-row 5"),
+        ("A,B,n\na,x,3\nb,y,?\na,y,4\nb,x,1\n", "is no number"),
+        (CLEAN.assign(age=["?", *range(20, 59)]).to_csv(index=False), "measurement"),
+        (CLEAN.assign(id=NAMES[:20] * 2).to_csv(index=False), "could name the individuals"),
+    ],
+)
+def test_a_doubtful_file_is_asked_about(text, words):
+    with pytest.raises(InputError, match=words):
+        analyze_multiple(io.StringIO(text))

@@ -154,7 +154,9 @@ def test_course_figures_come_in_the_course_order():
     assert not re.search(r"\d{9}", markdown)
 
 
-@pytest.mark.parametrize("table", [CLIENTS, poisson(5, 5), [[301, 17, 88], [45, 212, 97], [13, 66, 403]]])
+@pytest.mark.parametrize(
+    "table", [CLIENTS, poisson(5, 5), [[301, 17, 88], [45, 212, 97], [13, 66, 403]]]
+)
 def test_the_printed_polynomial_has_the_printed_eigenvalues(table):
     markdown = explain(table).markdown()
     formula = re.search(r"^P\(\\lambda\) &?\\approx (.*?)\$\$", markdown, re.S | re.M)[1]
