@@ -24,6 +24,9 @@ def compare(
         float,
         Option(metavar="X", help="Allow a further error of X, or of that share of a value over 1."),
     ] = 0,
+    decimals: Annotated[
+        int, Option(metavar="N", min=0, max=100, help="Ask for N decimals in a rounded figure.")
+    ] = 0,
     form: Annotated[Literal["text", "csv", "json"], Option("--format")] = "text",
     lang: Language = "en",
 ) -> None:
@@ -43,7 +46,7 @@ def compare(
         columns = source.supplementary_column or file.named("supplementary_columns")
         source = replace(source, supplementary_column=columns)
     with working("Comparing"):
-        comparisons = compare(source.analyze, file.papers, tolerance)
+        comparisons = compare(source.analyze, file.papers, tolerance, decimals)
     if form != "text":
         print((report.as_csv if form == "csv" else report.as_json)(comparisons, lang))
     elif is_class:

@@ -25,8 +25,9 @@ from refca.tables.entries import Array
 
 COARSEST = 10  # a figure that may be off by a tenth of its quantity's largest value says little
 PROBABILITIES = "p_value", "axis_p_values"  # whose scale is 1, however small they are
-UNITS = {2: "in_percent", 3: "in_thousandths"}
-COARSE, UNREADABLE = Note("cause_coarse"), Note("cause_unreadable")
+PERCENT, THOUSANDTHS = 2, 3  # as powers of ten
+UNITS = {PERCENT: "in_percent", THOUSANDTHS: "in_thousandths"}
+COARSE, LOOSE_BOUND = Note("cause_coarse"), Note("cause_bound")
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,10 @@ class Comparison:
 
 
 def compare(
-    analysis: Callable[..., Result], read: Callable[[Result], list[Paper]], tolerance: float = 0
+    analysis: Callable[..., Result],
+    read: Callable[[Result], list[Paper]],
+    tolerance: float = 0,
+    decimals: int = 0,
 ) -> list[Comparison]:
     """`analysis` is `analyze` with the table already given, and `read` finds the figures."""
     if not 0 <= tolerance < 1:
@@ -68,12 +72,12 @@ def compare(
     if longest > (result.digits or 12):
         result = analysis(digits=min(longest + 50, 10_000))
     with localcontext(precision((result.digits or 20) + 10)):
-        return list(map(_Judge(result, Decimal(str(tolerance))).marked, papers))
+        return list(map(_Judge(result, Decimal(str(tolerance)), decimals).marked, papers))
 
 
 class _Judge:
-    def __init__(self, result: Result, tolerance: Decimal) -> None:
-        self.result, self.tolerance = result, tolerance
+    def __init__(self, result: Result, tolerance: Decimal, decimals: int) -> None:
+        self.result, self.tolerance, self.decimals = result, tolerance, decimals
         self.rank = len(result.eigenvalues)
         self.digits = (result.digits or 20) + 10
         self.error = Decimal(10) ** -(result.digits or 12)  # of the right values themselves
@@ -90,7 +94,7 @@ class _Judge:
         judged = self._in_their_units(figures)
         mistakes = self.mistakes(judged)
         right = len(judged) - len(mistakes)
-        mistakes += [Mistake(each, self.value(each), UNREADABLE) for each in paper.unreadable]
+        mistakes += [Mistake(each, self.value(each), why) for each, why in paper.unreadable]
         blanks = (Figure(*place, "", Decimal(0), Decimal(0)) for place in paper.blanks)
         due = sum(not self._is_free(each) and self.value(each) is not None for each in blanks)
         if not (right or mistakes or due):
@@ -119,20 +123,16 @@ class _Judge:
         ]
 
     def _likely_shift(self, figures: list[Figure]) -> int:
-        """By the size of the figures alone. Only shares come in percent."""
+        """The power of ten by which most of them are about right in size."""
         quantity = figures[0].quantity
-        if not all(each.slack and not (each.is_percent or each.is_upper_bound) for each in figures):
-            return 0
-        given = sum(abs(each.value) for each in figures)
-        right = sum(abs(self.value(each) or Decimal(0)) for each in figures)
-        shifts = (
-            (0, 2, 3) if quantity.is_share else (0, 3) if quantity.name == "principal" else (0,)
-        )
-        return (
-            min(shifts, key=lambda k: abs(Decimal(given / right).log10() - k))
-            if given and right
-            else 0
-        )
+        sizes = [(abs(f.value), abs(self.value(f) or Decimal(0))) for f in figures if _is_bare(f)]
+
+        def votes(shift: int) -> int:
+            return sum(right / 3 < given.scaleb(-shift) < 3 * right for given, right in sizes)
+
+        if quantity.is_share:
+            return max(0, *UNITS, key=votes)
+        return max(0, THOUSANDTHS, key=votes) if quantity.name == "principal" else 0
 
     def value(self, figure: Figure) -> Decimal | None:
         """The right value, with refca's own signs."""
@@ -169,17 +169,23 @@ class _Judge:
         is_rounded = not figure.quantity.is_count
         return figure.slack + is_rounded * self.tolerance * max(Decimal(1), abs(value))
 
-    def is_too_coarse(self, figure: Figure, value: Decimal | None) -> bool:
-        """Whether a 0 would pass in its place, and it is coarse beside the rest of its quantity."""
-        if not value or figure.is_upper_bound or abs(value) > self._slack(figure, value):
-            return False
-        quantity = figure.quantity
-        if abs(figure.value - value) * COARSEST < abs(value):  # the tolerance is coarse, not it
-            return False
-        if quantity.name in PROBABILITIES or _is_of_pairs(quantity):
-            return figure.slack * COARSEST > 1
-        largest = np.nanmax(np.abs(self.floats(quantity.path)))
-        return bool(self._slack(figure, value) * COARSEST > largest)
+    def coarseness(self, figure: Figure, value: Decimal) -> Note | None:
+        """Why a figure that is not false says too little to be right, if it does."""
+        slack, error = self._slack(figure, value), abs(figure.value - value)
+        if figure.quantity.name in PROBABILITIES or _is_of_pairs(figure.quantity):
+            scale = Decimal(1)
+        else:
+            scale = Decimal(np.nanmax(np.abs(self.floats(figure.quantity.path)), initial=0))
+        if figure.is_upper_bound:
+            return LOOSE_BOUND if error * COARSEST > scale + Decimal(FLOOR) else None
+        if error <= scale * self.error:  # it is the value itself, however short
+            return None
+        is_like_zero = abs(value) <= slack and error * COARSEST >= abs(value)
+        if is_like_zero and slack * COARSEST > scale:
+            return COARSE
+        if self.decimals and 2 * figure.slack > Decimal(10) ** -self.decimals:
+            return Note("cause_decimals", count=self.decimals)
+        return None
 
     def mistakes(self, found: list[Figure]) -> list[Mistake]:
         values = {figure: self.value(figure) for figure in found}
@@ -202,8 +208,8 @@ class _Judge:
                 mistakes.append(
                     Mistake(figure, value, cause(figure.quantity) or self._own_cause(figure, value))
                 )
-            elif self.is_too_coarse(figure, value):
-                mistakes.append(Mistake(figure, value, COARSE))
+            elif value is not None and (coarseness := self.coarseness(figure, value)):
+                mistakes.append(Mistake(figure, value, coarseness))
         return mistakes
 
     def _is_free(self, figure: Figure) -> bool:
@@ -249,9 +255,14 @@ class _Judge:
         return Note("cause_last_digit") if is_close else None
 
 
+def _is_bare(figure: Figure) -> bool:
+    """Whether it is a decimal that does not say its unit."""
+    return bool(figure.slack) and not (figure.is_percent or figure.is_upper_bound)
+
+
 def _shifted(figure: Figure, shift: int) -> Figure:
     value, slack = figure.value.scaleb(-shift), figure.slack.scaleb(-shift)
-    return replace(figure, value=value, slack=slack, shift=shift) if shift else figure
+    return replace(figure, value=value, slack=slack, shift=shift) if _is_bare(figure) else figure
 
 
 def _is_of_pairs(quantity: Quantity) -> bool:

@@ -10,6 +10,7 @@ import pandas as pd
 
 from refca.checking.suite.json_files import read_json
 from refca.errors import InputError
+from refca.language.notes import Note
 from refca.printed.notation import is_left_blank, parsed
 from refca.results.quantities import AXES, Quantity
 from refca.results.result import Result
@@ -44,7 +45,7 @@ class Paper:
 
     name: str
     figures: list[Figure] = field(default_factory=list)
-    unreadable: list[Figure] = field(default_factory=list)  # which have only their text
+    unreadable: list[tuple[Figure, Note]] = field(default_factory=list)  # only a text, and why
     blanks: list[Place] = field(default_factory=list)
 
 

@@ -4,11 +4,14 @@ import ast
 import re
 from dataclasses import dataclass
 from decimal import Decimal, localcontext
+from unicodedata import normalize
 
 from refca.digits import precision
 
 LONGEST, LONGEST_FORM = 10_050, 300  # characters, of a number and of a form with a root
+SAME = Decimal("1e-25")  # two exact forms of one number differ by less
 
+DATE = re.compile(r"\d{4}-\d\d-\d\d|\d+/\d+/\d+$")
 _MISSING = {"", "-", "–", "—", ".", "?", "na", "n/a", "nan"}
 _NUMBER = re.compile(
     r"(?P<below><)?(?P<number>[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,9})?)(?P<percent>%)?"
@@ -49,8 +52,26 @@ def parsed(printed: str) -> Printed:
     """
     if len(printed) > LONGEST:
         raise ValueError("is not a figure")
-    # Of "1/7 ≈ 0.143", the exact form is the answer.
-    text = re.split(r"=|≈|\\approx", "".join(printed.split()).lstrip("=≈"))[0].translate(_SIGNS)
+    # The steps of "λ = 1/7 ≈ 0.143" or "1/7 (0.143)". The first figure is the answer.
+    steps = re.split(r"=|≈|\\approx|\s\((?=[-−]?\d*[.,]\d+\)$)", printed.strip())
+    steps[-1] = (
+        steps[-1].removesuffix(")") if steps[-1].count(")") > steps[-1].count("(") else steps[-1]
+    )
+    if len(steps) > 1 and re.match(r"\s*($|(?!sqrt|racine)[^\W\d])", steps[0]):
+        del steps[0]
+    first, *others = map(_one_figure, steps)
+    if any(
+        abs(each.value - first.value) > 2 * (each.slack + first.slack) + SAME for each in others
+    ):
+        raise ValueError("says that two different figures are equal")
+    return first
+
+
+def _one_figure(text: str) -> Printed:
+    text = re.sub("[¼-¾⅐-⅞]", lambda part: " " + normalize("NFKD", part[0]).replace("⁄", "/"), text)
+    if mixed := re.fullmatch(r"\s*([-−]?)(\d+) +(\d{1,2})/(\d+)\s*", text):  # as 26 2/3
+        text = "{}({}+{}/{})".format(*mixed.groups())
+    text = "".join(text.split()).translate(_SIGNS)
     for pattern, replacement in _RESPELLINGS.items():
         text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
     if "," in text and "." in text:  # the first of the two groups the thousands
@@ -70,7 +91,7 @@ def parsed(printed: str) -> Printed:
 
 def _exact_form(text: str) -> Decimal:
     """Whole numbers, roots and the four operations. A date is what a spreadsheet makes of 1/7."""
-    if re.match(r"\d{4}-\d\d-\d\d|\d+/\d+/\d+$", text):
+    if DATE.match(text):
         raise ValueError("is a date, which a spreadsheet may have made of a fraction")
     try:
         if len(text) <= LONGEST_FORM and re.fullmatch(r"[-+*/()√\d]+", text, re.ASCII):

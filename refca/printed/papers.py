@@ -7,8 +7,9 @@ from decimal import Decimal
 from pathlib import Path
 
 from refca.errors import InputError
+from refca.language.notes import Note
 from refca.printed.figures import Figure, Paper, indices_of
-from refca.printed.notation import Printed, is_left_blank, parsed
+from refca.printed.notation import DATE, Printed, is_left_blank, parsed
 from refca.reading.files import read_grid
 from refca.reading.grid import Grid
 from refca.reading.options import Options
@@ -123,7 +124,8 @@ def _enter(paper: Paper, quantity: Quantity, index: tuple[int, ...], text: str) 
     try:
         printed = _as_computed(parsed(text.removeprefix("'")))
     except ValueError:
-        paper.unreadable.append(Figure(quantity, index, text, Decimal(0), Decimal(0)))
+        why = Note("cause_date" if DATE.match(text) else "cause_unreadable")
+        paper.unreadable.append((Figure(quantity, index, text, Decimal(0), Decimal(0)), why))
     else:
         paper.figures.append(Figure(quantity, index, text, **vars(printed)))
 

@@ -139,21 +139,19 @@ def _correction(figure: Figure, right: Decimal, say: Phrasebook) -> str:
     """In the figure's own unit and to its last place, and then with more digits."""
     shift = 2 if figure.is_percent else figure.shift
     right = right.scaleb(shift, precision(len(right.as_tuple().digits))) or Decimal(0)
+
+    def with_unit(number: str) -> str:
+        return say.plain("numbers.percent", number=number) if figure.is_percent else number
+
     digits = max(6, len(figure.value.as_tuple().digits) + 2) if figure.slack else 10
-    places = -(figure.slack * Decimal(2)).adjusted() - shift if figure.slack else -1
-    if right and places >= 0:
-        places = max(places, LEAST_DIGITS - 1 - right.adjusted())
-    is_plain = -6 < right.adjusted() < digits
-    forms = [significant(right, digits)]
-    if is_plain:
-        longer = fixed(right, digits - 1 - right.adjusted())
-        forms = [longer.rstrip("0").rstrip(".") if "." in longer else longer]
-    if is_plain and 0 <= places <= 60 and not figure.is_upper_bound:
-        forms = [
-            fixed(right, places),
-            *([] if Decimal(fixed(right, places)) == Decimal(forms[0]) else forms),
-        ]
-    first, *longer_ones = (
-        say.plain("numbers.percent", number=x) if figure.is_percent else x for x in forms
-    )
-    return first + "".join(f" ({each})" for each in longer_ones)
+    if not -6 < right.adjusted() < digits:
+        return with_unit(significant(right, digits))
+    longer = fixed(right, digits - 1 - right.adjusted())
+    longer = longer.rstrip("0").rstrip(".") if "." in longer else longer
+    places = -(figure.slack * Decimal(2)).adjusted() - shift
+    if not figure.slack or figure.is_upper_bound or not 0 <= places <= 60:
+        return with_unit(longer)
+    shorter = fixed(right, max(places, LEAST_DIGITS - 1 - right.adjusted()) if right else places)
+    if Decimal(shorter) == Decimal(longer):
+        return with_unit(shorter)
+    return f"{with_unit(shorter)} ({with_unit(longer)})"

@@ -62,7 +62,7 @@ def require_no_total(
             if is_sum or (says_so[-1] and says_so.sum() == 1):
                 option = as_options("--drop-row", labels[says_so][:20])
                 raise InputError(
-                    f"under {quoted(column.name)}, a total stands among the individuals: give {option}"
+                    f"under {quoted(column.name)}, there is a line of totals: give {option}"
                 )
 
 

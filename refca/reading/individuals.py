@@ -65,7 +65,9 @@ def _require_one_header(grid: Grid, is_told: bool) -> None:
         )
     if not is_told and len(grid) > MANY and grid.filled[1].all():
         is_alone = ~(grid.codes[2:] == grid.codes[1]).any(axis=0)
-        repeat_answers = [2 * grid.distinct(j) < len(grid) for j in np.flatnonzero(is_alone)]
+        repeat_answers = [
+            2 * grid.distinct(j) < len(grid) for j in np.flatnonzero(is_alone).tolist()
+        ]
         if is_alone.all() and sum(repeat_answers) > 1:
             raise InputError(
                 f"no one else gives any answer of {grid.shown(1)}: remove it if it is a second "

@@ -92,6 +92,7 @@ def _candidates(n: int, p: int, seed: int, draw: RandomState, is_wide: bool) -> 
         factors = np.ceil(least - 1e-9).astype(int)[:, None, None]
         tables = np.vstack([tables * (factors + more) for more in range(3)])
         if n * p <= FEW_CELLS:
+            # A table's class is its cells as the digits of a number in base 7, modulo CLASSES.
             classes = tables.reshape(-1, n * p) @ 7 ** np.arange(n * p) % CLASSES
             tables = tables[classes == seed % CLASSES]
         for table in filter(_has_simple_matrices, draw.permutation(tables)):
@@ -143,7 +144,7 @@ def _tables(r: Array, c: Array, axes: Array, draw: RandomState) -> Array:
     n, p = len(r), len(c)
     first, second = np.triu_indices(p - 1, 1)
     mix = draw.randint(2**31, size=p + len(first), dtype=np.int64)
-    halves = 5 * 8**p
+    halves = 5 * 8**p  # so many of each, for some to match
     rows, keys = [], []
     for total in r:
         drawn = draw.multinomial(total, c / c.sum(), 8 * 3**p)

@@ -116,6 +116,8 @@ def answer_key(sheet: Sheet, sections: list[str]) -> Iterator[Block]:
     yield from table.with_margins(sheet)
     for number, question in enumerate(questions, 1):
         yield sheet.paragraph(
-            "questions.numbered", number=number, text=sheet.say(f"answers.{question.section}")
+            "questions.numbered",
+            number=number,
+            text=sheet.say(f"answers.{question.section}", count=len(sheet.axes)),
         )
         yield from question.answer(sheet)

@@ -191,3 +191,36 @@ def test_a_bad_class_file_is_refused(refca, tmp_path, text, words):
     (tmp_path / "class.csv").write_text(text)
     status, _, err = refca("compare", "examples/clients.csv", tmp_path / "class.csv")
     assert (status, words in err) == (2, True), err
+
+
+@pytest.mark.parametrize(
+    ("text", "value"),
+    [
+        ("26 2/3", 80 / 3),
+        ("λ1=0.148", 0.148),
+        ("χ² = 80/3 ≈ 26,67", 80 / 3),
+        ("4/27 (0.148)", 4 / 27),
+        ("-2½", -2.5),
+        ("1 300", 1300),
+    ],
+)
+def test_what_students_write_around_a_figure(text, value):
+    assert float(parsed(text).value) == pytest.approx(value)
+
+
+def test_an_answer_that_hedges_is_not_right():
+    with pytest.raises(ValueError, match="two different"):
+        parsed("80/3=99")
+    assert compare(SMALL, {"chi2": "<1000", "dof": "<1000", "eigenvalues": ["<1"]}).right == 0
+
+
+def test_one_slip_or_one_other_form_does_not_cost_the_other_percentages():
+    right = written(CLIENTS().as_float().rows.contributions[1] * 100, ".1f")
+    contributions = [right[0], right[1] + "%", "2000", *right[3:]]
+    assert list(mistakes({"rows": {"contributions": contributions}}).values()) == [None]
+
+
+def test_decimals_may_be_asked_for(refca, tmp_path):
+    (tmp_path / "f.json").write_text('{"total": "300", "total_inertia": "0.37", "chi2": "110.406"}')
+    out = refca("compare", "examples/clients.csv", tmp_path / "f.json", "--decimals", 3)[1]
+    assert ("3 decimals were asked for" in out, "Wrong: 1 of 3" in out) == (True, True)

@@ -285,6 +285,7 @@ def test_the_reading_of_the_course_table():
     first = re.search("Axis 1 holds.*", explain(CLIENTS).markdown())[0]
     positive, negative = first.split("negative side")
     assert ("Étudiant" in positive, "Prix" in positive, "Cadre (" in negative) == (True,) * 3
+    assert "Indépendant with Service (32" in explain(CLIENTS).markdown()
     assert "Étudiant with Prix (14 observed, 6.16 expected)" in first
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.patches import Patch
 
 from refca.errors import InputError, require_choice
 from refca.output.plots.canvas import Canvas, text_size
@@ -18,11 +19,13 @@ from refca.output.plots.style import (
     legend_name,
     wrapped,
 )
+from refca.output.widths import shortened
 from refca.results.floats import as_floats
 from refca.results.quantities import ROWS
 from refca.results.result import Result
 from refca.tables.entries import Array
 
+LONGEST_IF_NARROW = 20
 MOST_PROFILES = 30
 MOST_CONTRIBUTIONS = 15  # of each side
 
@@ -49,30 +52,20 @@ def profiles(result: Result, canvas: Canvas, side: str = "rows") -> Axes:
         canvas, levels, [*map(wrapped, cloud.labels[shown]), say.plain("profiles.mean")]
     )
     left = np.zeros(len(bars))
-    for width, colour in zip(widths, PALETTE, strict=False):
+    handles = []
+    for width, category, colour in zip(widths, categories, PALETTE, strict=False):
         ax.barh(levels, width, left=left, color=colour, edgecolor="white", linewidth=0.8)
+        handles.append(Patch(color=colour, label=category))
         left += width
     ax.set_xlim(0, 1)
-    legend = ax.legend(
-        ax.containers[-len(widths) :],
-        ["?"] * len(widths),  # a legend would drop a name that begins with "_"
-        loc="upper left",
-        bbox_to_anchor=(1, 1),
-        frameon=False,
-        fontsize=text_size(ax),
-        title_fontsize=text_size(ax),
-    )
-    for text, category in zip(legend.get_texts(), categories, strict=True):
-        text.set(text=category, **as_typed([category]))
     if (variable := cloud.labels.name) is not None:
         ax.set_ylabel(wrapped(variable), **as_typed([wrapped(variable)]))
     if (variable := cloud.mean_profile.index.name) is not None:
-        legend.set_title(wrapped(variable))
-        legend.get_title().set(**as_typed([wrapped(variable)]))
+        ax.set_xlabel(wrapped(variable), **as_typed([wrapped(variable)]))
     title = say.plain(f"plot.{side}_profiles")
     if len(shown) < len(cloud):
         title = say.plain("plot.heaviest", title=title, shown=len(shown), count=len(cloud))
-    canvas.head(ax, title, [])
+    canvas.head(ax, title, handles)
     return ax
 
 
@@ -123,11 +116,13 @@ def _largest(values: Any, most: int) -> Array:
 def _horizontal(canvas: Canvas, levels: Any, names: list[str]) -> Axes:
     """Axes for named bars of percentages, from the top down."""
     say, ax = canvas.say, canvas.axes(1.4 + 0.3 * max(len(names), 5))
+    if text_size(ax) < 9:  # the bars need their room
+        names = [shortened(name.replace("\n", " "), LONGEST_IF_NARROW) for name in names]
     ax.set_yticks(levels, names, **as_typed(names))
     ax.set_ylim(levels[-1] + 0.7, -0.7)
     ax.xaxis.set_major_formatter(
         lambda x, _: say.plain("numbers.percent", number=say.typeset(f"{100 * x:.6g}"))
     )
-    ax.locator_params("x", nbins=5, steps=[1, 2, 2.5, 5, 10])
+    ax.locator_params("x", nbins=5 if text_size(ax) > 7 else 4, steps=[1, 2, 2.5, 5, 10])
     ax.spines[["right", "top"]].set_visible(False)
     return ax

@@ -139,11 +139,12 @@ def _space(canvas: Canvas, points: Scatter) -> tuple[Axes, Array]:
     for x, y, z in points.coordinates[:MOST_NAMES]:
         ax.plot([x, x], [y, y], [low[2], z], color=GREY, linewidth=0.6, marker=".", markevery=[0])
     ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]), zlim=(low[2], high[2]))
-    ax.set_box_aspect(high - low, zoom=0.88)
+    ax.set_box_aspect(high - low, zoom=0.88 if text_size(ax) > 7 else 0.68)
     ax.locator_params(nbins=5)
     ax.tick_params(grid_color="#E4E4E4")
     for axis, caption in zip((ax.xaxis, ax.yaxis, ax.zaxis), points.captions, strict=True):
         axis.set_label_text(caption)
+        axis.labelpad = text_size(ax) - 5
         axis.set_pane_color("none")
         localize_ticks(axis, canvas.say)
     return ax, points.coordinates

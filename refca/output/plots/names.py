@@ -13,9 +13,10 @@ from refca.output.plots.fonts import as_typed
 from refca.output.plots.style import GREY
 from refca.tables.entries import Array
 
-# Lengths are in typographic points. A name tries each direction at each distance from its mark.
+# Lengths are in typographic points. A name tries each direction at each distance from its mark:
+# right, left, up and down, and then those between. SIDES says where the name then lies: −1, 0 or 1.
 _TURNS = np.array([0, 8, 4, 12, 2, 6, 14, 10, 1, 7, 15, 9, 3, 5, 13, 11]) * np.pi / 8
-DISTANCES = np.repeat([1.5, 9, 16, 24, 33, 44, 57, 72], len(_TURNS))
+DISTANCES = np.repeat([1.5, 9, 16, 24, 33, 44], len(_TURNS))
 DIRECTIONS = np.resize(np.column_stack([np.cos(_TURNS), np.sin(_TURNS)]), (len(DISTANCES), 2))
 SIDES = np.sign(DIRECTIONS * (abs(DIRECTIONS) > [0.1, 0.5])).astype(int)
 ACROSS = {1: "left", 0: "center", -1: "right"}
@@ -23,7 +24,7 @@ UPWARD = {1: "bottom", 0: "center", -1: "top"}
 HAS_LINE = DISTANCES[0] < DISTANCES
 STEPS = np.linspace(0, 1, 40)[:, None]  # a line is tested at so many places along it
 ELBOW_ROOM = np.array([-6, -1.5, 6, 1.5])  # wider than a space, or two names would read as one
-CLEAR = 5  # no other mark is this near to a name that has no line
+CLEAR = 5  # no other mark is this near to a name
 REACH = 220  # no name or line goes farther from its mark
 MOST_NEIGHBOURS = 2000  # among more, a line could not be followed
 
@@ -57,11 +58,12 @@ def _write(
     ax: Any, places: Array, radii: Array, names: list[str], colours: list[Any], beside: bool
 ) -> list[list[Any]]:
     """Returns what was drawn for each name that found a place."""
-    ax.figure.draw_without_rendering()
+    for _ in range(2):  # the layout and the equal scales each change the other
+        ax.figure.draw_without_rendering()
     in_points = Affine2D().scale(1 / 72) + ax.figure.dpi_scale_trans
     flat = np.column_stack(proj_transform(*places.T, ax.M)[:2]) if ax.name == "3d" else places
     spots = in_points.inverted().transform(ax.transData.transform(flat))
-    frame = ax.bbox.transformed(in_points.inverted()).extents
+    frame = ax.bbox.transformed(in_points.inverted()).padded(-2).extents
     layout = _Layout(frame, spots, radii, (SIDES[:, 1] != 0) | beside)
     look = {"size": text_size(ax), "zorder": 4, "in_layout": False, **as_typed(names)}
     drawn = []
@@ -108,7 +110,7 @@ class _Layout:
         free = self.allowed & inside.all(axis=1)
         free &= (_gaps(boxes + ELBOW_ROOM, self.boxes) > 0).all(axis=1)
         free &= (_gaps(boxes, self.lines) > 1.5).all(axis=1)
-        free &= ((to_marks > np.where(HAS_LINE, CLEAR / 2, CLEAR)[:, None]) | is_same).all(axis=1)
+        free &= ((to_marks > CLEAR) | is_same).all(axis=1)
         others = near[~is_same]
         for choice in map(int, np.flatnonzero(free)):
             start = spot + DIRECTIONS[choice] * (radius + 1)

@@ -25,15 +25,19 @@ def draw(result: Result, canvas: Canvas) -> Axes:
     kept = count if obstacle else min(significant_axes(result), count)
 
     ax = canvas.axes(4.6)
-    bars = ax.bar(
-        shares.index, heights[:-1], width=0.7, color=[BLUE] * kept + [PALE] * (count - kept)
-    )
+    ax.bar(shares.index, heights[:-1], width=0.7, color=[BLUE] * kept + [PALE] * (count - kept))
+    right = ax.twinx()  # it lies on top, so the shares are written there, over both lines
     size, is_crowded = text_size(ax), count > (10 if text_size(ax) > 7 else 5)
-    behind = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
-    percents = list(map(say.percent, shares))
-    ax.bar_label(
-        bars, percents, padding=3, size=size, rotation=90 * is_crowded, bbox=behind, zorder=3
-    )
+    look: dict[str, Any] = {
+        "size": size,
+        "rotation": 90 * is_crowded,
+        "ha": "center",
+        "va": "bottom",
+    }
+    look["bbox"] = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
+    for (axis, share), height in zip(shares.items(), heights, strict=False):
+        place: Any = axis, height
+        right.annotate(say.percent(share), place, (0, 3), ax.transData, "offset points", **look)
     line = ax.axhline(
         heights[-1], color="black", ls="--", lw=0.8, zorder=2, label=say.plain("plot.mean")
     )
@@ -49,10 +53,12 @@ def draw(result: Result, canvas: Canvas) -> Axes:
         + (f"\n{say.plain(f'plot.no_test_{obstacle}')}" if obstacle else "")
     )
 
-    handles: list[Any] = [line, _cumulative(ax, canvas, result, count)]
+    handles: list[Any] = [line, _cumulative(right, canvas, result, count)]
     if not obstacle:
         verdicts = [(BLUE, "significant", kept), (PALE, "not_significant", count - kept)]
         handles += [Patch(color=c, label=say.plain(f"plot.{key}")) for c, key, n in verdicts if n]
+    for each in ax, right:
+        each.spines["top"].set_visible(False)
     title = say.plain("plot.scree")
     if result.rank != count:
         title = say.plain("plot.first_axes", title=title, count=count)
@@ -60,17 +66,15 @@ def draw(result: Result, canvas: Canvas) -> Axes:
     return ax
 
 
-def _cumulative(ax: Axes, canvas: Canvas, result: Result, count: int) -> Any:
+def _cumulative(right: Axes, canvas: Canvas, result: Result, count: int) -> Any:
     """A line with a scale of its own, on the right."""
-    say, right = canvas.say, ax.twinx()
+    say = canvas.say
     shares = as_floats(result.cumulative_shares.iloc[:count])
     look: dict[str, Any] = {"color": VERMILION, "marker": "o", "ms": 3, "lw": 1}
     (line,) = right.plot(range(1, count + 1), shares, label=say.plain("plot.cumulative"), **look)
     ticks = np.linspace(0, 1, 5)
     right.set_yticks(
-        ticks, [say.percent(tick, 0) for tick in ticks], color=VERMILION, size=text_size(ax)
+        ticks, [say.percent(tick, 0) for tick in ticks], color=VERMILION, size=text_size(right)
     )
     right.set_ylim(0, 1.04)
-    for each in ax, right:
-        each.spines["top"].set_visible(False)
     return line

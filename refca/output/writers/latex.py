@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from importlib.resources import files
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from refca.language.phrasebook import Math, Text
 from refca.output.document import (
@@ -66,7 +66,7 @@ def escaped(text: str) -> str:
 def _blocks(document: Document) -> Iterator[str]:
     from refca.output.writers.tikz import picture
 
-    for block in document.blocks:
+    for before, block in pairwise([None, *document.blocks]):
         match block:
             case Heading(text):
                 command = r"\section" if document.is_numbered else r"\section*"
@@ -80,7 +80,8 @@ def _blocks(document: Document) -> Iterator[str]:
             case Formula():
                 yield rf"\formula{{{document.localized(block.aligned())}}}"
             case Tabular():
-                yield _table(document, block)
+                glue = r"\nopagebreak" if isinstance(before, Paragraph) else ""
+                yield glue + _table(document, block)
             case Map():
                 drawn = block.figure(document.say.lang)
                 yield f"\\nopagebreak\\centred{{%\n{picture(drawn, escaped)}}}"

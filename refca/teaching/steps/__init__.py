@@ -59,7 +59,7 @@ SECTIONS: dict[str, dict[str, Step]] = {
     },
 }
 # With one axis and two points a side, these say nothing that the others do not.
-IDLE_IN_2X2 = {"frequencies", "distances", "equivalence", "axes", "svd", "transition", *_OF_POINTS}
+IDLE_IN_2X2 = {"distances", "equivalence", "axes", "svd", "transition", *_OF_POINTS}
 
 
 def chosen_sections(sheet: Sheet, wanted: Labels | None) -> list[str]:

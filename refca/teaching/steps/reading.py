@@ -9,13 +9,17 @@ import numpy as np
 from refca.language.phrasebook import Text
 from refca.output.document import Block, Map, Paragraph
 from refca.results.floats import as_floats
+from refca.tables.entries import Array
 from refca.teaching.sheet import Sheet, Side, tex
 from refca.teaching.terms import forms, rational
 
 MOST_DRAWN = 500
 FEW_POINTS, SMALL_MAP = 8, 12  # so few get a map of so many centimetres
 WELL_SHOWN = 1 / 3  # the cos² from which a point that lies far out helps to read an axis
+WEAK, STRONG = 1 / 3, 1.2  # a residual, over that of a typical cell
 SLACK = 1e-9  # so that rounding does not decide for a figure that is on a threshold
+
+Cell = tuple[int, int]
 
 
 def no_axis(sheet: Sheet) -> Iterator[Block]:
@@ -72,20 +76,33 @@ def _sentences(*sentences: Text) -> Paragraph:
 
 
 def of_axes(sheet: Sheet) -> Iterator[Block]:
+    # Each residual beside those of a typical cell: above 0 is above independence.
+    exact = sheet.result.cells.residuals.to_numpy()
+    residuals = as_floats(exact / abs(exact).max())
+    strengths = residuals / np.sqrt((residuals**2).mean())
+    told: set[Cell] = set()
     for k in sheet.axes[:2]:
         sides = sheet.rows, sheet.columns
         ends = {
             end: [_telling(side, k, sign) for side in sides]
             for end, sign in (("positive", 1), ("negative", -1))
         }
+        pairs = [cell for rows, columns in ends.values() for cell in product(rows, columns)]
+        told.update(pairs)
         yield _sentences(
             sheet.say("reading.axis", axis=k, share=sheet.percent(sheet.result.inertia_shares[k])),
             *(_end(sheet, k, end, *points) for end, points in ends.items() if any(points)),
-            *_associations(
-                sheet, [cell for rows, columns in ends.values() for cell in product(rows, columns)]
+            *_pairs(
+                sheet, "confirmed", [cell for cell in pairs if strengths[cell] > WEAK], strengths
             ),
+            *_pairs(sheet, "denied", [cell for cell in pairs if strengths[cell] <= 0], strengths),
             *([sheet.say("reading.tied")] if sheet.result.multiplicities[k] > 1 else []),
         )
+    strong = [(int(i), int(j)) for i, j in np.argwhere(strengths > STRONG)]
+    yield from map(
+        Paragraph,
+        _pairs(sheet, "besides", [cell for cell in strong if cell not in told], strengths),
+    )
 
 
 def _telling(side: Side, axis: int, sign: int) -> list[int]:
@@ -116,24 +133,20 @@ def _end(sheet: Sheet, axis: int, end: str, rows: list[int], columns: list[int])
     return sheet.say(f"reading.{end}", count=len(rows) + len(columns), points=both)
 
 
-def _associations(sheet: Sheet, pairs: list[tuple[int, int]]) -> Iterator[Text]:
-    """A row and a column at the same end go together only if their cell is above independence."""
-    residuals, expected = sheet.result.cells.residuals.to_numpy(), sheet.result.cells.expected
+def _pairs(sheet: Sheet, key: str, cells: list[Cell], strengths: Array) -> Iterator[Text]:
+    """A sentence on some cells, if there are any, with their observed and expected counts."""
 
-    def written(cell: tuple[int, int]) -> Text:
+    def written(cell: Cell) -> Text:
         i, j = cell
-        observed, usual = (
-            tex(forms(x)[-1].tex) for x in (sheet.rows.entry(i, j), expected.iat[i, j])
-        )
+        counts = sheet.rows.entry(i, j), sheet.result.cells.expected.iat[i, j]
+        observed, expected = (tex(forms(count)[-1].tex) for count in counts)
         names = {"row": sheet.rows.name(i), "column": sheet.columns.name(j)}
-        return sheet.say("reading.pair", **names, observed=observed, expected=usual)
+        return sheet.say("reading.pair", **names, observed=observed, expected=expected)
 
-    ranked = sorted(pairs, key=lambda cell: -abs(float(residuals[cell])))
-    for key, is_above in ("confirmed", True), ("denied", False):
-        if cells := [cell for cell in ranked if (residuals[cell] > 0) == is_above]:
-            yield sheet.say(
-                f"reading.{key}", count=len(cells), pairs=sheet.say.listed(cells, written)
-            )
+    if ranked := sorted(cells, key=lambda cell: -abs(strengths[cell])):
+        yield sheet.say(
+            f"reading.{key}", count=len(ranked), pairs=sheet.say.listed(ranked, written)
+        )
 
 
 def _poorly_shown(sheet: Sheet, drawn: list[int]) -> dict[str, Any]:
