@@ -1,9 +1,9 @@
-"""Proves the eigenvalues and the coordinates of refca cases, from their tables alone.
+"""Proves the eigenvalues and the coordinates of refca cases, from their data alone.
 
     python referee.py CASE.json...
 
 It exits with 0 if it proves every case, and else with 1. It uses nothing but Python's own whole
-numbers and fractions, so that to trust it you need only read it. The steps, R1 to R4, and their
+numbers and fractions, so that to trust it you need only read it. The steps, R1 to R5, and their
 proofs are in spec/referee.md.
 """
 
@@ -46,16 +46,20 @@ def root(square: Fraction, bits: int) -> Fraction:
 
 
 class Side:
-    """The rows or the columns of a table of whole numbers, each with its deviations N·k − R·C."""
+    """The active rows or columns of a table of whole numbers, with their deviations N·k − R·C."""
 
-    def __init__(self, counts: Matrix) -> None:
-        self.totals, others = list(map(sum, counts)), list(map(sum, transposed(counts)))
-        self.total = sum(self.totals)
+    def __init__(self, counts: Matrix, active: list[int], active_others: list[int]) -> None:
+        totals, others = list(map(sum, counts)), list(map(sum, transposed(counts)))
+        self.total = sum(totals)
+        self.totals = [totals[i] for i in active if totals[i]]  # no empty point (E2)
         self.masses = [Fraction(total, self.total) for total in self.totals]
         self.deviations = [
-            [self.total * count - total * other for count, other in zip(row, others, strict=True)]
-            for row, total in zip(counts, self.totals, strict=True)
+            [self.total * counts[i][j] - totals[i] * others[j] for j in active_others if others[j]]
+            for i in active
+            if totals[i]
         ]
+        # Only a whole side loses a dimension to the centring (T5, S2).
+        self.most_axes = len(self.totals) - (sum(self.totals) == self.total)
 
     def project(self, values: list[Fraction]) -> list[Fraction]:
         """Each centred profile times the values of the other side (T6)."""
@@ -170,7 +174,7 @@ def prove(case: dict[str, Any]) -> str:
         is_right = spectrum.most_above(high) < k <= spectrum.fewest_above(low)
         require(is_right, f"eigenvalue {k} is wrong")
     rank = spectrum.fewest_above(Fraction(0))
-    if rank < len(short.totals) - 1:  # T5
+    if rank < min(short.most_axes, long.most_axes):
         rank = rank_of(short.deviations)
     require(expected["rank"] == rank, f"the rank is {rank}")
 
@@ -226,12 +230,36 @@ def prove_axis(
 
 
 def sides_of(request: dict[str, Any]) -> dict[str, Side]:
-    """The table in whole numbers, which has the same axes (T12), and with no empty point (E2)."""
-    require(min(map(min, request["table"])) >= 0, "its table has a negative entry")
-    unit = lcm(*(entry.denominator for row in request["table"] for entry in row))
-    rows = [[int(entry * unit) for entry in row] for row in request["table"] if any(row)]
-    columns = [column for column in transposed(rows) if any(column)]
-    return {"rows": Side(transposed(columns)), "columns": Side(columns)}
+    """The table in whole numbers, which has the same axes (T12), with its active points (R5)."""
+    method = request.get("method", "simple")
+    require(method in ("simple", "subset", "multiple"), f"it has the unknown method {method!a}")
+    table = indicator_of(request) if method == "multiple" else request["table"]
+    require(min(map(min, table)) >= 0, "its table has a negative entry")
+    unit = lcm(*(entry.denominator for row in table for entry in row))
+    counts = [[int(entry * unit) for entry in row] for row in table]
+    rows, columns = list(range(len(table))), list(range(len(table[0])))
+    if method == "subset":
+        for chosen, every in (request["subset_rows"], rows), (request["subset_columns"], columns):
+            require(chosen == [k for k in every if k in chosen], "its subset is not in order")
+        rows, columns = request["subset_rows"], request["subset_columns"]
+    if method == "multiple":
+        columns = columns[: len(request["categories"])]
+    return {"rows": Side(counts, rows, columns), "columns": Side(transposed(counts), columns, rows)}
+
+
+def indicator_of(request: dict[str, Any]) -> list[list[Any]]:
+    """Each individual's weight under each category that it chose; the excluded come last (M1)."""
+    names, records = request["variables"], request["records"]
+    weights = [1] * len(records) if request["weights"] is None else request["weights"]
+    categories = list(map(tuple, request["categories"] + request["excluded"]))
+    require(len(set(categories)) == len(categories), "a category is listed twice")
+    table = []
+    for record, weight in zip(records, weights, strict=True):
+        chosen = set(zip(names, record, strict=True))
+        table.append([weight * (category in chosen) for category in categories])
+        require(sum(table[-1]) == weight * len(names), "an answer is in no category")
+    require(all(map(any, transposed(table))), "no one chose a category that it lists")
+    return table
 
 
 def axes_of(points: list[list[str]], side: Side) -> list[list[Fraction]]:

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from conformance import referee
 from refca import strategies
-from refca.checking.catalogue import circulant
+from refca.checking.catalogue.tables import circulant
 from refca.checking.suite.loading import load_case, stored_ids
 from refca.checking.suite.making import make_case
 from refca.checking.suite.requests import plain_request

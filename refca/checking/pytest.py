@@ -22,6 +22,7 @@ from refca.tables.labels import listed
 def conformance_test(
     implementation: Implementation,
     *,
+    methods: Sequence[str] = (),
     levels: Sequence[str] = (),
     ids: Sequence[str] = (),
     known_failures: str | Path | None = None,
@@ -33,6 +34,7 @@ def conformance_test(
 
     Args:
         implementation: from a request to the body of its reply.
+        methods: any of "simple", "subset" and "multiple"; only the first by default.
         levels: only the cases of these levels.
         ids: only those whose id matches one of these patterns.
         known_failures: a file that `refca check --write-known-failures` wrote.
@@ -40,11 +42,12 @@ def conformance_test(
         digits: allow each value an error of 10^-digits of its scale.
         require: quantities that every result must have.
     """
-    cases = suite(levels, ids)
+    cases = suite(levels, ids, methods)
     known = read_known(Path(known_failures)) if known_failures else Known()
     if unmatched := known.unmatched(case.id for case in cases):
         raise InputError(f"{known_failures}: {unmatched[0]} matches no case")
-    required = required_paths(require, {case.method for case in cases})
+    tested = {case.method for case in cases}
+    required = required_paths(require, tested)
     run = Run("", "", Precision(precision, digits), known, required)
 
     def ask(request: dict[str, Any]) -> dict[str, Any]:
@@ -55,10 +58,13 @@ def conformance_test(
         """It tries cases itself, for a worker of pytest may be given only a few of them."""
         for case in sorted(cases, key=lambda case: case.refusal != "wrong"):
             run.verdicts.append(run.try_case(ask, case))
-            if not (run.judged_nothing or run.never_reported):
+            is_each_tried = tested == {verdict.case.method for verdict in run.verdicts}
+            if is_each_tried and not (run.unjudged_methods or run.never_reported):
                 return []
         if run.judged_nothing:
             return ["nothing is judged, on any case"]
+        if run.unjudged_methods:
+            return [f"nothing is judged, on any case of {name} CA" for name in run.unjudged_methods]
         return [f"no case reports {listed(run.never_reported)}, as required"]
 
     @pytest.mark.parametrize("case", cases, ids=lambda case: case.id)

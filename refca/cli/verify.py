@@ -42,8 +42,10 @@ def verify(
 def _certify(source: Source, axes: int | None, digits: int | None, path: Path) -> None:
     from refca.checking.suite.json_files import FOLDER
     from refca.checking.suite.making import certificate
+    from refca.cli.check.own import exact_request_of
     from refca.tables.labels import printable
 
-    certificate(f"table/{source.table.stem}", *source.parts, axes, digits).save(path)
+    request, factor = exact_request_of(source, f"table/{source.table.stem}", axes)
+    certificate(request, factor, digits).save(path)
     command = shlex.join(["python3", str(FOLDER / "referee.py"), str(path)])
     print(f"refca: to prove the certificate, run {printable(command)}", file=sys.stderr)

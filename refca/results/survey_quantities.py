@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from refca.results import tolerances
+from refca.results.floats import as_floats
 from refca.results.quantities import AXES, COLUMNS, ROWS, SUPPLEMENTARY, Quantity
 from refca.results.tolerances import Allowance, Truth
 from refca.tables.entries import Array
@@ -34,10 +35,14 @@ def _correlations(individuals: Array, truth: Truth) -> Array:
     return _cosines((numbers / numbers.max(axis=1)[:, None]).astype(float), individuals, truth)[0]
 
 
+def _weight(truth: Truth) -> Array:
+    """W."""
+    return truth("total") / len(truth.problem.counts.variables)
+
+
 def _per_distance(truth: Truth) -> Array:
     """√((W − 1)/d²), which makes a test value of a principal coordinate."""
-    weight = truth("total") / len(truth.problem.counts.variables)
-    distances = truth.own("squared_distances")[:, None]
+    weight, distances = _weight(truth), truth.own("squared_distances")[:, None]
     return np.asarray(
         np.sqrt(np.where((distances > 0) & (weight > 1), weight - 1, np.nan) / distances)
     )
@@ -65,11 +70,22 @@ def _of_eta2(x: Array, truth: Truth, allowed: Allowance) -> Any:
 
 
 def _of_correlations(x: Array, truth: Truth, allowed: Allowance) -> Any:
-    return 2 * allowed.of_axes(truth)
+    """A number is rounded in proportion to its size, which may be far more than its spread."""
+    survey = truth.problem.survey
+    active = np.ones(len(survey.labels), bool) if survey.weights is None else survey.weights != 0
+    active[list(survey.supplementary_rows)] = False
+    numbers = np.array([as_floats(each[active]) for each in survey.supplementary_numbers.values()])
+    numbers /= np.abs(numbers).max(axis=1, keepdims=True)
+    variances = (numbers - numbers @ truth.masses) ** 2 @ truth.masses
+    return 2 * allowed.of_axes(truth) + allowed.tau * np.sqrt(numbers**2 @ truth.masses / variances)
 
 
 def _of_test_values(x: Array, truth: Truth, allowed: Allowance) -> Any:
-    return tolerances.supplementary_principal(x, truth, allowed) * _per_distance(truth)
+    """The error of the coordinate, and what cancels in 1 − p and in W − 1."""
+    weight, distances = _weight(truth), truth.own("squared_distances")[:, None]
+    slack = allowed.tau * (1 + 1 / distances + weight / (weight - 1))
+    of_coordinate = tolerances.supplementary_principal(x, truth, allowed) * _per_distance(truth)
+    return np.where(slack < 1, of_coordinate + slack * np.abs(x), np.inf)
 
 
 def _of_sum(x: Array, truth: Truth, allowed: Allowance) -> Any:

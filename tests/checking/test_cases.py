@@ -8,6 +8,7 @@ import pytest
 
 from refca import InputError
 from refca.checking import catalogue
+from refca.checking.catalogue.tables import blocks, circulant
 from refca.checking.rule.comparison import judge
 from refca.checking.suite.json_files import FOLDER
 from refca.checking.suite.loading import load_case, stored_ids, suite
@@ -120,7 +121,7 @@ def test_close_eigenvalues_are_grouped(id, groups):
 @pytest.mark.clause("C2")
 def test_an_axis_of_a_cut_tie_must_lie_in_its_space():
     case = make_case(
-        plain_request("cut", catalogue.circulant(5, 1, 0, 0, 1).tolist(), 1), "", [], ""
+        plain_request("cut", circulant(5, 1, 0, 0, 1).tolist(), 1), "", [], ""
     )
     right = right_reply(case)
     for mixture, outcome in ([0.6, -0.8, 0, 0], "passed"), ([0.6, -0.8, 1e-9, 0], "failed"):
@@ -346,7 +347,7 @@ def test_what_has_no_value_is_judged_only_where_none_is_due():
     ("axis", "outcome"), [(0, "failed"), (1, "failed"), (2, "passed"), (3, "passed")]
 )
 def test_what_lies_on_tied_axes_that_have_no_coordinates_cannot_be_judged(axis, outcome):
-    table = catalogue.blocks(catalogue.circulant(6, 1, 1, 1), [[3]])  # axis 1, then a triple
+    table = blocks(circulant(6, 1, 1, 1), [[3]])  # axis 1, then a triple
     case = make_case(plain_request("", table.tolist(), 2), "", [], "")
     right = right_reply(case)
     reply = {

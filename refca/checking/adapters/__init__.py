@@ -55,7 +55,12 @@ def proper_name(name: str) -> str:
 
 def command(name: str) -> list[str]:
     if PEERS[name].language == "R":
-        return ["Rscript", str(Path(__file__).with_name("peers.R")), name]
+        return [
+            "Rscript",
+            str(Path(__file__).with_name("peers.R")),
+            name,
+            str(Path(__file__).parent),
+        ]
     # -P keeps a file such as prince.py in the user's folder from standing in for the package.
     return [sys.executable, "-P", "-m", f"{__name__}.peers", name]
 

@@ -1,5 +1,7 @@
 # The adapters of the R packages. Each is called as its documentation shows.
+# The arguments are the name of a package, and the folder of this file.
 name <- commandArgs(trailingOnly = TRUE)[1]
+source(file.path(commandArgs(trailingOnly = TRUE)[2], "survey_peers.R"))
 invisible(suppressMessages(loadNamespace(name)))
 
 # The table with its supplementary rows below and columns beside, and where they are.
@@ -68,6 +70,39 @@ adapters <- list(
   }
 )
 
+subset_adapters <- list(
+  ca = function(x, axes, rows, columns, i, j) {
+    s <- stacked(x, rows, columns)
+    fit <- ca::ca(s$all, suprow = or(s$rows, NA), supcol = or(s$columns, NA),
+                  subsetrow = if (length(i) < nrow(x)) i else NA,
+                  subsetcol = if (length(j) < ncol(x)) j else NA)
+    points <- function(k, distances, standard) if (length(k))
+      list(squared_distances = listed(distances[k]^2), standard = grid(standard[k, , drop = FALSE]))
+    list(eigenvalues = listed(fit$sv^2),
+         rows = c(points(seq_along(i), fit$rowdist, fit$rowcoord), list(masses = listed(fit$rowmass[seq_along(i)]))),
+         columns = c(points(seq_along(j), fit$coldist, fit$colcoord), list(masses = listed(fit$colmass[seq_along(j)]))),
+         supplementary_rows = points(length(i) + seq_len(nrow(rows)), fit$rowdist, fit$rowcoord),
+         supplementary_columns = points(length(j) + seq_len(ncol(columns)), fit$coldist, fit$colcoord))
+  }
+)
+
+answer <- function(request) {
+  method <- or(request$method, "simple")
+  adapter <- list(simple = adapters, subset = subset_adapters, multiple = survey_adapters)[[method]][[name]]
+  if (is.null(adapter)) return(list(unsupported = paste("it has no", method, "correspondence analysis")))
+  if (method == "multiple") return(adapter(read_survey(request), request$axes))
+  n <- length(request$row_labels)
+  p <- length(request$column_labels)
+  names <- list(paste0("r", seq_len(n)), paste0("c", seq_len(p)))
+  x <- matrix(as.numeric(unlist(request$table)), n, p, byrow = TRUE, dimnames = names)
+  rows <- matrix(as.numeric(unlist(request$supplementary_rows)), ncol = p, byrow = TRUE,
+                 dimnames = list(NULL, names[[2]]))
+  columns <- matrix(as.numeric(unlist(request$supplementary_columns)), nrow = n,
+                    dimnames = list(names[[1]], NULL))
+  if (method == "simple") return(adapter(x, request$axes, rows, columns))
+  adapter(x, request$axes, rows, columns, unlist(request$subset_rows) + 1, unlist(request$subset_columns) + 1)
+}
+
 # jsonlite writes 15 digits at most, and a double needs 17.
 encode <- function(value) {
   wrap <- function(items) paste0("[", paste(items, collapse = ","), "]")
@@ -83,18 +118,10 @@ encode <- function(value) {
 input <- file("stdin", "r")
 while (length(line <- readLines(input, 1))) {
   request <- jsonlite::parse_json(line)
-  n <- length(request$row_labels)
-  p <- length(request$column_labels)
-  names <- list(paste0("r", seq_len(n)), paste0("c", seq_len(p)))
-  x <- matrix(as.numeric(unlist(request$table)), n, p, byrow = TRUE, dimnames = names)
-  rows <- matrix(as.numeric(unlist(request$supplementary_rows)), ncol = p, byrow = TRUE,
-                 dimnames = list(NULL, names[[2]]))
-  columns <- matrix(as.numeric(unlist(request$supplementary_columns)), nrow = n,
-                    dimnames = list(names[[1]], NULL))
   warned <- character()
   note <- function(w) { warned <<- c(warned, conditionMessage(w)); invokeRestart("muffleWarning") }
   capture.output(reply <- tryCatch(
-    withCallingHandlers(suppressMessages(adapters[[name]](x, request$axes, rows, columns)), warning = note),
+    withCallingHandlers(suppressMessages(answer(request)), warning = note),
     error = function(e) list(error = conditionMessage(e))))
   if (length(warned)) reply$warnings <- warned
   about <- list(name = name, version = packageDescription(name)$Version)

@@ -1,4 +1,7 @@
-"""The adapters of the Python packages. Each is called as its documentation shows."""
+"""The adapters of the Python packages. Each is called as its documentation shows.
+
+Those for multiple CA are in `survey_peers.py`.
+"""
 
 import sys
 from functools import partial
@@ -8,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from refca.checking.adapters import PEERS
+from refca.checking.adapters import PEERS, survey_peers
 from refca.checking.running.serving import serve
 
 Request = dict[str, Any]
@@ -31,10 +34,11 @@ def _frames(request: Request) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]
 
 def refca(request: Request) -> Reply:
     from refca.analysis import solve
-    from refca.checking.suite.requests import posed
+    from refca.checking.suite.requests import data_of
     from refca.results.trees import nested, reported
 
-    result = solve(*posed(request), backend="float", axes=request["axes"])
+    data = data_of(request)
+    result = solve(data.method, data.problem, backend="float", axes=request["axes"])
     return nested({quantity.path: quantity.of(result) for quantity in reported(result)})
 
 
@@ -100,28 +104,31 @@ def fanalysis(request: Request) -> Reply:
 
     table, rows, _ = (frame.astype(float) for frame in _frames(request))  # as its docs ask
     fit = CA(n_components=request["axes"]).fit(table.to_numpy())
-    reply = {"eigenvalues": fit.eig_[0], "inertia_shares": fit.eig_[1] / 100}
-    for side, own in ("rows", "row"), ("columns", "col"):
-        reply[side] = {
-            "principal": getattr(fit, f"{own}_coord_"),
-            "contributions": getattr(fit, f"{own}_contrib_") / 100,
-            "cos2": getattr(fit, f"{own}_cos2_"),
-        }
-    if rows.size:
-        reply["supplementary_rows"] = {"principal": fit.transform(rows.to_numpy())}
-    return reply
+    return survey_peers.fanalysis_reply(fit, rows.to_numpy())
 
 
-ADAPTERS: dict[str, Any] = {
-    "refca": refca,
-    "prince": prince,
-    "prince-scipy": partial(prince, engine="scipy"),
-    "scikit-bio": scikit_bio,
-    "mca": mca,
-    "fanalysis": fanalysis,
+# For each package, by method.
+ADAPTERS: dict[str, dict[str, Any]] = {
+    "refca": {"simple": refca, "subset": refca, "multiple": refca},
+    "prince": {"simple": prince, "multiple": survey_peers.prince},
+    "prince-scipy": {
+        "simple": partial(prince, engine="scipy"),
+        "multiple": partial(survey_peers.prince, engine="scipy"),
+    },
+    "scikit-bio": {"simple": scikit_bio},
+    "mca": {"simple": mca, "multiple": survey_peers.mca},
+    "fanalysis": {"simple": fanalysis, "multiple": survey_peers.fanalysis},
 }
+
+
+def by_method(name: str, request: Request) -> Any:
+    method = request.get("method", "simple")
+    if method not in ADAPTERS[name]:
+        raise NotImplementedError(f"it has no {method} correspondence analysis")
+    return ADAPTERS[name][method](request)
+
 
 if __name__ == "__main__":
     peer = PEERS[sys.argv[1]]
     __import__(peer.module)  # so that a package that cannot load is not taken to refuse tables
-    serve(ADAPTERS[sys.argv[1]], name=peer.package, version=version(peer.package))
+    serve(partial(by_method, sys.argv[1]), name=peer.package, version=version(peer.package))

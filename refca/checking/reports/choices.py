@@ -8,6 +8,7 @@ from refca.checking.rule.diagnosis import Diagnosis
 from refca.checking.rule.form import AXIS_DROPPED, INCOMPLETE
 from refca.checking.rule.verdict import Finding, Verdict
 from refca.checking.running.run import Run
+from refca.results.survey_quantities import ADJUSTED
 
 
 def causes_of(run: Run) -> list[Cause]:
@@ -25,12 +26,17 @@ def _cut_off(run: Run) -> CutOff | None:
 
 
 def _attributed(verdict: Verdict, cut_off: CutOff) -> Verdict:
-    eigenvalues = [float(value) for value in (verdict.case.expected or {}).get("eigenvalues", ())]
-    floor = cut_off.smallest * (max(eigenvalues, default=0) if cut_off.is_relative else 1)
-    if not any(value < floor for value in eigenvalues):
-        return verdict
-    chosen = Diagnosis((cut_off.text,), cut_off.text)
-    findings = [replace(f, diagnosis=chosen) if _follows(f) else f for f in verdict.findings]
+    expected, chosen = verdict.case.expected or {}, Diagnosis((cut_off.text,), cut_off.text)
+
+    def is_chosen(finding: Finding) -> bool:
+        holder = (
+            expected.get(ADJUSTED, {}) if finding.quantity.startswith(f"{ADJUSTED}.") else expected
+        )
+        eigenvalues = [float(value) for value in holder.get("eigenvalues", ())]
+        floor = cut_off.smallest * (max(eigenvalues, default=0) if cut_off.is_relative else 1)
+        return _follows(finding) and any(value < floor for value in eigenvalues)
+
+    findings = [replace(f, diagnosis=chosen) if is_chosen(f) else f for f in verdict.findings]
     return replace(verdict, findings=findings)
 
 

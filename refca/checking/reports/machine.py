@@ -56,6 +56,7 @@ def _run(run: Run) -> dict[str, Any]:
                 "objections": run.objections_to(verdict),
                 "warnings": verdict.warnings,
                 "reason": verdict.reason,
+                "alternative": verdict.alternative,
                 "digits": verdict.digits,
                 "judged": verdict.judged,
                 "not_judged": verdict.not_judged,
@@ -84,7 +85,7 @@ def as_junit(runs: list[Run]) -> str:
             _test(suite, "refca.known-failures", entry, "failure", entry)
         for path in run.never_reported:
             _test(suite, "refca.required", path, "failure", f"no case reports {path}")
-        if run.judged_nothing:
+        if run.judged_nothing or run.unjudged_methods:
             _test(suite, "refca.run", "something is judged", "failure", summary.conclusion(run))
         suite.set("tests", str(len(suite.findall("testcase"))))
         for attribute, tag in ("failures", "failure"), ("errors", "error"), ("skipped", "skipped"):

@@ -26,7 +26,8 @@ def _section(run: Run) -> Iterator[Block]:
     yield Paragraph(summary.conclusion(run))
     if lines := [_line(run, cause) for cause in causes_of(run)]:
         yield Tabular([COLUMNS, *lines], is_prose=True)
-    yield from map(Paragraph, [*summary.objections(run), *summary.warnings_of(run)])
+    for remarks in summary.objections, summary.alternatives_of, summary.warnings_of:
+        yield from map(Paragraph, remarks(run))
 
 
 def _line(run: Run, cause: Cause) -> list[str]:
@@ -37,5 +38,5 @@ def _line(run: Run, cause: Cause) -> list[str]:
     if cause.finding.clause == "P4":
         kind = "broken adapter"
     case = cause.cases[0]
-    smallest = f"{case.id}: {summary.table_of(case)}"
+    smallest = f"{case.id}: {case.data}"
     return [kind, str(len(cause.cases)), why, smallest, str(cause.finding)]

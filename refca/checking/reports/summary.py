@@ -1,12 +1,10 @@
 """What every report for people says about a run."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator
 
 from refca.checking.adapters import PEERS
 from refca.checking.running.run import Run
-from refca.checking.suite.case import Case
 from refca.digits import score
 from refca.output.document import Tabular
 from refca.tables.labels import counted, listed
@@ -45,6 +43,12 @@ def warnings_of(run: Run) -> Iterator[str]:
         yield f"It warns on {on_cases(cases[warning])}: {warning}"
 
 
+def alternatives_of(run: Run) -> Iterator[str]:
+    for alternative in dict.fromkeys(v.alternative for v in run.verdicts if v.alternative):
+        ids = [verdict.case.id for verdict in run.verdicts if verdict.alternative == alternative]
+        yield f"It follows a documented alternative on {on_cases(ids)}: {alternative}."
+
+
 def objections(run: Run) -> Iterator[str]:
     """What fails a run, apart from the outcomes of its cases."""
     for entry in run.stale:
@@ -59,18 +63,6 @@ def on_cases(ids: list[str]) -> str:
     return ids[0] + (f" and {counted(len(ids) - 1, 'other case')}" if len(ids) > 1 else "")
 
 
-def table_of(case: Case) -> str:
-    request = case.request
-    n, p = len(request["row_labels"]), len(request["column_labels"])
-    text = json.dumps(request["table"])
-    for side in "rows", "columns":
-        if points := request[f"supplementary_{side}"]:
-            text += f" with supplementary {side} {json.dumps(points)}"
-    if len(text) > 240:
-        text = f"{n} × {p}"
-    return text + (f", {request['axes']} of its axes" if request["axes"] < min(n, p) - 1 else "")
-
-
 def conclusion(run: Run) -> str:
     counts = run.counts()
     tally = ", ".join(f"{count} {outcome}" for outcome, count in counts.most_common())
@@ -78,6 +70,8 @@ def conclusion(run: Run) -> str:
         tally += f", at the precision {run.precision}"
     if run.judged_nothing:
         return f"FAILED: nothing was judged ({tally})."
+    if run.unjudged_methods:
+        tally += f", and nothing was judged of {' or '.join(run.unjudged_methods)} CA"
     if run.stale:
         tally += ", and the known failures are stale"
     if run.objections or run.never_reported:

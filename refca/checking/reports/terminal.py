@@ -56,7 +56,7 @@ def _cause(run: Run, number: int, cause: Cause) -> Iterator[str]:
         yield f"   Cause: {finding.likely_cause or 'no known confusion fits'}."
     else:
         yield f"{start}: {cause.title}."
-    yield f"   Smallest: {smallest.id}, {summary.table_of(smallest)}"
+    yield f"   Smallest: {smallest.id}, {smallest.data}"
     yield f"   {finding}"
     if is_choice(run, cause):
         yield "   This is a documented choice."
@@ -75,6 +75,7 @@ def _remarks(run: Run) -> Iterator[str]:
         yield f"There are {len(objections) - MOST_CAUSES} more such lines: see --format json."
     if any(failure.outcome is None for failure in run.known.failures.values()):
         yield "Some known failures pin nothing, as in format 1: add --write-known-failures once."
+    yield from summary.alternatives_of(run)
     yield from summary.warnings_of(run)
     for outcome in "unsupported", "not judged", "not run":
         if reasons := [verdict.reason for verdict in run.verdicts if verdict.outcome == outcome]:

@@ -1,4 +1,4 @@
-"""The comparison rule: the verdict on a reply to a case (C1 to C8, and C10)."""
+"""The comparison rule: the verdict on a reply to a case (C1 to C8, C10 and C11)."""
 
 import math
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from refca.checking.rule import form
+from refca.checking.rule import alternatives, form
 from refca.checking.rule.diagnosis import Diagnosis, Evidence
 from refca.checking.rule.precision import FULL, Precision
 from refca.checking.rule.reference import COORDINATES, Reference
@@ -17,6 +17,7 @@ from refca.checking.rule.verdict import REFUSAL, Finding, Verdict
 from refca.checking.suite.case import Case
 from refca.results.floats import as_digits, correct_digits, with_axes
 from refca.results.quantities import SIDES, Quantity
+from refca.results.survey_quantities import ADJUSTED
 from refca.tables.entries import Array
 
 NEGATIVE_ACCEPTED = "a table with a negative entry is analysed, not refused"
@@ -45,7 +46,7 @@ def _verdict(case: Case, tree: dict[str, Any], precision: Precision) -> Verdict:
         cause = Diagnosis(cause=NEGATIVE_ACCEPTED)
         return Verdict(case, "failed", [Finding("C7", "", detail, cause, flaw="accepted")])
     with np.errstate(all="ignore"):
-        return _of_result(case, read_reply(case.request, tree), precision)
+        return _of_result(case, read_reply(case.data, tree), precision)
 
 
 def _warnings(tree: dict[str, Any]) -> list[str]:
@@ -61,6 +62,9 @@ def _line(message: Any) -> str:
 def _of_refusal(case: Case, message: str) -> Verdict:
     if case.refusal != "wrong":
         return Verdict(case, "passed", judged=[REFUSAL])
+    if case.data.optional_parts:  # C11
+        reason = f"an error on a request with keys that an adapter need not know: {message}"
+        return Verdict(case, "unsupported", reason=reason.rstrip("."))
     cause = Diagnosis(cause=f"an error on a valid table: {message.rstrip('.')}")
     finding = Finding("C7", "", f"got the error {message!r}", cause, flaw="refused")
     return Verdict(case, "failed", [finding])
@@ -68,6 +72,8 @@ def _of_refusal(case: Case, message: str) -> Verdict:
 
 def _of_result(case: Case, reply: Reply, precision: Precision) -> Verdict:
     reference = Reference(case, reply.values, precision)
+    if alternatives.adjusts_without_diagonal(reference):
+        return _without_adjusted(case, reply, precision)
     compared = list(_compared(reference))
     judged = [each.quantity.path for each in compared if _is_judged(each)]
     not_judged = [each.quantity.path for each in compared if not _is_judged(each)]
@@ -82,6 +88,15 @@ def _of_result(case: Case, reply: Reply, precision: Precision) -> Verdict:
     if not findings and (need := form.unmet_need(case, reply, reference)):
         return Verdict(case, "unsupported", [], digits, judged, not_judged, need)
     return Verdict(case, "failed" if findings else "passed", findings, digits, judged, not_judged)
+
+
+def _without_adjusted(case: Case, reply: Reply, precision: Precision) -> Verdict:
+    """The verdict on all else, where the adjusted values follow another definition."""
+    adjusted = [path for path in reply.values if case.method.vocabulary[path].part == ADJUSTED]
+    others = {path: values for path, values in reply.values.items() if path not in adjusted}
+    verdict = _of_result(case, replace(reply, values=others), precision)
+    not_judged = [*verdict.not_judged, *adjusted]
+    return replace(verdict, not_judged=not_judged, alternative=alternatives.WITHOUT_DIAGONAL)
 
 
 def _compared(reference: Reference) -> Iterator[Evidence]:
@@ -102,7 +117,7 @@ def _compared(reference: Reference) -> Iterator[Evidence]:
             )
             count = min(got.shape[-1], known)
             got, right, tolerance = got[..., :count], right[..., :count], tolerance[..., :count]
-            may_be_null = np.arange(count) >= reference.visible_axes  # C3
+            may_be_null = np.arange(count) >= reference.axes_due(quantity)  # C3
             tolerance = np.where(np.isnan(got) & may_be_null, np.inf, tolerance)
             truth = replace(truth, axes=count)
         yield Evidence(quantity, got, np.nan_to_num(right), tolerance, truth)
@@ -118,7 +133,7 @@ def _findings(wrong: list[Evidence], reference: Reference) -> Iterator[Finding]:
     spoilt = {each.quantity.name for each in wrong if each.quantity.part in SIDES}
     fitted = next((path for path in ESSENTIAL[1:] if path in reference.got), None)
     axes = min(reference.visible_axes, reference.known_axes)
-    is_astray = not fitted or (reference.squared_sines(fitted)[:axes] > ASTRAY).any()
+    is_astray = not fitted or not (reference.squared_sines(fitted)[:axes] <= ASTRAY).all()
     for each in wrong:
         quantity, finding = each.quantity, _finding(each, reference)
         if quantity.points not in SIDES and quantity.name in spoilt:

@@ -6,24 +6,26 @@ from typing import Any
 
 import numpy as np
 
-from refca.results.quantities import SIDES, Quantity
+from refca.results.quantities import POINTS, SIDES, Quantity
 from refca.results.tolerances import Truth
 from refca.tables.entries import Array
 
 
 @dataclass(frozen=True)
 class Confusion:
-    names: str  # of the quantities that it shows in
+    names: str  # of the quantities that it shows in: paths, or names that any points or cells have
     text: str
     values: Callable[[Array, Truth], Any]  # from the true ones, and the truth around them
     needs_masses: bool = False
 
     def may_show_in(self, quantity: Quantity) -> bool:
+        names = self.names.split()
+        is_named = quantity.name in names and quantity.part in (*POINTS, "cells")
         has_masses = quantity.part in SIDES
-        return quantity.name in self.names.split() and (has_masses or not self.needs_masses)
+        return (is_named or quantity.path in names) and (has_masses or not self.needs_masses)
 
 
-def _over_sum(x: Array, truth: Truth) -> Any:
+def over_sum(x: Array, truth: Truth) -> Any:
     return x / np.nansum(x, axis=-1, keepdims=True)
 
 
@@ -40,9 +42,12 @@ def _yates(x: Array, truth: Truth) -> Any:
 TRIVIAL_AXIS = "the trivial axis (λ = 1) is kept: centre the table, or leave that axis out"
 COS2_OVER_KEPT_AXES = "cos² over the kept axes, not over the full distance"
 SHARES_OVER_KEPT_AXES = "shares over the kept axes, not over the total inertia"
+SQUARED = "λ² for λ: the eigenvalues are squared"
+SCALED_BY_EIGENVALUE = "coordinates scaled by λ, not by √λ"
 _SYMMETRICAL = "coordinates scaled by √σ, the symmetrical normalization of SPSS and Stata"
 _SHARES = (
-    "inertia_shares cumulative_shares contributions cos2 masses profiles mean_profile frequencies"
+    "inertia_shares cumulative_shares contributions cos2 masses profiles mean_profile frequencies "
+    "burt.inertia_shares burt.cos2 adjusted.benzecri_shares adjusted.greenacre_shares"
 )
 
 # fmt: off
@@ -50,7 +55,7 @@ CONFUSIONS = (
     # The axes
     Confusion("eigenvalues", "√λ for λ: singular values, not eigenvalues", lambda x, t: t.sigma),
     Confusion("singular_values", "λ for √λ: eigenvalues, not singular values", lambda x, t: x**2),
-    Confusion("eigenvalues", "λ² for λ: the eigenvalues are squared", lambda x, t: x**2),
+    Confusion("eigenvalues", SQUARED, lambda x, t: x**2),
     Confusion("eigenvalues singular_values", TRIVIAL_AXIS, lambda x, t: np.append(1, x[:-1])),
     Confusion("total_inertia", TRIVIAL_AXIS, lambda x, t: x + 1),
     Confusion("eigenvalues", "shares of inertia, not eigenvalues",
@@ -65,7 +70,7 @@ CONFUSIONS = (
     Confusion("standard", "principal, not standard, coordinates", lambda x, t: x * t.sigma),
     Confusion("principal", _SYMMETRICAL, lambda x, t: x / t.sigma**0.5),
     Confusion("standard", _SYMMETRICAL, lambda x, t: x * t.sigma**0.5),
-    Confusion("principal", "coordinates scaled by λ, not by √λ", lambda x, t: x * t.sigma),
+    Confusion("principal", SCALED_BY_EIGENVALUE, lambda x, t: x * t.sigma),
     Confusion("principal standard", "singular vectors that are not divided by √mass",
               lambda x, t: x * t.masses**0.5, needs_masses=True),
 
@@ -79,18 +84,18 @@ CONFUSIONS = (
     # Shares
     Confusion(_SHARES, "percent, not a fraction of 1", lambda x, t: 100 * x),
     Confusion(_SHARES, "per mille, not a fraction of 1", lambda x, t: 1000 * x),
-    Confusion("inertia_shares", SHARES_OVER_KEPT_AXES, _over_sum),
+    Confusion("inertia_shares burt.inertia_shares", SHARES_OVER_KEPT_AXES, over_sum),
     Confusion("inertia_shares", "shares of √λ, not of λ",
               lambda x, t: x**0.5 / (t("inertia_shares") ** 0.5).sum()),
     Confusion("inertia_shares cos2", "cumulated over the axes", lambda x, t: x.cumsum(axis=-1)),
-    Confusion("cos2", COS2_OVER_KEPT_AXES, _over_sum),
+    Confusion("cos2 burt.cos2", COS2_OVER_KEPT_AXES, over_sum),
     Confusion("cos2", "cosines, not their squares", lambda x, t: x**0.5),
     Confusion("contributions", "contributions that are not divided by λ",
               lambda x, t: x * t.sigma**2),
 
     # The table
     Confusion("squared_distances", "distances, not their squares", lambda x, t: x**0.5),
-    Confusion("inertias", "shares of the total inertia, not inertias", _over_sum),
+    Confusion("inertias", "shares of the total inertia, not inertias", over_sum),
     Confusion("masses", "margins that are not divided by the grand total", _times_total),
     Confusion("residuals", "Pearson's residuals, which are √N times as large",
               lambda x, t: x * t("total") ** 0.5),

@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from refca.checking.rule.confusions import CONFUSIONS
+from refca.checking.rule.method_confusions import confusions_of
 from refca.results.quantities import POINTS, SIDES, Quantity
 from refca.results.tolerances import Truth
 from refca.tables.entries import Array
@@ -96,7 +96,7 @@ def diagnose(evidence: Evidence) -> Diagnosis:
 def _mistakes(evidence: Evidence) -> Iterator[tuple[str, Array]]:
     """Each known mistake, with the values that it would give."""
     quantity, right = evidence.quantity, evidence.right
-    for confusion in CONFUSIONS:
+    for confusion in confusions_of(evidence.truth.problem):
         if confusion.may_show_in(quantity):
             yield confusion.text, confusion.values(right, evidence.truth)
     if quantity.is_signed:

@@ -7,10 +7,13 @@ from refca.checking.rule.reference import COORDINATES, Reference
 from refca.checking.rule.reply import Reply
 from refca.checking.rule.verdict import Finding
 from refca.checking.suite.case import Case
-from refca.results.quantities import SUPPLEMENTARY
+from refca.results.quantities import SUPPLEMENTARY, Quantity
+from refca.results.survey_quantities import NUMBERS
 from refca.results.trees import unknown_path
 
 AXIS_DROPPED = "an axis that is well above rounding is left out, as by a cut-off on small ones"
+ONLY_ADJUSTED = "the axes stop where λ falls to 1/Q, as only the adjusted ones should"
+AS_IF_WHOLE = "the axes stop at the largest rank of a whole table, but a part of one has more"
 EMPTY_PLACED = "an empty row or column is given a place, though it has no profile"
 INCOMPLETE = "the reply lacks a quantity that the protocol requires"
 UNKNOWN_KEY = "the reply has a key outside the vocabulary, whose values cannot be judged"
@@ -18,6 +21,7 @@ MISSHAPEN = (
     "an array has the wrong shape: it may be transposed or flattened, or rows and columns swapped"
 )
 PLACES = "principal", "standard", "symmetrical"
+SMALL = 1e-3  # an eigenvalue that a cut-off may take
 
 
 def flaws(reply: Reply, reference: Reference) -> Iterator[Finding]:
@@ -35,14 +39,29 @@ def flaws(reply: Reply, reference: Reference) -> Iterator[Finding]:
         if not any(path in reply.values or path in reply.misshapen for path in paths):
             yield _flaw("P3", paths[0], f"no {' or '.join(paths)}", INCOMPLETE, "missing")
     for path, values in reply.values.items():
-        if reference.vocabulary[path].is_by_axis and (count := values.shape[-1]) < needed:
+        quantity = reference.vocabulary[path]
+        due = min(needed, reference.axes_due(quantity)) if quantity.is_by_axis else 0
+        if due and (count := values.shape[-1]) < due:
             eigenvalue = reference("eigenvalues")[count]
-            detail = f"{path}: got {count} of {needed} axes; the next has λ = {eigenvalue:.3g}"
-            yield _flaw("C3", path, detail, AXIS_DROPPED, f"{count} of {needed} axes")
+            detail = f"{path}: got {count} of {due} axes; the next has λ = {eigenvalue:.3g}"
+            cause = _why_axes_stop(quantity, count, reference)
+            yield _flaw("C3", path, detail, cause, f"{count} of {due} axes")
 
     for path, value in reply.misplaced.items():
         detail = f"{path}: got {value:.6g} for an empty point, expected null or 0"
         yield _flaw("C6", path, detail, EMPTY_PLACED, "empty point")
+
+
+def _why_axes_stop(quantity: Quantity, count: int, reference: Reference) -> str:
+    if quantity.is_adjusted or reference("eigenvalues")[count] < SMALL:
+        return AXIS_DROPPED
+    adjusted = reference.vocabulary.get("adjusted.eigenvalues")
+    fits = {
+        ONLY_ADJUSTED: adjusted and count == reference.axes_due(adjusted),
+        AS_IF_WHOLE: count == reference.data.most_axes_if_whole,
+    }
+    fitting = [cause for cause in fits if fits[cause]]
+    return fitting[0] if len(fitting) == 1 else AXIS_DROPPED
 
 
 def _flaw(clause: str, path: str, detail: str, cause: str, flaw: str) -> Finding:
@@ -51,8 +70,11 @@ def _flaw(clause: str, path: str, detail: str, cause: str, flaw: str) -> Finding
 
 def unmet_need(case: Case, reply: Reply, reference: Reference) -> str | None:
     """What the case is there to test, and the reply does not have (C5)."""
-    placed = [part for part in SUPPLEMENTARY.values() if part in (case.expected or ())]
+    has = [part for part, is_filled in case.data.points.items() if is_filled.any()]
+    placed = [part for part in SUPPLEMENTARY.values() if part in has]
     needs = [[f"{part}.{name}" for name in PLACES] for part in placed]
+    if NUMBERS in has:
+        needs.append([f"{NUMBERS}.correlations"])
     for paths in filter(None, [*needs, case.needs]):
         if reference.visible_axes and not any(path in reply.values for path in paths):
             return f"the reply has no {' or '.join(paths[:2])}, which the case is there to test"

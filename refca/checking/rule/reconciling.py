@@ -22,6 +22,16 @@ PLAIN = 1e-3  # a table whose masses and inertia are above this is not a hard on
 
 def reconciled(verdicts: list[Verdict]) -> list[Verdict]:
     """The same verdicts, each finding with the cause that the whole run bears out, or none."""
+    # A program has other code for each method, and so other mistakes.
+    by_id = {
+        verdict.case.id: verdict
+        for method in {verdict.case.method for verdict in verdicts}
+        for verdict in _reconciled([each for each in verdicts if each.case.method is method])
+    }
+    return [by_id[verdict.case.id] for verdict in verdicts]
+
+
+def _reconciled(verdicts: list[Verdict]) -> list[Verdict]:
     findings: defaultdict[str, list[Finding]] = defaultdict(list)
     for verdict in verdicts:
         for finding in verdict.findings:
@@ -103,7 +113,7 @@ def _may_be_overflow(finding: Finding) -> bool:
 
 def _is_large(case: Case) -> bool:
     """Whether the entries are integers, and N² passes 2³², so that a product may overflow."""
-    entries = [entry for row in case.request["table"] for entry in row]
+    entries = case.data.amounts
     return all(isinstance(entry, int) for entry in entries) and sum(entries) ** 2 > 2**32
 
 

@@ -8,9 +8,8 @@ import numpy as np
 from refca.analysis import solve
 from refca.checking.rule.precision import COARSENESS, FULL, Precision
 from refca.checking.suite.case import Case
-from refca.checking.suite.requests import posed
 from refca.results.floats import as_floats, with_axes
-from refca.results.quantities import SIDES
+from refca.results.quantities import OTHER_SIDE, SIDES, Quantity
 from refca.results.result import Result
 from refca.results.tolerances import Allowance, Truth
 from refca.results.trees import flattened
@@ -35,7 +34,7 @@ class Reference:
     ) -> None:
         assert case.expected is not None
         self.precision = precision
-        self.request, self.vocabulary = case.request, case.method.vocabulary
+        self.data, self.request, self.vocabulary = case.data, case.request, case.method.vocabulary
         self.got, self._stored = got, flattened(case.expected, case.method.parts)
         self._values: dict[str, Array] = {}
         self.rank, listed = int(self._stored["rank"]), len(self._stored["eigenvalues"])
@@ -60,12 +59,23 @@ class Reference:
                 self._fit(np.array(group["axes"]) - 1)
             else:
                 self.known_axes = min(self.known_axes, group["axes"][0] - 1)
-        self._shifts = {side: self._shift(side) for side in SIDES if shifted}
+        # Profiles need no centring only where the other side is centred, which a part is not.
+        movable = [side for side in SIDES if shifted and self._is_whole(OTHER_SIDE[side])]
+        self._shifts = {side: self._shift(side) for side in movable}
 
     def __call__(self, path: str) -> Array:
         if path not in self._values:
             self._values[path] = self._compute(path)
         return self._values[path]
+
+    def axes_due(self, quantity: Quantity) -> int:
+        """On how many axes a quantity has values that rounding cannot take away (C3, C11)."""
+        if not quantity.is_adjusted:
+            return self.visible_axes
+        if np.isnan(self(quantity.path)).any():
+            return 0
+        roots = np.sqrt(self("adjusted.eigenvalues"))  # at most twice λ − 1/Q
+        return int(np.sum(roots > 2 * self.allowed.tau))
 
     def squared_sines(self, path: str) -> Array:
         """Of the angle between each axis of the reply's active coordinates and the true axis."""
@@ -94,12 +104,16 @@ class Reference:
 
     @property
     def problem(self) -> Problem:
-        return self._in_floats.problem
+        return self.data.problem
+
+    def _is_whole(self, side: str) -> bool:
+        index = SIDES.index(side)
+        return self.problem.shape[index] == self.problem.counts.shape[index]
 
     @cached_property
     def _in_floats(self) -> Result:
         """For what a large case does not store. It takes no axis, and floats hold it to an ulp."""
-        return solve(*posed(self.request), backend="float")
+        return solve(self.data.method, self.problem, backend="float")
 
     def _weighted(self, path: str, axes: Any = slice(None)) -> Array:
         """The reply's coordinates times their masses. What is no number must not spread."""
@@ -127,10 +141,13 @@ class Reference:
         """
         sigma, shift = self("singular_values"), np.zeros(self._count)
         principal, standard = COORDINATES[side]
+        masses = self(f"{side}.masses")
+        true_sums = masses @ self._unrotated(standard) @ self._rotation * sigma  # 0 on a whole side
         for path, scale in (standard, sigma), (principal, 1):
             if path in self.got:
-                means = self._weighted(path).sum(axis=0)
-                shift[: len(means)] = (with_axes(means, self._count) * scale)[: len(means)]
+                count = self.got[path].shape[1]
+                sums = with_axes(self._weighted(path).sum(axis=0), self._count) * scale
+                shift[:count] = (sums - true_sums)[:count] / masses.sum()
         angles = self.allowed.angles
         is_allowed = (angles < 1) & (np.abs(shift) * sigma**2 <= self.allowed.tau)
         matters = np.abs(shift) > angles * sigma / 2

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from refca.checking.suite.requests import Request, filled_points, labels_of, method_of
+from refca.checking.suite.requests import Data
 from refca.results.floats import as_floats
 from refca.results.quantities import AXES, Quantity
 from refca.results.trees import flattened
@@ -29,24 +29,32 @@ class Reply:
     unknown: list[str] = field(default_factory=list)
 
 
-def read_reply(request: Request, tree: dict[str, Any]) -> Reply:
-    method, filled, reply = method_of(request), filled_points(request), Reply()
-    given = flattened(tree, method.parts)
+def read_reply(data: Data, tree: dict[str, Any]) -> Reply:
+    method, filled, reply = data.method, data.points, Reply()
+    given, optional = flattened(tree, method.parts), data.optional_parts
+
+    def is_nothing(value: Any, part: str) -> bool:
+        """An adapter that does not know a key of the request may take it to have no such point."""
+        return value is None or (value == [] and part in optional)
+
     known = {*ENVELOPE.split(), *method.vocabulary, *(f"{part}.labels" for part in filled)}
     for path, value in given.items():
         if path in method.parts and value not in (None, []):
             reply.misshapen[path] = "it should be an object that holds quantities"
         elif path not in known and path not in method.parts:
             reply.unknown.append(path)
-    for part, labels in labels_of(request).items():
-        allowed = None, labels, np.compress(filled[part], np.array(labels, dtype=object)).tolist()
-        if given.get(f"{part}.labels") not in allowed:
+    for part, labels in data.labels.items():
+        allowed = labels, np.compress(filled[part], np.array(labels, dtype=object)).tolist()
+        got = given.get(f"{part}.labels")
+        if labels and not is_nothing(got, part) and got not in allowed:
             reply.mislabelled.append(f"{part}.labels")
 
     for path, quantity in method.vocabulary.items():
         masks = [filled[each] for each in quantity.dimensions if each != AXES]
         # Null leaves a list out, but in place of a lone number it claims "undefined".
-        is_left_out = path not in given or (given[path] is None and quantity.dimensions)
+        is_left_out = path not in given or (
+            quantity.dimensions and is_nothing(given[path], quantity.part)
+        )
         if is_left_out or not all(map(len, masks)):
             continue
         try:
@@ -54,6 +62,8 @@ def read_reply(request: Request, tree: dict[str, Any]) -> Reply:
             reply.values[path] = _without_empty_points(values, masks)
         except ValueError as error:
             reply.misshapen[path] = str(error)
+            continue
+        if data.may_place_empty_points and quantity.is_by_axis:
             continue
         if (stray := _on_empty_point(values, quantity, masks)) is not None:
             reply.misplaced[path] = stray

@@ -18,6 +18,7 @@ UNCONVERGED = "an iterative or randomized solver that stops before it has conver
 
 FLOAT32_DIGITS = 7  # nearly any decimal of so many is the shortest one of a float32
 SAMPLE = 200  # values are enough to show how many digits they were given
+FEW_POINTS = 12  # on a side: any solver comes close on such a table, so a large error is not its
 SHORTEST, LONGEST = 3, 14  # a value with fewer or more digits shows nothing of rounding
 
 
@@ -47,7 +48,7 @@ def diagnose_program(evidence: Evidence, reference: Reference) -> Diagnosis:
         if not (spurious > 2 * reference.allowed.tau).any():  # or else that is the first mistake
             return _unless_mistaken(NULL_AXIS, evidence)
     if evidence.quantity.path == "eigenvalues" and _is_unconverged(evidence, reference):
-        return Diagnosis(cause=UNCONVERGED)
+        return _unless_mistaken(UNCONVERGED, evidence)
     found = diagnose(evidence)
     return replace(found, fits=(*found.fits, ROUNDED)) if may_be_rounded else found
 
@@ -103,4 +104,5 @@ def _is_unconverged(eigenvalues: Evidence, reference: Reference) -> bool:
             squared_sines = np.fmax(squared_sines, reference.squared_sines(path)[axes])
     shares = np.abs(shortfalls[axes]) / eigenvalues.right[axes]
     is_second_order = (shares <= 2 * squared_sines.max()) & (squared_sines < 0.5)
-    return bool(shortfalls[axes[0]] > 0 and is_second_order.all() and shares.max() < 0.1)
+    largest = 0.1 if min(reference.problem.shape) > FEW_POINTS else 1e-4
+    return bool(shortfalls[axes[0]] > 0 and is_second_order.all() and shares.max() < largest)

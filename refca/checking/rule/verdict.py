@@ -74,6 +74,7 @@ class Verdict:
     not_judged: list[str] = field(default_factory=list)
     reason: str = ""  # why it was not judged at all
     warnings: list[str] = field(default_factory=list)  # the program's own
+    alternative: str = ""  # a documented one that the reply follows (C11)
 
     @property
     def is_judged(self) -> bool:

@@ -1,6 +1,7 @@
 """An adapter as a child process that cannot hang, flood or outlive the run (P1, P4)."""
 
 import json
+import math
 import os
 import queue
 import signal
@@ -15,6 +16,7 @@ from typing import Any
 
 import ujson
 
+from refca.checking.suite.requests import data_of
 from refca.errors import InputError
 
 
@@ -38,7 +40,7 @@ class Adapter:
     def __call__(self, request: dict[str, Any]) -> dict[str, Any]:
         child = self._child = self._child or _Child(self.command)
         # Room for every quantity at 50 digits, many times over.
-        limit = 2**24 + 2000 * len(request["table"]) * len(request["table"][0])
+        limit = 2**24 + 2000 * math.prod(data_of(request).shape)
         try:
             reply = _parse(child.exchange(json.dumps(request), self.timeout, limit), request["id"])
         except Broken:

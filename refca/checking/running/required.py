@@ -2,20 +2,27 @@
 
 from collections.abc import Iterable
 
+import numpy as np
+
+from refca.checking.rule.precision import FULL
+from refca.checking.rule.reference import Reference
 from refca.checking.rule.verdict import Verdict
 from refca.checking.suite.case import Case
 from refca.errors import InputError
 from refca.methods.method import Method
 from refca.results.quantities import SIDES
+from refca.results.survey_quantities import VARIABLES
 from refca.results.trees import unknown_path
 
 
 def required_paths(names: Iterable[str], methods: Iterable[Method]) -> tuple[str, ...]:
-    """A name such as "cos2" stands for that quantity of both sides."""
-    vocabulary = {path for method in methods for path in method.vocabulary}
+    """A name such as "cos2" stands for that quantity of both sides, and "eta2" of the variables."""
+    vocabulary = {path: each for method in methods for path, each in method.vocabulary.items()}
     paths: list[str] = []
     for name in names:
-        meant = [f"{part}.{name}" for part in (*SIDES, "cells") if f"{part}.{name}" in vocabulary]
+        named = [each for each in vocabulary.values() if each.name == name]
+        active = [each for each in named if each.part in (*SIDES, "cells", VARIABLES)]
+        meant = [each.path for each in active or named]
         if name not in vocabulary and not meant:
             raise InputError(f"cannot require {unknown_path(name, vocabulary)}")
         paths += [name] if name in vocabulary else meant
@@ -30,10 +37,10 @@ def left_out(required: Iterable[str], verdict: Verdict) -> list[str]:
 
 
 def _is_due(path: str, case: Case) -> bool:
-    assert case.expected is not None and case.tolerances is not None
     quantity = case.method.vocabulary.get(path)
-    if quantity is None or (quantity.part not in ("", "cells", *case.expected)):
+    if quantity is None or not np.any(case.data.points.get(quantity.part, True)):
         return False
-    eigenvalues = case.expected["eigenvalues"]
-    has_axis = len(eigenvalues) and float(eigenvalues[0]) > case.tolerances["eigenvalues"]
-    return bool(has_axis) or not quantity.is_by_axis
+    reference = Reference(case, {}, FULL)
+    if quantity.is_by_axis:
+        return reference.axes_due(quantity) > 0
+    return not np.isnan(reference(path)).all()

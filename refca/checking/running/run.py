@@ -96,14 +96,21 @@ class Run:
         return [path for path in self.required if path not in reported]
 
     @property
+    def unjudged_methods(self) -> list[str]:
+        """Those of which nothing was judged. To pass on the others says nothing of them."""
+        by_method = defaultdict(list)
+        for verdict in self.verdicts:
+            by_method[verdict.case.method.name].append(verdict)
+        return [name for name, verdicts in by_method.items() if not _judges_any(verdicts)]
+
+    @property
     def judged_nothing(self) -> bool:
-        """Refusing bad input is not enough: some valid table must have been put to the test."""
-        valid = [verdict for verdict in self.verdicts if verdict.case.refusal == "wrong"]
-        return not any(verdict.is_judged for verdict in valid or self.verdicts)
+        return not _judges_any(self.verdicts)
 
     @property
     def passed(self) -> bool:
-        is_incomplete = self.judged_nothing or self.counts()["not run"] or self.never_reported
+        is_untested = self.judged_nothing or self.unjudged_methods
+        is_incomplete = is_untested or self.counts()["not run"] or self.never_reported
         return not (self.failures or self.stale or self.objections or is_incomplete)
 
     @property
@@ -130,3 +137,9 @@ class Run:
 
     def rerun(self, case: Case) -> str:
         return self.reruns.get(case.id) or f"refca check {self.selector} --case {case.id}"
+
+
+def _judges_any(verdicts: list[Verdict]) -> bool:
+    """Refusing bad input is not enough: some valid table must have been put to the test."""
+    valid = [verdict for verdict in verdicts if verdict.case.refusal == "wrong"]
+    return any(verdict.is_judged for verdict in valid or verdicts)

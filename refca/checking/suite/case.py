@@ -2,12 +2,13 @@
 
 import json
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from refca.checking.suite.requests import Request, method_of
+from refca.checking.suite.requests import Data, Request, data_of
 from refca.methods.method import Method
 from refca.output.saving import write_file
 
@@ -29,9 +30,13 @@ class Case:
     tolerances: dict[str, Any] | None
     needs: list[str] = field(default_factory=list)  # it is unsupported without one of these
 
+    @cached_property
+    def data(self) -> Data:
+        return data_of(self.request)
+
     @property
     def method(self) -> Method:
-        return method_of(self.request)
+        return self.data.method
 
     @property
     def is_proven(self) -> bool:
@@ -40,9 +45,7 @@ class Case:
 
     @property
     def size(self) -> tuple[int, int]:
-        """What makes one table smaller than another: fewer cells, then fewer digits."""
-        parts = [self.request[k] for k in ("table", "supplementary_rows", "supplementary_columns")]
-        return sum(len(line) for part in parts for line in part), len(str(parts))
+        return self.data.size
 
     def save(self, path: Path) -> None:
         write_file(path, self.as_json())

@@ -10,10 +10,15 @@ from refca.checking.suite.case import FORMAT, LEVELS, Case
 from refca.checking.suite.json_files import FOLDER, read_json
 from refca.checking.suite.shapes import flaws_of_shape
 from refca.errors import InputError, require_choice
+from refca.methods.method import NAMES
+
+DEFAULT_METHODS = ("simple",)  # an adapter gets no other kind of request unless it is asked for
 
 
-def suite(levels: Sequence[str] = (), ids: Sequence[str] = ()) -> list[Case]:
-    """The cases of some levels, or whose ids match some patterns; by default, all of them.
+def suite(
+    levels: Sequence[str] = (), ids: Sequence[str] = (), methods: Sequence[str] = ()
+) -> list[Case]:
+    """The cases of some methods and levels, or those whose ids match some patterns.
 
     A pattern that ends in .json names a file that holds a case.
     """
@@ -21,7 +26,8 @@ def suite(levels: Sequence[str] = (), ids: Sequence[str] = ()) -> list[Case]:
         require_choice("a level", level, LEVELS)
     stored = set(stored_ids().values())
     # The suite's own files are held to their schema by refca's tests, and not again on each run.
-    found = [_stored(path) if path in stored else load_case(path) for path in case_files(ids)]
+    paths = case_files(ids, chosen_methods(methods))
+    found = [_stored(path) if path in stored else load_case(path) for path in paths]
     cases = [case for case in found if not levels or case.level in levels]
     if not cases:
         raise InputError("no case has both that level and that id")
@@ -30,20 +36,32 @@ def suite(levels: Sequence[str] = (), ids: Sequence[str] = ()) -> list[Case]:
     return sorted(cases, key=lambda case: (case.level, case.id))
 
 
+def chosen_methods(methods: Sequence[str]) -> list[str]:
+    for method in methods:
+        require_choice("a method", method, NAMES)
+    return list(dict.fromkeys(methods or DEFAULT_METHODS))
+
+
 def stored_ids() -> dict[str, Path]:
     paths = sorted(FOLDER.glob("cases/*/*.json"))
     return {f"{path.parent.name}/{path.stem}": path for path in paths}
 
 
-def case_files(ids: Sequence[str]) -> list[Path]:
+def case_files(ids: Sequence[str], methods: Sequence[str] = NAMES) -> list[Path]:
+    """A pattern takes the cases of other methods only if it matches none of these."""
     stored = stored_ids()
     paths = []
     for pattern in ids or ["*"]:
         matches = [path for id, path in stored.items() if fnmatchcase(id, pattern)]
         if not matches and not pattern.endswith(".json"):
             raise InputError(f"no case has an id like {pattern!r}; --list shows them")
-        paths += matches or [Path(pattern)]
+        of_methods = [path for path in matches if _method_of(path) in methods]
+        paths += of_methods or matches or [Path(pattern)]
     return list(dict.fromkeys(paths))
+
+
+def _method_of(stored: Path) -> str:
+    return stored.parent.name if stored.parent.name in NAMES else "simple"
 
 
 def load_case(path: Path) -> Case:

@@ -4,8 +4,8 @@ import json
 from typing import Any
 
 from refca.checking.suite.json_files import FOLDER
+from refca.checking.suite.requests import KINDS
 from refca.methods.method import Method
-from refca.methods.simple import SIMPLE
 from refca.results.quantities import SUPPLEMENTARY, Quantity
 
 PATH = FOLDER / "case.schema.json"
@@ -14,7 +14,7 @@ PATH = FOLDER / "case.schema.json"
 def fresh_schema() -> str:
     """The text of the file, with what it says of the expected values brought up to date."""
     schema = json.loads(PATH.read_bytes())
-    schema["$defs"][SIMPLE.name] = _of_part(SIMPLE, "")
+    schema["$defs"] |= {name: _of_part(kind.method, "") for name, kind in KINDS.items()}
     return json.dumps(schema, indent=1, ensure_ascii=False) + "\n"
 
 
@@ -36,8 +36,8 @@ def _of_part(method: Method, part: str) -> dict[str, Any]:
 
 def _of_quantity(quantity: Quantity) -> dict[str, Any]:
     shape = ("number", "list", "grid")[len(quantity.dimensions)]
-    if shape == "grid" and quantity.may_be_undefined:
-        shape = "grid_with_nulls"
+    if quantity.part and quantity.may_be_undefined:  # the others are so only on null axes
+        shape += "_or_null" if shape == "number" else "_with_nulls"
     return {"description": quantity.clause, "$ref": f"#/$defs/{shape}"}
 
 

@@ -8,11 +8,13 @@ from itertools import count
 from pathlib import Path
 
 from refca.checking.suite.case import Case
-from refca.checking.suite.loading import suite
+from refca.checking.suite.loading import chosen_methods, suite
 from refca.checking.suite.making import own_case
-from refca.checking.suite.requests import labelled_request
 from refca.cli.check.options import Output, Selection
+from refca.cli.check.own import request_of
 from refca.cli.source import Reading, Source, show_notes
+from refca.errors import InputError
+from refca.methods.method import Method, method_named
 from refca.tables.labels import printable
 
 UNPROVEN = (
@@ -22,14 +24,32 @@ UNPROVEN = (
 
 
 def chosen(selection: Selection, reading: Reading, are_saved: bool = False) -> Iterable[Case]:
+    methods = chosen_methods(selection.method or ())
+    if not selection.table and (reading.multiple or reading.subset_row or reading.subset_column):
+        raise InputError(
+            "--multiple, --subset-row and --subset-column say how to read a --table; "
+            "to choose the cases, use --method"
+        )
     if selection.fuzz:
         from refca.checking.fuzzing.drawing import random_cases
 
-        return random_cases(selection.fuzz, selection.seed, selection.without or ())
+        return random_cases(selection.fuzz, selection.seed, selection.without or (), methods)
     if selection.table:
         sources = [Source(path, **vars(reading)) for path in selection.table]
+        if selection.method and methods != [sources[0].posed[0].name]:
+            raise InputError(
+                "the method of a --table comes from --multiple, --subset-row or --subset-column, "
+                f"and here it is {sources[0].posed[0].name}, which --method contradicts"
+            )
         return list(_own_cases(sources, selection.axes, are_saved))
-    return suite(selection.level or (), selection.case or ())
+    return suite(selection.level or (), selection.case or (), methods)
+
+
+def methods_of(cases: Iterable[Case], selection: Selection) -> set[Method]:
+    """Random cases are made one at a time, so they are not looked at."""
+    if selection.fuzz:
+        return set(map(method_named, chosen_methods(selection.method or ())))
+    return {case.method for case in cases}
 
 
 def _own_cases(sources: list[Source], axes: int | None, are_saved: bool) -> Iterator[Case]:
@@ -39,7 +59,7 @@ def _own_cases(sources: list[Source], axes: int | None, are_saved: bool) -> Iter
         stem = source.table.stem
         stems[stem] += 1
         id = f"table/{stem}" + (f"/{stems[stem]}" if stems[stem] > 1 else "")
-        case = own_case(labelled_request(id, *source.parts, axes), bool(axes) or are_saved)
+        case = own_case(request_of(source, id, axes), bool(axes) or are_saved)
         if not case.is_proven:
             print(f"refca: {UNPROVEN}", file=sys.stderr)
         yield case

@@ -34,6 +34,10 @@ class Programs:
 class Selection:
     """What it is checked on."""
 
+    method: Annotated[
+        Words,
+        Option(metavar="NAME", help="simple, subset or multiple. Repeatable.  [default: simple]"),
+    ] = None
     level: Annotated[Words, Option(metavar="NAME", help="core, edge or precision. Repeatable.")] = (
         None
     )

@@ -25,7 +25,6 @@ from refca.cli.check.options import EXTENSIONS, Gate, Output, Programs, Selectio
 from refca.cli.progress import counting
 from refca.cli.source import Reading
 from refca.errors import InputError
-from refca.methods.simple import SIMPLE
 from refca.output.saving import require_apart, write_file
 from refca.tables.labels import printable
 
@@ -39,11 +38,13 @@ def check(
     _refuse_overwriting(programs, selection, gate, output)
     planned, absent = _programs(programs, gate)
     chosen = cases.chosen(selection, reading, are_saved=bool(output.save))
+    required = required_paths(gate.require or (), cases.methods_of(chosen, selection))
     if len(planned) > 1:
         chosen = list(chosen)
     other_outputs = [*(output.report or ()), *filter(None, [gate.known_failures])]
     _stop_adapters_on_signals()
     for run, program in planned:
+        run.required = required
         _carry_out(run, program, chosen, selection)
         if not selection.is_of_suite:
             again = shlex.join(["refca", *sys.argv[1:]])
@@ -94,10 +95,9 @@ def _known(gate: Gate) -> Known:
 def _programs(programs: Programs, gate: Gate) -> tuple[list[Program], list[str]]:
     """An empty run and a way to ask each implementation, and how to install those not found."""
     precision, known = Precision(gate.precision, gate.digits), _known(gate)
-    required = required_paths(gate.require or (), [SIMPLE])
 
     def run(name: str, *words: str) -> Run:
-        return Run(name, shlex.join([*words, *precision.options]), precision, known, required)
+        return Run(name, shlex.join([*words, *precision.options]), precision, known)
 
     planned: list[Program] = []
     absent = []

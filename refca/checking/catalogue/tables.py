@@ -1,27 +1,18 @@
-"""The tables of the conformance suite. `python -m refca.checking.catalogue` writes their cases.
-
-An id is permanent: to change a table, give it a new one.
-"""
+"""The cases of simple CA."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from refca.checking.suite import schema
-from refca.checking.suite.case import LEVELS, Case
+from refca.checking.catalogue.groups import Group, made
+from refca.checking.suite.case import Case
 from refca.checking.suite.json_files import FOLDER
 from refca.checking.suite.making import make_case
-from refca.checking.suite.requests import labelled_request, plain_request
+from refca.checking.suite.requests import Request, labelled_request, plain_request
 from refca.methods.simple import split
-from refca.output.saving import write_file
 from refca.reading import read_table
 from refca.tables.entries import Array
-
-# A group of cases: its name, its clauses, the fault that it catches, and each table by name.
-# A table may come with the options of `plain_request`.
-Group = tuple[str, str, str, dict[str, Any]]
 
 CLIENTS = [[14, 2, 5, 1], [45, 20, 26, 10], [8, 40, 8, 16], [12, 19, 12, 32], [5, 1, 17, 7]]
 # What a case cannot do its work without, by the start of its id.
@@ -236,20 +227,8 @@ def cases() -> Iterator[Case]:
     parts = split(births, births.row_labels[-2:], births.column_labels[-2:])
     yield make_case(labelled_request("published/births", *parts), "core", ["D11"], catches)
 
-    for level, groups in zip(LEVELS, (core(), edge(), hard()), strict=True):
-        for group, clauses, catches, tables in groups:
-            for name, entry in tables.items():
-                table, options = entry if isinstance(entry, tuple) else (entry, {})
-                rows = table.tolist() if isinstance(table, np.ndarray) else table
-                request = plain_request(f"{group}/{name}", rows, **options)
-                case = make_case(request, level, clauses.split(), catches)
-                needs = next((NEEDS[start] for start in NEEDS if case.id.startswith(start)), [])
-                yield replace(case, needs=needs)
+    yield from made((core(), edge(), hard()), table_request, NEEDS)
 
 
-if __name__ == "__main__":
-    write_file(schema.PATH, schema.fresh_schema())
-    for case in cases():
-        path = FOLDER / "cases" / f"{case.id}.json"
-        path.parent.mkdir(exist_ok=True)
-        case.save(path)
+def table_request(id: str, table: Any, **options: Any) -> Request:
+    return plain_request(id, table.tolist() if isinstance(table, np.ndarray) else table, **options)

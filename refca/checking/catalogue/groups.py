@@ -1,0 +1,27 @@
+"""From the groups of the catalogue to their cases."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+from refca.checking.suite.case import LEVELS, Case
+from refca.checking.suite.making import make_case
+from refca.checking.suite.requests import Request
+
+# A group of cases: its name, its clauses, the fault that it catches, and the data of each by name.
+# The data may come in a pair with options.
+Group = tuple[str, str, str, dict[str, Any]]
+
+
+def made(
+    levels: Iterable[Iterable[Group]], request: Callable[..., Request], needs: dict[str, list[str]]
+) -> Iterator[Case]:
+    """`request` takes an id, the data and the options. `needs` are by the start of an id."""
+    for level, groups in zip(LEVELS, levels, strict=True):
+        for group, clauses, catches, entries in groups:
+            for name, entry in entries.items():
+                id = f"{group}/{name}"
+                data, options = entry if isinstance(entry, tuple) else (entry, {})
+                case = make_case(request(id, data, **options), level, clauses.split(), catches)
+                needed = next((needs[start] for start in needs if id.startswith(start)), [])
+                yield replace(case, needs=needed)

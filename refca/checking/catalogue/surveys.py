@@ -1,0 +1,163 @@
+"""The cases of multiple CA.
+
+Most surveys are written in words. A word is an individual, its letters are the answers to the
+variables A, B, C and so on, and a dash is a missing answer.
+"""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from refca.checking.catalogue.groups import Group, made
+from refca.checking.suite.case import Case
+from refca.checking.suite.json_files import FOLDER
+from refca.checking.suite.requests import Request, records_request
+from refca.reading import read_table
+from refca.tables.survey import Category
+
+# Its five eigenvalues differ, and two exceed 1/Q.
+NINE = "apx apx aqx bqy bqy bry crx cry cpx"
+WEIGHTS = [3, 1, 2, 5, 1, 4, 2, 7, 1]
+GAPS = "apx apx -qx bqy b-y bry cr- cry -px"
+# Supplementary variables and numbers for either.
+GROUPS = {"S": "uuvwvwwuv", "T": "ab-ba-bba"}
+NUMBERS = {"X": [34, 51, 27, 45, 62, 19, 38, 70, 23], "Y": [-1.5, 0, 2.25, -4, 1, 0.5, 3, -2, 0]}
+
+_SHARES = ["inertia_shares", "adjusted.benzecri_shares", "adjusted.greenacre_shares"]
+NEEDS = {
+    "multiple/axes-": [*_SHARES, "burt.inertia_shares", "rows.cos2", "columns.cos2"],
+    "multiple/adjusted-": ["adjusted.eigenvalues", *_SHARES[1:], "adjusted.principal"],
+}
+
+
+def drawn(seed: int, individuals: int, variables: int, categories: str) -> list[list[str]]:
+    answers = np.random.RandomState(seed).choice(list(categories), (individuals, variables))
+    return list(answers.tolist())
+
+
+def hair_and_eyes() -> tuple[list[tuple[str, str]], dict[str, Any]]:
+    """Snee's two-way table, with a weighted individual for each cell."""
+    table = read_table(FOLDER / "printed" / "haireye.csv")
+    cells = list(product(table.row_labels, table.column_labels))
+    return cells, {"weights": table.entries.ravel().tolist(), "axes": 3}
+
+
+# fmt: off
+def core() -> Iterator[Group]:
+    yield "multiple", "M1 M2 M4 M5", "Any mistake in the formulas, or a mix of conventions.", {
+        "smallest": "ap aq bq",
+        "three-variables": NINE,
+        "binary": "apxu apxu apyv aqxu bqyv bqyu bpyv bqxv aqyv",
+    }
+    yield "multiple", "M9", "Code that assumes more individuals than categories.", {
+        "wide": "apxuk bpyuk bqyvl cqzvk cqxvl",
+    }
+    yield "multiple", "M2 M4 M5", "Shares, sums or cos² over the kept axes, not over all.", {
+        "axes-1-of-4": ("ap ap aq bq br cr", {"axes": 1}),
+        "axes-2-of-8": (drawn(1, 14, 4, "abc"), {"axes": 2}),
+    }
+    yield "multiple", "M16", "Categories that are merged or reordered because of their names.", {
+        "shared-names": ("yny yny ynn nnn nyn nyy mym mmm ymy", {"axes": 3}),
+        "literal-names": (
+            [["NA", "10"], [None, "2"], ["", "2"], ["NA", "2.0"], [None, "10"], ["é=1", "2.0"],
+             ["NA", "10"], ["é=1", "2.0"], ["", "2.0"]],
+            {"variables": ["Q 2", "Q 10"], "axes": 2},
+        ),
+    }
+    yield "multiple", "M3 M15", "Weights ignored in some quantity, rounded, or rescaled.", {
+        "weights": (NINE, {"weights": WEIGHTS}),
+        "weights-decimal": (NINE, {"weights": [w / 4 + 0.1 for w in WEIGHTS], "axes": 2}),
+    }
+    yield "multiple", "M14", "Adjusted values that are not those of the two-way table.", {
+        "haireye": hair_and_eyes(),
+    }
+    yield "multiple", "M7", "A missing answer that is dropped, imputed, or wrongly made passive.", {
+        "missing": (GAPS, {"axes": 3}),
+        "missing-passive": (GAPS, {"excluded": "A- B- C-"}),
+    }
+    yield "multiple", "M3 M7", "Excluded categories dropped from the margins, from Q or from η².", {
+        "excluded": (NINE, {"excluded": "Bp"}),
+        "excluded-weights": (NINE, {"excluded": "Aa Cy", "weights": WEIGHTS, "axes": 3}),
+        "excluded-beside-missing": ("ap aq bq bp -q", {"excluded": "Bp"}),
+    }
+    yield "multiple", "M6 M17", "Supplementary individuals that weigh, or are wrongly scaled.", {
+        "supplementary-own-row": ("ap aq bq", {"extra": "ap"}),
+        "supplementary-rows": (NINE, {"extra": "apx cqy", "axes": 3}),
+        "supplementary-rows-excluded": (
+            NINE, {"extra": "apx cqy", "excluded": "Bp", "weights": WEIGHTS, "axes": 2}
+        ),
+    }
+    every = {"answers": GROUPS, "numbers": NUMBERS, "weights": WEIGHTS, "axes": 2}
+    yield "multiple", "M3 M6", "Supplementary variables that count in Q, or lose the weights.", {
+        "supplementary-variable": (NINE, {"answers": {"S": GROUPS["S"]}, "axes": 2}),
+        "supplementary-number": (NINE, {"numbers": {"X": NUMBERS["X"]}, "axes": 2}),
+        "supplementary-weights": (NINE, every),
+        "supplementary-excluded": (NINE, every | {"excluded": "Bp"}),
+    }
+
+
+def edge() -> Iterator[Group]:
+    yield "multiple", "M5", "An error, or a false adjusted axis, where λ equals 1/Q.", {
+        "adjusted-at-threshold": "ap ap aq bq br bs cs cs cp",
+        "adjusted-none": "apx aqy bpy bqx",
+    }
+    yield "multiple", "E4", "Tied axes that are not orthogonal, or differ between quantities.", {
+        "tie": "ap ap aq bq bq br cr cr cp",
+    }
+    yield "multiple", "E6", "The first eigenvector dropped as trivial, where 1 is repeated.", {
+        "blocks": "ap aq br",
+    }
+    yield "multiple", "E3 M9", "Rounding noise on a null axis, scaled up into coordinates.", {
+        "null-axes": "apx apx apy bqy bqz crz crz",
+        "two-individuals": "ap bq",
+    }
+    yield "multiple", "M8", "A null weight that is refused, or whose category is counted.", {
+        "null-weight": (NINE, {"weights": [3, 0, 2, 5, 1, 4, 2, 7, 1], "axes": 2}),
+        "null-weight-category": (f"dqx {NINE}", {"weights": [0, *WEIGHTS], "axes": 2}),
+    }
+    yield "multiple", "M7 M8", "A variable that is refused, or does not count in Q.", {
+        "constant-variable": ("akp akp akq bkq bkr ckr ckr", {"axes": 3}),
+        "excluded-variable": (NINE, {"excluded": "Cx Cy", "axes": 3}),
+    }
+    yield "multiple", "M7", "An individual dropped because none of its answers is active.", {
+        "no-answer": (f"--- {NINE}", {"excluded": "A- B- C-", "axes": 2}),
+    }
+    yield "multiple", "M6", "An unseen answer that is refused, or changes the others' weight.", {
+        "unseen-answer": (NINE, {"extra": "dqx a-y", "axes": 2}),
+    }
+
+
+def hard() -> Iterator[Group]:
+    just_above = [20_001, 20_000, 20_000, 20_001]
+    yield "multiple", "M5", "A real adjusted axis, lost to a margin around 1/Q.", {
+        "adjusted-just-above": ("ap aq bp bq", {"weights": just_above}),
+    }
+    yield "multiple", "M1 C8", "A guard added to a mass, or an integer overflow in the weights.", {
+        "weights-uneven": (NINE, {"weights": [w * 10**(w % 3 * 3) for w in WEIGHTS], "axes": 3}),
+        "weights-large": (NINE, {"weights": [w * 10**9 for w in WEIGHTS], "axes": 2}),
+    }
+    yield "multiple", "D8 C2", "A randomized solver that stops before it has converged.", {
+        "flat": (drawn(2, 100, 10, "abcd"), {"axes": 2}),
+    }
+# fmt: on
+
+
+def _letters(word: str) -> list[Category]:
+    return [None if letter == "-" else letter for letter in word]
+
+
+def _words(text: str) -> list[list[Category]]:
+    return list(map(_letters, text.split()))
+
+
+def worded_request(id: str, records: Any, **options: Any) -> Request:
+    """As `records_request`, from words. An excluded category is its variable and its letter."""
+    options |= {key: _words(options[key]) for key in ("excluded", "extra") if key in options}
+    options["answers"] = {name: _letters(word) for name, word in options.get("answers", {}).items()}
+    return records_request(id, _words(records) if isinstance(records, str) else records, **options)
+
+
+def cases() -> Iterator[Case]:
+    return made((core(), edge(), hard()), worded_request, NEEDS)

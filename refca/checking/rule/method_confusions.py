@@ -1,0 +1,208 @@
+"""The confusions that only a subset or a survey can show, and which ones a problem may show."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import permutations
+from typing import Any
+
+import numpy as np
+
+from refca.checking.rule.confusions import (
+    CONFUSIONS,
+    SCALED_BY_EIGENVALUE,
+    SQUARED,
+    Confusion,
+    over_sum,
+)
+from refca.results.floats import as_floats, with_axes
+from refca.results.tolerances import Truth
+from refca.tables.entries import Array
+from refca.tables.indicator import SurveyProblem
+from refca.tables.problem import Problem
+
+# The eigenvalues of a table that is not the one asked for.
+
+
+def _eigenvalues(table: Array, truth: Truth, block: Any = np.s_[:, :]) -> Array:
+    """Those of a block of its residuals, in which an empty point has zeros."""
+    f = table / table.sum()
+    expected = np.outer(f.sum(axis=1), f.sum(axis=0))
+    residuals = np.nan_to_num((f - expected) / np.sqrt(expected), posinf=0, neginf=0)
+    return with_axes(np.linalg.svd(residuals[block], compute_uv=False) ** 2, truth.axes)
+
+
+def _counts(truth: Truth) -> Array:
+    return as_floats(truth.problem.counts.dense().entries)
+
+
+def _block(truth: Truth) -> Any:
+    return np.ix_(truth.problem.rows, truth.problem.columns)
+
+
+def _of_the_part_alone(x: Array, truth: Truth) -> Array:
+    return _eigenvalues(_counts(truth)[_block(truth)], truth)
+
+
+def _of_the_whole(x: Array, truth: Truth) -> Array:
+    return _eigenvalues(_counts(truth), truth)
+
+
+def _without_weights(x: Array, truth: Truth) -> Array:
+    return _eigenvalues(np.sign(_counts(truth)), truth, _block(truth))
+
+
+OF_A_SUBSET = (
+    Confusion(
+        "eigenvalues",
+        "the margins are recomputed: the subset is analysed as a table of its own",
+        _of_the_part_alone,
+    ),
+    Confusion("eigenvalues", "the whole table is analysed, not the subset", _of_the_whole),
+)
+
+# One convention of multiple CA in the place of another.
+
+_INDICATOR, _BURT = "the indicator table's", "the Burt table's"
+_CONVENTIONS = {
+    "eigenvalues": {
+        "eigenvalues": f"{_INDICATOR} λ",
+        "burt.eigenvalues": f"{_BURT} λ²",
+        "adjusted.eigenvalues": "the adjusted a",
+    },
+    "shares": {
+        "inertia_shares": _INDICATOR,
+        "burt.inertia_shares": _BURT,
+        "adjusted.benzecri_shares": "Benzécri's",
+        "adjusted.greenacre_shares": "Greenacre's",
+    },
+    "total inertia": {
+        "total_inertia": _INDICATOR,
+        "burt.total_inertia": _BURT,
+        "adjusted.total_inertia": "the adjusted one",
+    },
+    "squared distances": {"columns.squared_distances": _INDICATOR, "burt.squared_distances": _BURT},
+    "cos²": {"columns.cos2": _INDICATOR, "burt.cos2": _BURT},
+}
+
+
+def _adjusted_root(truth: Truth) -> Array:
+    return np.asarray(np.sqrt(truth.by_axis("adjusted.eigenvalues")))
+
+
+# Each kind of coordinates of the categories, with what multiplies the standard ones in it.
+_SCALINGS: dict[str, tuple[str, Callable[[Truth], Any]]] = {
+    "columns.standard": ("the standard Γ", lambda t: 1),
+    "columns.principal": (f"{_INDICATOR} Γ√λ", lambda t: t.sigma),
+    "burt.principal": (f"{_BURT} Γλ", lambda t: t.sigma**2),
+    "adjusted.principal": ("the adjusted Γ√a", _adjusted_root),
+}
+
+
+def _another(path: str, x: Array, truth: Truth) -> Array:
+    return truth.by_axis(path) if truth.axes else truth(path)
+
+
+def _rescaled(due: str, given: str, x: Array, truth: Truth) -> Any:
+    return x / _SCALINGS[due][1](truth) * _SCALINGS[given][1](truth)
+
+
+def _among_conventions() -> Iterator[Confusion]:
+    for subject, names in _CONVENTIONS.items():
+        for due, given in permutations(names, 2):
+            text = f"{subject}: {names[given]}, not {names[due]}"
+            yield Confusion(due, text, partial(_another, given))
+    for due, given in permutations(_SCALINGS, 2):
+        if {due, given} != {"columns.standard", "columns.principal"}:  # any table has that one
+            text = f"coordinates: {_SCALINGS[given][0]}, not {_SCALINGS[due][0]}"
+            yield Confusion(due, text, partial(_rescaled, due, given))
+
+
+# Other mistakes on a survey.
+
+
+def _q(truth: Truth) -> int:
+    return len(truth.problem.counts.variables)
+
+
+def _n(truth: Truth) -> int:
+    return len(truth.problem.rows)
+
+
+def _w(truth: Truth) -> Any:
+    return truth("total") / _q(truth)
+
+
+def _as_in_mass(x: Array, truth: Truth) -> Any:
+    return x / (_q(truth) * _n(truth) ** 0.5)
+
+
+def _adjusted(eigenvalues: Array, truth: Truth) -> Any:
+    return ((_q(truth) * eigenvalues - 1) / (_q(truth) - 1)) ** 2
+
+
+def _eta2_of_active(x: Array, truth: Truth) -> Any:
+    problem = truth.problem
+    members = problem.counts.owners[problem.columns] == np.arange(_q(truth))[:, None]
+    return members @ truth.by_axis("columns.contributions") * truth.sigma**2 * _q(truth)
+
+
+_INDIVIDUALS = "rows.principal supplementary_rows.principal"
+_MASS = "the scaling of MASS, which divides F and Γ by Q√N"
+
+# fmt: off
+OF_A_SURVEY = (
+    *_among_conventions(),
+
+    # The table
+    Confusion("eigenvalues", "the weights are ignored", _without_weights),
+    Confusion("eigenvalues", "excluded categories are dropped, and the table is centred again",
+              _of_the_part_alone),
+    Confusion("eigenvalues", "excluded categories are kept in the analysis", _of_the_whole),
+    Confusion("eigenvalues", "Qλ for λ: the sum of the η², not their mean", lambda x, t: x * _q(t)),
+    Confusion("total", "the total weight W, not the indicator table's total QW",
+              lambda x, t: _w(t)),
+
+    # Coordinates
+    Confusion(_INDIVIDUALS, "individuals rescaled by √a, though no adjustment moves them",
+              lambda x, t: x / t.sigma * _adjusted_root(t)),
+    Confusion(_INDIVIDUALS, "individuals scaled by λ, as the Burt table's categories are",
+              lambda x, t: x * t.sigma),
+    Confusion(f"{_INDIVIDUALS} columns.standard supplementary_columns.standard", _MASS,
+              _as_in_mass),
+    Confusion("columns.principal supplementary_columns.principal", _MASS,
+              lambda x, t: _as_in_mass(x / t.sigma, t)),
+    Confusion("rows.standard", _MASS, lambda x, t: _as_in_mass(x * t.sigma, t)),
+
+    # The adjustments
+    Confusion("adjusted.eigenvalues", "axes with λ below 1/Q are adjusted too",
+              lambda x, t: _adjusted(t.sigma**2, t)),
+    Confusion("adjusted.eigenvalues", "the adjustment is applied to λ², not to λ",
+              lambda x, t: np.where(t.sigma**4 > 1 / _q(t), _adjusted(t.sigma**4, t), 0)),
+    Confusion("adjusted.eigenvalues", "the adjustment lacks its factor (Q/(Q − 1))²",
+              lambda x, t: x * (1 - 1 / _q(t)) ** 2),
+    Confusion("adjusted.eigenvalues", "√a for a: singular values, not eigenvalues",
+              lambda x, t: x**0.5),
+    Confusion("adjusted.benzecri_shares", "Benzécri's sum is over the kept axes, not over all",
+              over_sum),
+    Confusion("contributions", "contributions that are divided by the adjusted a, not by λ",
+              lambda x, t: x * (t.sigma / _adjusted_root(t)) ** 2),
+
+    # Variables and categories
+    Confusion("variables.eta2", "η² leaves out the excluded categories", _eta2_of_active),
+    Confusion("variables.eta2 supplementary_variables.eta2", "η, not its square",
+              lambda x, t: x**0.5),
+    Confusion("test_values", "test values with W in the place of W − 1",
+              lambda x, t: x * np.sqrt(_w(t) / (_w(t) - 1))),
+    Confusion("test_values", "test values with the number of individuals N, not their weight W",
+              lambda x, t: x * np.sqrt((_n(t) - 1) / (_w(t) - 1))),
+)
+# fmt: on
+
+# Two of the general ones give a survey the values of its Burt table, and are named so above.
+_GENERAL = tuple(each for each in CONFUSIONS if each.text not in (SQUARED, SCALED_BY_EIGENVALUE))
+
+
+def confusions_of(problem: Problem) -> tuple[Confusion, ...]:
+    if isinstance(problem, SurveyProblem):
+        return _GENERAL + OF_A_SURVEY
+    return CONFUSIONS if problem.is_all_active else CONFUSIONS + OF_A_SUBSET

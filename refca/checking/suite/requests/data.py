@@ -1,0 +1,102 @@
+"""What the checker needs to know of a request, whatever its method."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, ClassVar
+
+from refca.errors import LimitError
+from refca.methods.method import Method
+from refca.tables.entries import Array
+from refca.tables.problem import Problem
+
+PROTOCOL = 1
+LONGEST_DESCRIPTION = 240
+
+Request = dict[str, Any]
+
+
+class Data(ABC):
+    """The data of a request."""
+
+    method: ClassVar[Method]
+    may_place_empty_points: ClassVar[bool] = False
+    unstored: ClassVar[tuple[str, ...]] = ()  # the names of what a case leaves out, to stay small
+
+    def __init__(self, request: Request) -> None:
+        self.request = request
+
+    @cached_property
+    @abstractmethod
+    def problem(self) -> Problem: ...
+
+    @property
+    @abstractmethod
+    def shape(self) -> tuple[int, int]:
+        """That of the whole table, whose sums a program must form. It gives τ (C1)."""
+
+    @property
+    @abstractmethod
+    def most_axes(self) -> int:
+        """How many axes a request asks for, unless it asks for fewer."""
+
+    @property
+    @abstractmethod
+    def most_axes_if_whole(self) -> int:
+        """What that would be if the active points were a whole table."""
+
+    @cached_property
+    @abstractmethod
+    def points(self) -> dict[str, Array]:
+        """For each kind of point or of variable in a reply, a mask of those that are not empty."""
+
+    @property
+    @abstractmethod
+    def labels(self) -> dict[str, list[str]]:
+        """For the kinds to which the request gives labels."""
+
+    @property
+    @abstractmethod
+    def amounts(self) -> list[Any]:
+        """The numbers that a program adds up: the entries, or the weights."""
+
+    @property
+    @abstractmethod
+    def refusal(self) -> str:
+        """Whether an error in reply is "required", "allowed" or "wrong" (C6, C7)."""
+
+    @property
+    @abstractmethod
+    def size(self) -> tuple[int, int]:
+        """What makes one request smaller than another: fewer cells, then fewer characters."""
+
+    @property
+    def optional_parts(self) -> list[str]:
+        """The parts of a reply that answer keys which an adapter need not know (P7)."""
+        return []
+
+    @abstractmethod
+    def flaws(self, is_valid: bool) -> Iterator[str]:
+        """What a schema cannot see in a request that was edited. Only the first is reliable."""
+
+    @abstractmethod
+    def descriptions(self) -> tuple[str, str]:
+        """The data in full, and only its size."""
+
+    def __str__(self) -> str:
+        in_full, in_short = self.descriptions()
+        text = in_full if len(in_full) <= LONGEST_DESCRIPTION else in_short
+        axes = self.request["axes"]
+        return text + (f", {axes} of its axes" if axes < self.most_axes else "")
+
+
+def json_numbers(numbers: Array) -> list[int | float]:
+    if numbers.dtype == "int64":
+        return list(numbers.tolist())
+    return list(map(_json_number, numbers.tolist()))
+
+
+def _json_number(number: Any) -> int | float:
+    if number and not 1e-300 < abs(number) < 1e300:
+        raise LimitError("an entry is past the range of float64, in which programs are checked")
+    return int(number) if number == int(number) else float(number)

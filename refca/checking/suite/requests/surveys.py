@@ -1,0 +1,243 @@
+"""The request that holds a survey, for multiple CA (P7)."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from refca.checking.suite.requests.data import PROTOCOL, Data, Request, json_numbers
+from refca.errors import InputError
+from refca.methods import multiple
+from refca.results.quantities import COLUMNS, ROWS, SUPPLEMENTARY
+from refca.results.survey_quantities import NUMBERS, SUPPLEMENTARY_VARIABLES, VARIABLES
+from refca.tables.entries import Array
+from refca.tables.indicator import SurveyProblem
+from refca.tables.labels import counted
+from refca.tables.survey import Category, Survey, Variable, label_of
+from refca.tables.table import Table
+
+Answers = Sequence[Category]
+
+
+def survey_request(id: str, survey: Survey, axes: int | None = None) -> Request:
+    problem = multiple.pose(survey)
+    extra = np.array(survey.supplementary_rows, dtype=int)
+    own = np.setdiff1d(np.arange(len(survey.labels)), extra)
+    chosen = [[each.name, c] for each in problem.counts.variables for c in each.categories]
+    request = {
+        "protocol": PROTOCOL,
+        "id": id,
+        "method": "multiple",
+        "variables": [each.name for each in survey.variables],
+        "records": _records(survey.variables, own),
+        "weights": None if survey.weights is None else json_numbers(survey.weights[own]),
+        "supplementary_records": _records(survey.variables, extra),
+        "categories": [chosen[j] for j in problem.columns],
+        "excluded": [chosen[j] for j in problem.excluded],
+        "axes": min(axes or problem.most_axes, problem.most_axes),
+    }
+    used = problem.supplementary_answers.variables
+    further: Request = {
+        SUPPLEMENTARY_VARIABLES: [
+            {"name": each.name, "categories": list(kept.categories), "answers": _answers(each, own)}
+            for each, kept in zip(survey.supplementary_variables, used, strict=True)
+        ],
+        NUMBERS: [
+            {"name": name, "values": json_numbers(values[own])}
+            for name, values in survey.supplementary_numbers.items()
+        ],
+    }
+    return request | {key: value for key, value in further.items() if value}
+
+
+def records_request(
+    id: str,
+    records: Sequence[Answers],
+    *,
+    variables: Sequence[str] = (),
+    weights: Sequence[Any] | None = None,
+    excluded: Sequence[Sequence[Category]] = (),
+    extra: Sequence[Answers] = (),
+    answers: Mapping[str, Answers] | None = None,
+    numbers: Mapping[str, Sequence[Any]] | None = None,
+    axes: int | None = None,
+) -> Request:
+    """The same from lists. By default the variables are A, B, C and so on.
+
+    `extra` are supplementary individuals, `answers` supplementary variables, and `numbers`
+    supplementary numbers. Categories come in the order in which they are first chosen.
+    """
+    draft = {
+        "variables": variables or [chr(ord("A") + q) for q in range(len(records[0]))],
+        "records": records,
+        "weights": weights,
+        "supplementary_records": extra,
+        "categories": [],
+        "excluded": excluded,
+        SUPPLEMENTARY_VARIABLES: [
+            {"name": name, "categories": [], "answers": given}
+            for name, given in (answers or {}).items()
+        ],
+        NUMBERS: [{"name": name, "values": values} for name, values in (numbers or {}).items()],
+    }
+    return survey_request(id, SurveyData(draft).survey, axes)
+
+
+def _answers(variable: Variable, individuals: Array) -> list[Category]:
+    return [variable.categories[code] for code in variable.codes[individuals].tolist()]
+
+
+def _records(variables: Sequence[Variable], individuals: Array) -> list[list[Category]]:
+    return list(map(list, zip(*(_answers(each, individuals) for each in variables), strict=True)))
+
+
+def _variable(name: str, listed: Answers, answers: Answers) -> Variable:
+    """The categories that are listed come first, in their order."""
+    codes = {category: k for k, category in enumerate(dict.fromkeys([*listed, *answers]))}
+    return Variable(name, tuple(codes), np.array([codes[answer] for answer in answers]))
+
+
+class SurveyData(Data):
+    method = multiple.MULTIPLE
+    may_place_empty_points = True  # an individual of weight 0 still has answers
+    unstored = "symmetrical", "contribution_coordinates"
+
+    @cached_property
+    def survey(self) -> Survey:
+        """Each string is a category as it stands, so "NA" is not a missing answer."""
+        request, count = self.request, len(self.request["records"])
+        records = [*request["records"], *request["supplementary_records"]]
+
+        def padded(values: Sequence[Any]) -> list[Any]:
+            """A survey has a value for each supplementary individual too, which nothing reads."""
+            return [*values, *[values[0]] * (len(records) - count)]
+
+        weights = request["weights"]
+        return Survey(
+            labels=pd.RangeIndex(len(records)),
+            variables=tuple(
+                _variable(name, [c for owner, c in request["categories"] if owner == name], answers)
+                for name, *answers in zip(request["variables"], *records, strict=True)
+            ),
+            weights=None if weights is None else Table.of([padded(weights)]).entries[0],
+            excluded=frozenset(map(tuple, request["excluded"])),
+            supplementary_rows=tuple(range(count, len(records))),
+            supplementary_variables=tuple(
+                _variable(each["name"], each["categories"], padded(each["answers"]))
+                for each in self._further(SUPPLEMENTARY_VARIABLES)
+            ),
+            supplementary_numbers={
+                each["name"]: np.array(padded(each["values"]), dtype=object)
+                for each in self._further(NUMBERS)
+            },
+        )
+
+    def _further(self, key: str) -> list[dict[str, Any]]:
+        return list(self.request.get(key, ()))
+
+    @cached_property
+    def problem(self) -> SurveyProblem:
+        return multiple.pose(self.survey)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        request = self.request
+        return len(request["records"]), len(request["categories"]) + len(request["excluded"])
+
+    @property
+    def most_axes(self) -> int:
+        return self.problem.most_axes
+
+    @property
+    def most_axes_if_whole(self) -> int:
+        return len(self.request["categories"]) - len(self.request["variables"])  # M9
+
+    @cached_property
+    def points(self) -> dict[str, Array]:
+        placed = self._further(SUPPLEMENTARY_VARIABLES)
+        counts = {
+            COLUMNS: len(self.request["categories"]),
+            SUPPLEMENTARY[ROWS]: len(self.request["supplementary_records"]),
+            SUPPLEMENTARY[COLUMNS]: sum(len(each["categories"]) for each in placed),
+            **{part: len(names) for part, names in self.labels.items()},
+        }
+        masks = {part: np.ones(count, dtype=bool) for part, count in counts.items()}
+        return {ROWS: np.array(self.amounts, dtype=float) != 0, **masks}
+
+    @property
+    def labels(self) -> dict[str, list[str]]:
+        return {
+            VARIABLES: self.request["variables"],
+            SUPPLEMENTARY_VARIABLES: [x["name"] for x in self._further(SUPPLEMENTARY_VARIABLES)],
+            NUMBERS: [x["name"] for x in self._further(NUMBERS)],
+        }
+
+    @property
+    def amounts(self) -> list[Any]:
+        return list(self.request["weights"] or [1] * len(self.request["records"]))
+
+    @property
+    def refusal(self) -> str:
+        return "wrong"
+
+    @property
+    def size(self) -> tuple[int, int]:
+        individuals = len(self.request["records"]) + len(self.request["supplementary_records"])
+        return individuals * sum(map(len, self.labels.values())), len(self.descriptions()[0])
+
+    @property
+    def optional_parts(self) -> list[str]:
+        parts = SUPPLEMENTARY[COLUMNS], SUPPLEMENTARY_VARIABLES, NUMBERS
+        return [part for part in parts if len(self.points[part])]
+
+    def flaws(self, is_valid: bool) -> Iterator[str]:
+        request, (count, _) = self.request, self.shape
+        for key in "records", "supplementary_records":
+            for k, record in enumerate(request[key]):
+                if len(record) != len(request["variables"]):
+                    yield f"request.{key}[{k}] should have an answer for each variable"
+        if len(self.amounts) != count:
+            yield f"request.weights should have {count} weights"
+        for key, name in (SUPPLEMENTARY_VARIABLES, "answers"), (NUMBERS, "values"):
+            for k, each in enumerate(self._further(key)):
+                if len(each[name]) != count:
+                    yield f"request.{key}[{k}] should have {count} {name}"
+        try:
+            tidy = survey_request(request["id"], self.survey)
+        except InputError as error:
+            yield f"request: {error}"
+            return
+        for key in "categories", SUPPLEMENTARY_VARIABLES:
+            if request.get(key) != tidy.get(key):
+                yield f"request.{key} should list the active categories, variable by variable"
+
+    def descriptions(self) -> tuple[str, str]:
+        request = self.request
+        text = _in_words(request["records"])
+        if request["weights"]:
+            text += f" with weights {json.dumps(request['weights'])}"
+        if request["excluded"]:
+            text += f" without {', '.join(label_of(*each) for each in request['excluded'])}"
+        if request["supplementary_records"]:
+            text += f" with supplementary individuals {_in_words(request['supplementary_records'])}"
+        for each in self._further(SUPPLEMENTARY_VARIABLES):
+            text += f" with the supplementary variable {_in_words([each['answers']])}"
+        for each in self._further(NUMBERS):
+            text += f" with the supplementary number {json.dumps(each['values'])}"
+        sizes = counted(self.shape[0], "individual"), counted(len(request["variables"]), "variable")
+        return text, " and ".join(sizes)
+
+
+def _in_words(records: Sequence[Answers]) -> str:
+    """A word for each record if each answer is a letter, with a dash for a missing one.
+
+    >>> _in_words([["a", "p"], ["b", None]]), _in_words([["yes", None]])
+    ('ap b-', '[["yes", null]]')
+    """
+    answers = {answer for record in records for answer in record if answer is not None}
+    if all(len(answer) == 1 and answer.isalnum() for answer in answers):
+        return " ".join("".join(answer or "-" for answer in record) for record in records)
+    return json.dumps(records, ensure_ascii=False)
