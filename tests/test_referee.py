@@ -16,11 +16,12 @@ from hypothesis import strategies as st
 from conformance import referee
 from refca import strategies
 from refca.checking.catalogue.tables import circulant
+from refca.checking.fuzzing.drawing import random_cases
 from refca.checking.suite.loading import load_case, stored_ids
 from refca.checking.suite.making import make_case
 from refca.checking.suite.requests import plain_request
 
-pytestmark = pytest.mark.clause("R1", "R2", "R3", "R4")
+pytestmark = pytest.mark.clause("R1", "R2", "R3", "R4", "R5")
 
 SIDES, KINDS = ("rows", "columns"), ("standard", "principal")
 
@@ -36,7 +37,7 @@ def stored(id):
 
 
 def test_it_proves_every_stored_case_that_has_a_result():
-    paths = [path for id, path in stored_ids().items() if not id.startswith("negative/")]
+    paths = [path for id, path in stored_ids().items() if stored(id)["expected"]]
     done = run(*paths)
     assert (done.returncode, done.stdout.count(": proven")) == (0, len(paths)), done.stdout
 
@@ -54,6 +55,42 @@ def test_it_proves_the_exact_back_ends_answer_on_any_table(family, data, axes):
     case = make_case(plain_request("", data.draw(family()), axes), "fuzz", [], "")
     proven = referee.prove(json.loads(case.as_json(), parse_float=referee.number))
     assert proven.startswith(f"rank {len(case.expected['eigenvalues'])};")
+
+
+def test_it_proves_the_exact_back_ends_answer_on_any_subset_or_survey():
+    for case in random_cases(42, 5, ["multiple-flat", "subset-axes"], ["subset", "multiple"]):
+        proven = referee.prove(json.loads(case.as_json(), parse_float=referee.number))
+        assert proven.startswith(f"rank {case.expected['rank']};")
+
+
+@pytest.mark.parametrize("id", ["subset/columns", "subset/both", "multiple/excluded"])
+def test_the_last_axis_of_a_part_may_not_be_taken_for_a_trivial_one(id):
+    case = stored(id)
+    rank = case["expected"]["rank"]
+    without_axis(rank - 1)(case["expected"])
+    case["expected"]["rank"] -= 1
+    with pytest.raises(referee.Unproven, match=f"the rank is {rank}"):
+        referee.prove(case)
+
+
+@pytest.mark.parametrize(
+    ("id", "key", "change"),
+    [
+        ("subset/rows", "subset_rows", lambda x: [0, *x[1:]]),
+        ("subset/rows", "subset_rows", lambda x: [*x[:-1], -1]),
+        ("subset/whole", "method", lambda x: "joint"),
+        ("multiple/weights", "weights", lambda x: None),
+        ("multiple/weights", "records", lambda x: [["b", "p", "x"], *x[1:]]),
+        ("multiple/weights", "categories", lambda x: [x[1], x[0], *x[2:]]),
+        ("multiple/weights", "excluded", lambda x: [["A", "a"]]),
+        ("multiple/excluded", "excluded", lambda x: []),
+    ],
+)
+def test_it_rejects_the_result_of_another_request(id, key, change):
+    case = stored(id)
+    case["request"][key] = change(case["request"][key])
+    with pytest.raises(referee.Unproven):
+        referee.prove(case)
 
 
 def changed(values, change):
@@ -111,6 +148,7 @@ ALTERATIONS = {
     "no second axis": without_axis(1),
 }
 IDS = "course/clients", "ties/irrational", "ties/near-1e-14", "masses/graded-both", "flat/30x20"
+IDS += "subset/columns", "multiple/excluded-weights"
 
 
 @pytest.mark.parametrize("id", IDS)

@@ -31,13 +31,70 @@ FAULTS = {
 }
 RIGHT_IN_ALL = "course/clients", "shape/2x5", "shape/6x6", "ties/pair"
 
+PRINCE = {"axes-1-of-4": ["over the kept axes", "divided by the adjusted a"], "null-axes": ["null"]}
+# The same for the other methods, by the name of a case within its method.
+FAULTS_BY_METHOD = {
+    ("prince", "multiple"): PRINCE | {"flat": ["randomized"]},
+    ("mca", "multiple"): {"supplementary-own-row": ["flipped"]},
+    ("fanalysis", "multiple"): {"constant-variable": ["an error"], "unseen-answer": ["unseen"]},
+    ("FactoMineR", "multiple"): {
+        "excluded": ["η² leaves out"],
+        "excluded-beside-missing": ["wrong eigenvalues"],
+        "supplementary-rows-excluded": ["wrong principal"],
+        "null-weight": ["an error"],
+        "unseen-answer": ["an error"],
+    },
+    ("ca", "multiple"): {
+        "smallest": ["an error"],
+        "excluded": ["kept in the analysis"],
+        "supplementary-variable": ["wrong standard"],
+        "null-axes": ["null axis"],
+        "constant-variable": ["an error"],
+    },
+    ("ade4", "multiple"): {"unseen-answer": ["an error"]},
+    ("MASS", "multiple"): {"blocks": ["wrong principal"]},
+    ("ca", "subset"): {"supplementary-own-row": ["wrong squared_distances"]},
+}
+RIGHT_BY_METHOD = {
+    "multiple": ["three-variables", "binary", "tie"],
+    "subset": ["columns", "rows", "both"],
+}
+
+
+def run_of(refca, name, *options):
+    if (advice := adapters.missing(name)) and not os.environ.get("REFCA_REQUIRE_PEERS"):
+        pytest.skip(advice)
+    _, out, _ = refca("check", name, "--format", "json", *options)
+    (run,) = json.loads(out)["implementations"]
+    return run, out
+
+
+def finds(run, id, words):
+    return any(id in cause["cases"] and words in cause["cause"] for cause in run["causes"])
+
+
+@pytest.mark.parametrize(("name", "method"), FAULTS_BY_METHOD)
+def test_a_peer_on_another_method(refca, name, method):
+    run, _ = run_of(refca, name, "--method", method)
+    cases = {case["id"].removeprefix(f"{method}/"): case for case in run["cases"]}
+    assert {case["outcome"] for case in cases.values()} == {"passed", "failed", "unsupported"}
+    assert {cases[id]["outcome"] for id in RIGHT_BY_METHOD[method]} == {"passed"}
+    for id, faults in FAULTS_BY_METHOD[name, method].items():
+        assert [words for words in faults if not finds(run, f"{method}/{id}", words)] == [], id
+    if (name, method) == ("ca", "multiple"):
+        assert "as mjca does" in cases["excluded"]["alternative"]
+    if name in ("FactoMineR", "ade4"):
+        assert {cases[id]["outcome"] for id in ("weights", "missing")} == {"passed"}
+
+
+def test_a_peer_that_lacks_a_method_says_so(refca):
+    run, _ = run_of(refca, "MASS", "--case", "subset/rows")
+    assert [case["reason"] for case in run["cases"]] == ["it has no subset correspondence analysis"]
+
 
 @pytest.mark.parametrize("name", FAULTS)
 def test_a_peer(refca, name):
-    if (advice := adapters.missing(name)) and not os.environ.get("REFCA_REQUIRE_PEERS"):
-        pytest.skip(advice)
-    _, out, _ = refca("check", name, "--format", "json")
-    (run,) = json.loads(out)["implementations"]
+    run, out = run_of(refca, name)
     outcomes = {case["id"]: case["outcome"] for case in run["cases"]}
     assert set(outcomes.values()) - {"unsupported"} == {"passed", "failed"}
     assert {outcomes[id] for id in RIGHT_IN_ALL} == {"passed"}
@@ -46,4 +103,4 @@ def test_a_peer(refca, name):
     if name == "MASS":
         assert "got a result and the warning 'negative" in out
     for id, words in FAULTS[name].items():
-        assert any(id in cause["cases"] and words in cause["cause"] for cause in run["causes"]), id
+        assert finds(run, id, words), id

@@ -69,20 +69,20 @@ survey_adapters <- list(
     # `supcol` may name any columns. Here they come first, as in many a questionnaire.
     groups <- if (length(s$excluded)) list() else s$groups
     x <- if (length(groups)) cbind(groups, s$x) else s$x
-    fit <- ca::mjca(x, nd = axes, lambda = "indicator", subsetcat = kept, supcol = or(seq_along(groups), NA))
-    burt <- ca::mjca(s$x, nd = axes, lambda = "Burt", subsetcat = kept)
+    fit <- ca::mjca(s$x, nd = axes, lambda = "indicator", subsetcat = kept)
+    burt <- ca::mjca(x, nd = axes, lambda = "Burt", subsetcat = kept, supcol = or(seq_along(groups), NA))
     adjusted <- ca::mjca(s$x, nd = axes, subsetcat = kept)
     extra <- seq_len(sum(vapply(groups, nlevels, 0)))
-    active <- function(values) grid(values)[length(extra) + seq_along(s$active), , drop = FALSE]
+    active <- length(extra) + seq_along(s$active)
     list(eigenvalues = listed(fit$sv^2), inertia_shares = listed(fit$inertia.e), total_inertia = fit$inertia.t,
          rows = list(principal = grid(fit$rowpcoord), standard = grid(fit$rowcoord),
                      contributions = grid(fit$rowctr), cos2 = grid(fit$rowcor)),
-         columns = list(principal = active(fit$colpcoord), standard = active(fit$colcoord),
-                        contributions = active(fit$colctr), cos2 = active(fit$colcor)),
+         columns = list(principal = grid(fit$colpcoord), standard = grid(fit$colcoord),
+                        contributions = grid(fit$colctr), cos2 = grid(fit$colcor)),
          supplementary_columns = if (length(extra))
-           list(principal = grid(fit$colpcoord)[extra, , drop = FALSE]),
+           list(standard = grid(burt$colcoord)[extra, , drop = FALSE]),
          burt = list(eigenvalues = listed(burt$sv^2), inertia_shares = listed(burt$inertia.e),
-                     principal = grid(burt$colpcoord)),
+                     principal = grid(burt$colpcoord)[active, , drop = FALSE]),
          # Its adjusted coordinates come from another matrix, and so have signs of their own.
          adjusted = list(eigenvalues = listed(adjusted$sv^2), total_inertia = adjusted$inertia.t,
                          greenacre_shares = listed(adjusted$inertia.e)))

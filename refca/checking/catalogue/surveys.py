@@ -139,7 +139,7 @@ def hard() -> Iterator[Group]:
         "weights-large": (NINE, {"weights": [w * 10**9 for w in WEIGHTS], "axes": 2}),
     }
     yield "multiple", "D8 C2", "A randomized solver that stops before it has converged.", {
-        "flat": (drawn(2, 100, 10, "abcd"), {"axes": 2}),
+        "flat": (drawn(2, 60, 10, "abcd"), {"axes": 2}),
     }
 # fmt: on
 

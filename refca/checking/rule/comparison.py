@@ -13,7 +13,7 @@ from refca.checking.rule.precision import FULL, Precision
 from refca.checking.rule.reference import COORDINATES, Reference
 from refca.checking.rule.reply import Reply, read_reply
 from refca.checking.rule.symptoms import diagnose_program
-from refca.checking.rule.verdict import REFUSAL, Finding, Verdict
+from refca.checking.rule.verdict import ERROR_ON_FURTHER_KEYS, REFUSAL, Finding, Verdict
 from refca.checking.suite.case import Case
 from refca.results.floats import as_digits, correct_digits, with_axes
 from refca.results.quantities import SIDES, Quantity
@@ -63,7 +63,7 @@ def _of_refusal(case: Case, message: str) -> Verdict:
     if case.refusal != "wrong":
         return Verdict(case, "passed", judged=[REFUSAL])
     if case.data.optional_parts:  # C11
-        reason = f"an error on a request with keys that an adapter need not know: {message}"
+        reason = f"{ERROR_ON_FURTHER_KEYS}: {message}"
         return Verdict(case, "unsupported", reason=reason.rstrip("."))
     cause = Diagnosis(cause=f"an error on a valid table: {message.rstrip('.')}")
     finding = Finding("C7", "", f"got the error {message!r}", cause, flaw="refused")

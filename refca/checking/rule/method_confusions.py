@@ -146,6 +146,11 @@ def _eta2_of_active(x: Array, truth: Truth) -> Any:
     return members @ truth.by_axis("columns.contributions") * truth.sigma**2 * _q(truth)
 
 
+def _over_seen_answers(x: Array, truth: Truth) -> Any:
+    answers = truth.problem.supplementary_rows.entries[:, :-1]  # the last has the unseen ones
+    return x * _q(truth) / answers.sum(axis=1, keepdims=True)
+
+
 _INDIVIDUALS = "rows.principal supplementary_rows.principal"
 _MASS = "the scaling of MASS, which divides F and Γ by Q√N"
 
@@ -167,6 +172,9 @@ OF_A_SURVEY = (
               lambda x, t: x / t.sigma * _adjusted_root(t)),
     Confusion(_INDIVIDUALS, "individuals scaled by λ, as the Burt table's categories are",
               lambda x, t: x * t.sigma),
+    Confusion("supplementary_rows.principal supplementary_rows.standard",
+              "an unseen answer is not passive: its weight goes to the individual's other answers",
+              _over_seen_answers),
     Confusion(f"{_INDIVIDUALS} columns.standard supplementary_columns.standard", _MASS,
               _as_in_mass),
     Confusion("columns.principal supplementary_columns.principal", _MASS,

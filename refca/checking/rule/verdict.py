@@ -11,6 +11,7 @@ from refca.tables.labels import counted
 Outcome = Literal["passed", "failed", "broken", "unsupported", "not judged", "not run"]
 
 REFUSAL = "refusal"  # what is judged of a table that is rightly refused
+ERROR_ON_FURTHER_KEYS = "an error on a request with keys that an adapter need not know"
 GROSS = 2  # a value with fewer correct digits has more wrong with it than its precision
 MOST_FACTORS = 4
 

@@ -2,14 +2,14 @@
 
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from refca.checking.rule.comparison import judge
 from refca.checking.rule.diagnosis import Diagnosis
 from refca.checking.rule.precision import FULL, Precision
-from refca.checking.rule.verdict import Finding, Verdict
+from refca.checking.rule.verdict import ERROR_ON_FURTHER_KEYS, Finding, Verdict
 from refca.checking.running.known import Known
 from refca.checking.running.process import Broken, TimedOut
 from refca.checking.running.required import left_out
@@ -78,7 +78,16 @@ class Run:
         """What fails the run on a case, whatever its outcome."""
         lacking = left_out(self.required, verdict)
         required = [f"it does not report {listed(lacking, 4)}, as required"] if lacking else []
-        return [*self.known.regressions(verdict), *required]
+        return [*self.known.regressions(verdict), *required, *self._hidden_refusal(verdict)]
+
+    def _hidden_refusal(self, verdict: Verdict) -> Iterator[str]:
+        """Keys that an adapter answers on other cases do not excuse its error on this one (C11)."""
+        is_pinned = verdict.case.id in self.known.coverage
+        if verdict.reason.startswith(ERROR_ON_FURTHER_KEYS) and not is_pinned:
+            answered = {path.partition(".")[0] for each in self.verdicts for path in each.reported}
+            if answered.intersection(verdict.case.data.optional_parts):
+                error = verdict.reason.removeprefix(ERROR_ON_FURTHER_KEYS)
+                yield f"it gives an error, though it knows the request's further keys{error}"
 
     @property
     def objections(self) -> dict[str, list[str]]:
