@@ -54,7 +54,8 @@ def mca(request, fault=None, solver="svd", null_axes=False, turn=False, margin=0
     if fault == "missing is passive":
         z = z * [c is not None for _, c in every] + 1e-9 * np.array([c is None for _, c in every])
     if fault == "NA is missing":
-        z = dummies([[None if x == "NA" else x for x in r] for r in records], names, every) + 1e-9
+        z = dummies([[None if x == "NA" else x for x in r] for r in records], names, every)
+        z = z + 1e-9 * ~z.any(axis=0)
     w = {"no weights": np.sign(given), "whole weights": np.ceil(given)}.get(fault, given)
     r = w / w.sum()
 

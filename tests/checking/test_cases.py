@@ -120,9 +120,7 @@ def test_close_eigenvalues_are_grouped(id, groups):
 
 @pytest.mark.clause("C2")
 def test_an_axis_of_a_cut_tie_must_lie_in_its_space():
-    case = make_case(
-        plain_request("cut", circulant(5, 1, 0, 0, 1).tolist(), 1), "", [], ""
-    )
+    case = make_case(plain_request("cut", circulant(5, 1, 0, 0, 1).tolist(), 1), "", [], "")
     right = right_reply(case)
     for mixture, outcome in ([0.6, -0.8, 0, 0], "passed"), ([0.6, -0.8, 1e-9, 0], "failed"):
         reply = {

@@ -12,7 +12,10 @@ from refca.checking.fuzzing.drawing import random_cases
 from refca.checking.fuzzing.shrinking import shrink_failures
 from refca.checking.rule.causes import causes
 from refca.checking.rule.comparison import judge
+from refca.checking.rule.form import AXIS_MISSING
 from refca.checking.rule.precision import Precision
+from refca.checking.rule.symptoms import NOT_A_NUMBER
+from refca.checking.running.run import Run
 from refca.checking.suite.loading import load_case, suite
 from refca.checking.suite.making import make_case
 from refca.checking.suite.requests import KINDS
@@ -66,7 +69,9 @@ def test_a_program_that_prints_six_decimals_passes_at_that_precision_only(method
     program = printed(PROGRAMS[method], ".6f")
     found = run(program, CASES[method], Precision(digits=6))
     assert (problems(found), found.passed) == ({}, True)
-    assert {cause[:22] for cause in named(run(program, CASES[method]))} == {"the values are rounded"}
+    assert {cause[:22] for cause in named(run(program, CASES[method]))} == {
+        "the values are rounded"
+    }
 
 
 def fault(name, program=mca):
@@ -79,7 +84,7 @@ def instead(paths, part, name):
 
 def as_in_mass(request):
     reply = mca(request)
-    unit = len(request["variables"]) * len(reply["rows"]["masses"]) ** 0.5
+    unit = len(request["variables"]) * np.count_nonzero(reply["rows"]["masses"]) ** 0.5
     rows, columns = reply["rows"]["principal"] / unit, reply["columns"]["standard"] / unit
     sides = {"rows": {"principal": rows}, "columns": {"principal": columns}}
     return {"eigenvalues": reply["eigenvalues"], **sides}
@@ -106,13 +111,13 @@ FAULTY = {
         "kept axes": (fault("kept axes"), ["sum is over the kept axes"]),
         "1/J": (fault("1/J"), ["below 1/Q are adjusted"]),
         "wide margin": (fault("wide margin"), ["cut-off"]),
-        "Q with supplementary": (fault("Q with supplementary"), []),
+        "Q with supplementary": (fault("Q with supplementary"), ["count in Q"]),
         "Q without excluded": (fault("Q without excluded"), []),
         "Q without constant": (fault("Q without constant"), []),
         "η² without excluded": (fault("η² without excluded"), ["η² leaves out"]),
         "columns dropped": (fault("columns dropped"), ["centred again"]),
         "J/Q − 1": (fault("J/Q − 1"), []),
-        "J − Q axes": (fault("J − Q axes"), ["largest rank of a whole table"]),
+        "J − Q axes": (fault("J − Q axes"), ["is left out"]),
         "uncentred": (fault("uncentred"), []),
         "shared names": (fault("shared names"), []),
         "missing is passive": (fault("missing is passive"), []),
@@ -124,7 +129,7 @@ FAULTY = {
         "Burt's eigenvalues": (instead("eigenvalues", "burt", "eigenvalues"), ["λ², not the ind"]),
         "adjusted eigenvalues": (
             instead("eigenvalues", "adjusted", "eigenvalues"),
-            ["adjusted a, not the indicator", "stop where λ falls to 1/Q"],
+            ["adjusted a, not the indicator"],
         ),
         "Burt's shares": (
             instead("inertia_shares", "burt", "inertia_shares"),
@@ -141,7 +146,7 @@ FAULTY = {
         ),
         "adjusted coordinates": (
             instead("columns.principal", "adjusted", "principal"),
-            ["Γ√a, not the indicator", "stop where λ falls to 1/Q"],
+            ["Γ√a, not the indicator"],
         ),
         "MASS": (as_in_mass, ["MASS"]),
         "√a": (changed(mca, "rows.principal", rescaled), ["individuals rescaled by √a"]),
@@ -149,14 +154,18 @@ FAULTY = {
     },
     "subset": {
         "margins recomputed": (fault("margins recomputed", subset_ca), ["margins are recomputed"]),
-        "one axis less": (fault("one axis less", subset_ca), ["largest rank of a whole table"]),
+        "one axis less": (fault("one axis less", subset_ca), ["is left out"]),
         "recentred": (fault("recentred", subset_ca), []),
         "uncentred": (fault("uncentred", subset_ca), []),
-        "profiles of the subset": (fault("profiles of the subset", subset_ca), []),
+        "profiles of the subset": (
+            fault("profiles of the subset", subset_ca),
+            ["its total in the subset"],
+        ),
         "only the subset checked": (fault("only the subset checked", subset_ca), ["an error"]),
     },
 }
-SYMPTOMS = ["NaN or null"]  # which says what was seen, and is true of several of those
+# These only say what was seen, and are true of several of those.
+SYMPTOMS = NOT_A_NUMBER, AXIS_MISSING
 
 
 @pytest.mark.parametrize(("method", "name"), [(m, name) for m in FAULTY for name in FAULTY[m]])
@@ -165,7 +174,7 @@ def test_a_faulty_program_fails_and_is_accused_of_nothing_else(method, name):
     found = run(program, [case for case in CASES[method] if case.size[0] < 100])
     titles = [cause.title for cause in causes(found.failures) if cause.finding.cause]
     assert found.failures
-    assert [title for title in titles if not any(t in title for t in truths + SYMPTOMS)] == []
+    assert [x for x in titles if x not in SYMPTOMS and not any(t in x for t in truths)] == []
     if truths:
         assert any(truths[0] in title for title in titles)
 
@@ -263,7 +272,8 @@ def test_what_cancels_in_a_correct_program_is_allowed_for():
 )
 def test_fuzzing_shrinks_a_failure(method, name, cells):
     program = FAULTY[method][name][0]
-    found = run(program, drawn(method)[:3])
+    found = Run("program", "")
+    found.verdicts = [found.try_case(asking(program), case) for case in drawn(method)[:3]]
     before = min(verdict.case.size[0] for verdict in found.failures)
     shrink_failures(found, asking(program))
     assert min(verdict.case.size[0] for verdict in found.failures) <= cells < before

@@ -53,7 +53,7 @@ FAULTS_BY_METHOD = {
     },
     ("ade4", "multiple"): {"unseen-answer": ["an error"]},
     ("MASS", "multiple"): {"blocks": ["wrong principal"]},
-    ("ca", "subset"): {"supplementary-own-row": ["wrong squared_distances"]},
+    ("ca", "subset"): {"supplementary-own-row": ["its total in the subset"]},
 }
 RIGHT_BY_METHOD = {
     "multiple": ["three-variables", "binary", "tie"],

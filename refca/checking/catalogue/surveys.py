@@ -125,7 +125,8 @@ def edge() -> Iterator[Group]:
         "no-answer": (f"--- {NINE}", {"excluded": "A- B- C-", "axes": 2}),
     }
     yield "multiple", "M6", "An unseen answer that is refused, or changes the others' weight.", {
-        "unseen-answer": (NINE, {"extra": "dqx a-y", "axes": 2}),
+        "unseen-answer": (NINE, {"extra": "dqx cry", "axes": 2}),
+        "unseen-missing": ("ap ap aq bq br cr", {"extra": "a- -r", "axes": 2}),
     }
 
 

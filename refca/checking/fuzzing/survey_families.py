@@ -115,7 +115,8 @@ def _survey(
     *features: Callable[[st.DrawFn, Records], Options],
 ) -> Request:
     """It has the first of the features, and any of the others."""
-    records, options = records_of(draw), {}
+    records = records_of(draw)
+    options: Options = {}
     for k, feature in enumerate(features):
         if k == 0 or draw(st.booleans()):
             options |= feature(draw, records)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from refca.checking.adapters import PEERS, CutOff
 from refca.checking.rule.causes import Cause, causes
 from refca.checking.rule.diagnosis import Diagnosis
-from refca.checking.rule.form import AXIS_DROPPED, INCOMPLETE
+from refca.checking.rule.form import AXIS_DROPPED, AXIS_MISSING, INCOMPLETE
 from refca.checking.rule.verdict import Finding, Verdict
 from refca.checking.running.run import Run
 from refca.results.survey_quantities import ADJUSTED
@@ -42,4 +42,5 @@ def _attributed(verdict: Verdict, cut_off: CutOff) -> Verdict:
 
 def _follows(finding: Finding) -> bool:
     """An axis is missing; or cos², which a package works out over the axes that it has, is off."""
-    return finding.cause in (AXIS_DROPPED, INCOMPLETE) or finding.quantity.endswith(".cos2")
+    is_missing = finding.cause in (AXIS_DROPPED, AXIS_MISSING, INCOMPLETE)
+    return is_missing or finding.quantity.endswith(".cos2")

@@ -30,7 +30,7 @@ def adjusts_without_diagonal(reference: Reference) -> bool:
 def _without_diagonal(reference: Reference) -> Array:
     """The squares of the positive eigenvalues of that table's residuals, on the active block."""
     burt, masses = reference("burt.table"), reference("columns.masses")
-    total = reference("total") * (len(reference.problem.counts.variables) - 1)
+    total = reference("total") * (len(reference.request["variables"]) - 1)
     expected = np.outer(masses, masses)
     residuals = ((burt - np.diag(burt.diagonal())) / total - expected) / np.sqrt(expected)
     return np.asarray(np.maximum(np.linalg.eigvalsh(residuals)[::-1], 0) ** 2)

@@ -1,7 +1,7 @@
 """The comparison rule: the verdict on a reply to a case (C1 to C8, C10 and C11)."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -9,6 +9,7 @@ import numpy as np
 
 from refca.checking.rule import alternatives, form
 from refca.checking.rule.diagnosis import Diagnosis, Evidence
+from refca.checking.rule.method_confusions import ANOTHER_TABLE
 from refca.checking.rule.precision import FULL, Precision
 from refca.checking.rule.reference import COORDINATES, Reference
 from refca.checking.rule.reply import Reply, read_reply
@@ -84,10 +85,23 @@ def _of_result(case: Case, reply: Reply, precision: Precision) -> Verdict:
         still_wrong = [each for each in _compared(shifted) if each.is_wrong.any()]
         if len(still_wrong) < len(wrong):
             reference, wrong = shifted, still_wrong
-    findings = [*form.flaws(reply, reference), *_findings(wrong, reference)]
+    of_values, of_axes = list(_findings(wrong, reference)), form.missing_axes(reply, reference)
+    findings = [*form.flaws(reply, reference), *_in_order(of_axes, of_values)]
     if not findings and (need := form.unmet_need(case, reply, reference)):
         return Verdict(case, "unsupported", [], digits, judged, not_judged, need)
     return Verdict(case, "failed" if findings else "passed", findings, digits, judged, not_judged)
+
+
+def _in_order(of_axes: Iterable[Finding], of_values: list[Finding]) -> list[Finding]:
+    """A missing axis is a cause of its own, unless the axes that are there are wrong too."""
+    gross = {finding.quantity for finding in of_values if finding.is_gross}
+    first, last = [], []
+    for finding in of_axes:
+        if gross & {"eigenvalues", finding.quantity}:
+            last.append(replace(finding, diagnosis=Diagnosis()))
+        else:
+            first.append(finding)
+    return [*first, *of_values, *last]
 
 
 def _without_adjusted(case: Case, reply: Reply, precision: Precision) -> Verdict:
@@ -134,9 +148,16 @@ def _findings(wrong: list[Evidence], reference: Reference) -> Iterator[Finding]:
     fitted = next((path for path in ESSENTIAL[1:] if path in reference.got), None)
     axes = min(reference.visible_axes, reference.known_axes)
     is_astray = not fitted or not (reference.squared_sines(fitted)[:axes] <= ASTRAY).all()
+    is_another_table = False
     for each in wrong:
         quantity, finding = each.quantity, _finding(each, reference)
-        if quantity.points not in SIDES and quantity.name in spoilt:
+        if quantity.path == "eigenvalues":  # which come first
+            diagnosis = diagnose_program(each, reference)
+            is_another_table = is_astray or not ANOTHER_TABLE.isdisjoint(diagnosis.fits)
+            yield replace(finding, diagnosis=diagnosis)
+        elif is_another_table:
+            yield finding  # all else follows from that
+        elif quantity.points not in SIDES and quantity.name in spoilt:
             yield finding  # supplementary points share the mistakes of the active ones
         elif quantity.is_signed and is_astray and quantity.path != fitted:
             yield finding  # the signs were fitted to wrong coordinates, or to none

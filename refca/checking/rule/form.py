@@ -7,13 +7,12 @@ from refca.checking.rule.reference import COORDINATES, Reference
 from refca.checking.rule.reply import Reply
 from refca.checking.rule.verdict import Finding
 from refca.checking.suite.case import Case
-from refca.results.quantities import SUPPLEMENTARY, Quantity
+from refca.results.quantities import SUPPLEMENTARY
 from refca.results.survey_quantities import NUMBERS
 from refca.results.trees import unknown_path
 
-AXIS_DROPPED = "an axis that is well above rounding is left out, as by a cut-off on small ones"
-ONLY_ADJUSTED = "the axes stop where λ falls to 1/Q, as only the adjusted ones should"
-AS_IF_WHOLE = "the axes stop at the largest rank of a whole table, but a part of one has more"
+AXIS_MISSING = "an axis that is well above rounding is left out"
+AXIS_DROPPED = f"{AXIS_MISSING}, as by a cut-off on small ones"
 EMPTY_PLACED = "an empty row or column is given a place, though it has no profile"
 INCOMPLETE = "the reply lacks a quantity that the protocol requires"
 UNKNOWN_KEY = "the reply has a key outside the vocabulary, whose values cannot be judged"
@@ -38,30 +37,22 @@ def flaws(reply: Reply, reference: Reference) -> Iterator[Finding]:
     for paths in required:
         if not any(path in reply.values or path in reply.misshapen for path in paths):
             yield _flaw("P3", paths[0], f"no {' or '.join(paths)}", INCOMPLETE, "missing")
-    for path, values in reply.values.items():
-        quantity = reference.vocabulary[path]
-        due = min(needed, reference.axes_due(quantity)) if quantity.is_by_axis else 0
-        if due and (count := values.shape[-1]) < due:
-            eigenvalue = reference("eigenvalues")[count]
-            detail = f"{path}: got {count} of {due} axes; the next has λ = {eigenvalue:.3g}"
-            cause = _why_axes_stop(quantity, count, reference)
-            yield _flaw("C3", path, detail, cause, f"{count} of {due} axes")
 
     for path, value in reply.misplaced.items():
         detail = f"{path}: got {value:.6g} for an empty point, expected null or 0"
         yield _flaw("C6", path, detail, EMPTY_PLACED, "empty point")
 
 
-def _why_axes_stop(quantity: Quantity, count: int, reference: Reference) -> str:
-    if quantity.is_adjusted or reference("eigenvalues")[count] < SMALL:
-        return AXIS_DROPPED
-    adjusted = reference.vocabulary.get("adjusted.eigenvalues")
-    fits = {
-        ONLY_ADJUSTED: adjusted and count == reference.axes_due(adjusted),
-        AS_IF_WHOLE: count == reference.data.most_axes_if_whole,
-    }
-    fitting = [cause for cause in fits if fits[cause]]
-    return fitting[0] if len(fitting) == 1 else AXIS_DROPPED
+def missing_axes(reply: Reply, reference: Reference) -> Iterator[Finding]:
+    for path, values in reply.values.items():
+        quantity = reference.vocabulary[path]
+        due = min(reference.request["axes"], reference.axes_due(quantity))
+        if quantity.is_by_axis and (count := values.shape[-1]) < due:
+            symbol, holder = ("a", "adjusted.") if quantity.is_adjusted else ("λ", "")
+            eigenvalue = reference(f"{holder}eigenvalues")[count]
+            detail = f"{path}: got {count} of {due} axes; the next has {symbol} = {eigenvalue:.3g}"
+            cause = AXIS_DROPPED if eigenvalue < SMALL else AXIS_MISSING
+            yield _flaw("C3", path, detail, cause, f"{count} of {due} axes")
 
 
 def _flaw(clause: str, path: str, detail: str, cause: str, flaw: str) -> Finding:

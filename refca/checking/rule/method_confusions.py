@@ -15,6 +15,7 @@ from refca.checking.rule.confusions import (
     over_sum,
 )
 from refca.results.floats import as_floats, with_axes
+from refca.results.quantities import OTHER_SIDE, SUPPLEMENTARY
 from refca.results.tolerances import Truth
 from refca.tables.entries import Array
 from refca.tables.indicator import SurveyProblem
@@ -51,13 +52,33 @@ def _without_weights(x: Array, truth: Truth) -> Array:
     return _eigenvalues(np.sign(_counts(truth)), truth, _block(truth))
 
 
+_RECOMPUTED = "the margins are recomputed: the subset is analysed as a table of its own"
+_WHOLE = "the whole table is analysed, not the subset"
+_UNWEIGHTED = "the weights are ignored"
+_DROPPED = "excluded categories are dropped, and the table is centred again"
+_KEPT = "excluded categories are kept in the analysis"
+ANOTHER_TABLE = frozenset([_RECOMPUTED, _WHOLE, _UNWEIGHTED, _DROPPED, _KEPT])
+
+
+def _distances_within_subset(other: str, x: Array, truth: Truth) -> Any:
+    profiles, centroid = over_sum(truth.own("profiles"), truth), truth(f"{other}.masses")
+    return ((profiles - centroid) ** 2 / centroid).sum(axis=1)
+
+
+_WITHIN = "a profile is divided by its total in the subset, not in the whole table"
+
 OF_A_SUBSET = (
-    Confusion(
-        "eigenvalues",
-        "the margins are recomputed: the subset is analysed as a table of its own",
-        _of_the_part_alone,
+    Confusion("eigenvalues", _RECOMPUTED, _of_the_part_alone),
+    Confusion("eigenvalues", _WHOLE, _of_the_whole),
+    Confusion("profiles", _WITHIN, over_sum),
+    *(
+        Confusion(
+            f"{part}.squared_distances",
+            _WITHIN,
+            partial(_distances_within_subset, OTHER_SIDE[side]),
+        )
+        for side, part in SUPPLEMENTARY.items()
     ),
-    Confusion("eigenvalues", "the whole table is analysed, not the subset", _of_the_whole),
 )
 
 # One convention of multiple CA in the place of another.
@@ -136,8 +157,28 @@ def _as_in_mass(x: Array, truth: Truth) -> Any:
     return x / (_q(truth) * _n(truth) ** 0.5)
 
 
-def _adjusted(eigenvalues: Array, truth: Truth) -> Any:
-    return ((_q(truth) * eigenvalues - 1) / (_q(truth) - 1)) ** 2
+def _adjusted(eigenvalues: Array, q: int, threshold: float | None = None) -> Array:
+    is_adjusted = eigenvalues > (1 / q if threshold is None else threshold)
+    return np.where(is_adjusted, ((q * eigenvalues - 1) / (q - 1)) ** 2, 0)
+
+
+def _above(threshold: Callable[[Truth], float]) -> Iterator[Confusion]:
+    """The adjustment of every axis above a threshold that is lower than 1/Q."""
+
+    def eigenvalues(truth: Truth) -> Array:
+        return _adjusted(truth("eigenvalues"), _q(truth), threshold(truth))
+
+    text = "axes with λ below 1/Q are adjusted too"
+    yield Confusion("adjusted.eigenvalues", text, lambda x, t: with_axes(eigenvalues(t), t.axes))
+    yield Confusion(
+        "adjusted.benzecri_shares",
+        text,
+        lambda x, t: with_axes(over_sum(eigenvalues(t), t), t.axes),
+    )
+
+
+def _with_supplementary(x: Array, truth: Truth) -> Array:
+    return _adjusted(truth.sigma**2, _q(truth) + len(truth.problem.supplementary_answers.variables))
 
 
 def _eta2_of_active(x: Array, truth: Truth) -> Any:
@@ -159,10 +200,9 @@ OF_A_SURVEY = (
     *_among_conventions(),
 
     # The table
-    Confusion("eigenvalues", "the weights are ignored", _without_weights),
-    Confusion("eigenvalues", "excluded categories are dropped, and the table is centred again",
-              _of_the_part_alone),
-    Confusion("eigenvalues", "excluded categories are kept in the analysis", _of_the_whole),
+    Confusion("eigenvalues", _UNWEIGHTED, _without_weights),
+    Confusion("eigenvalues", _DROPPED, _of_the_part_alone),
+    Confusion("eigenvalues", _KEPT, _of_the_whole),
     Confusion("eigenvalues", "Qλ for λ: the sum of the η², not their mean", lambda x, t: x * _q(t)),
     Confusion("total", "the total weight W, not the indicator table's total QW",
               lambda x, t: _w(t)),
@@ -182,10 +222,11 @@ OF_A_SURVEY = (
     Confusion("rows.standard", _MASS, lambda x, t: _as_in_mass(x * t.sigma, t)),
 
     # The adjustments
-    Confusion("adjusted.eigenvalues", "axes with λ below 1/Q are adjusted too",
-              lambda x, t: _adjusted(t.sigma**2, t)),
+    *_above(lambda t: 0),
+    *_above(lambda t: 1 / len(t.problem.columns)),
+    Confusion("adjusted.eigenvalues", "supplementary variables count in Q", _with_supplementary),
     Confusion("adjusted.eigenvalues", "the adjustment is applied to λ², not to λ",
-              lambda x, t: np.where(t.sigma**4 > 1 / _q(t), _adjusted(t.sigma**4, t), 0)),
+              lambda x, t: _adjusted(t.sigma**4, _q(t))),
     Confusion("adjusted.eigenvalues", "the adjustment lacks its factor (Q/(Q − 1))²",
               lambda x, t: x * (1 - 1 / _q(t)) ** 2),
     Confusion("adjusted.eigenvalues", "√a for a: singular values, not eigenvalues",

@@ -11,6 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from refca.checking.rule.diagnosis import CONSTANT_FACTOR, FACTORS, NEARLY_ONE
+from refca.checking.rule.form import AXIS_DROPPED, AXIS_MISSING
 from refca.checking.rule.symptoms import NOT_A_NUMBER
 from refca.checking.rule.verdict import Finding, Verdict
 from refca.checking.suite.case import Case
@@ -53,7 +54,12 @@ def _reconciled(verdicts: list[Verdict]) -> list[Verdict]:
     def overflow(finding: Finding) -> str | None:
         return OVERFLOW if _may_be_overflow(finding) else finding.cause
 
+    def no_cut_off(finding: Finding) -> str | None:
+        return AXIS_MISSING if finding.cause == AXIS_DROPPED else finding.cause
+
     verdicts = [_with_causes(verdict, best_fit) for verdict in verdicts]
+    if any(one.cause == AXIS_MISSING for each in findings.values() for one in each):
+        verdicts = [_with_causes(verdict, no_cut_off) for verdict in verdicts]  # large ones go too
     if _overflows(verdicts):
         return [_with_causes(v, overflow) if _is_large(v.case) else v for v in verdicts]
     return verdicts

@@ -6,6 +6,7 @@ from decimal import Decimal
 import numpy as np
 
 from refca.checking.rule.diagnosis import FACTORS, Diagnosis, Evidence, diagnose
+from refca.checking.rule.precision import COARSENESS
 from refca.checking.rule.reference import COORDINATES, Reference
 from refca.results.quantities import COLUMNS, ROWS
 from refca.tables.entries import Array
@@ -32,7 +33,8 @@ def diagnose_program(evidence: Evidence, reference: Reference) -> Diagnosis:
     digits, rounding = _rounding(got)
     if (errors <= reference.float32_ratio * tolerance)[is_wrong].all():
         is_printed = digits >= FLOAT32_DIGITS and _prints_float32(got)
-        if _is_float32(got) or (is_printed and digits > FLOAT32_DIGITS and got.size > 5):
+        is_telling = digits > FLOAT32_DIGITS and got.size > 5 and _are_finer(got, rounding.min())
+        if _is_float32(got) or (is_printed and is_telling):
             return _unless_mistaken(SINGLE_PRECISION, evidence)
         if is_printed:  # so few values could be either single precision or rounded
             return Diagnosis()
@@ -78,7 +80,7 @@ def _rounding(values: Array) -> tuple[int, Array]:
 def _is_float32(values: Array) -> bool:
     """Whether float32 holds them all, and needs most of its bits for one."""
     sample = _sample(values)
-    is_long = np.frexp(sample)[0] * 2**12 % 1 != 0
+    is_long = np.frexp(sample)[0] * 2**18 % 1 != 0
     return bool((sample.astype(np.float32) == sample).all() and is_long.any())
 
 
@@ -86,6 +88,12 @@ def _prints_float32(values: Array) -> bool:
     """Whether each is the shortest decimal of a float32, which many languages would print."""
     sample = _sample(values)
     return bool((sample.astype(np.float32).astype(str).astype(float) == sample).all())
+
+
+def _are_finer(values: Array, rounding: float) -> bool:
+    """Whether several end past float32's last place. Any coarser decimal is that of a float32."""
+    places = np.spacing(np.unique(np.abs(_sample(values)))) * COARSENESS["float32"]
+    return bool(np.sum(places > 4 * rounding) > 2)
 
 
 def _is_unconverged(eigenvalues: Evidence, reference: Reference) -> bool:

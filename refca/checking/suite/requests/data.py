@@ -40,11 +40,6 @@ class Data(ABC):
     def most_axes(self) -> int:
         """How many axes a request asks for, unless it asks for fewer."""
 
-    @property
-    @abstractmethod
-    def most_axes_if_whole(self) -> int:
-        """What that would be if the active points were a whole table."""
-
     @cached_property
     @abstractmethod
     def points(self) -> dict[str, Array]:

@@ -151,10 +151,6 @@ class SurveyData(Data):
     def most_axes(self) -> int:
         return self.problem.most_axes
 
-    @property
-    def most_axes_if_whole(self) -> int:
-        return len(self.request["categories"]) - len(self.request["variables"])  # M9
-
     @cached_property
     def points(self) -> dict[str, Array]:
         placed = self._further(SUPPLEMENTARY_VARIABLES)

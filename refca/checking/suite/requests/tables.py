@@ -80,11 +80,7 @@ class TableData(Data):
 
     @property
     def most_axes(self) -> int:
-        return self.most_axes_if_whole
-
-    @property
-    def most_axes_if_whole(self) -> int:
-        return min(map(len, self.labels.values())) - 1  # T5
+        return min(self.shape) - 1  # T5
 
     @cached_property
     def _is_filled(self) -> dict[str, Array]:
