@@ -51,8 +51,9 @@ def mca(request, fault=None, solver="svd", null_axes=False, turn=False, margin=0
         raise ValueError("a variable is constant")
     if fault == "shared names":
         z = np.array([[c in record for _, c in every] for record in records], dtype=float)
-    if fault == "missing is passive":
-        z = z * [c is not None for _, c in every] + 1e-9 * np.array([c is None for _, c in every])
+    if fault in ("missing is passive", "excluded by name"):
+        unwanted = [None] if fault == "missing is passive" else [c for _, c in excluded]
+        z[:, :size] = np.where([c in unwanted for _, c in active], 1e-9, z[:, :size])
     if fault == "NA is missing":
         z = dummies([[None if x == "NA" else x for x in r] for r in records], names, every)
         z = z + 1e-9 * ~z.any(axis=0)

@@ -121,6 +121,7 @@ FAULTY = {
         "uncentred": (fault("uncentred"), []),
         "shared names": (fault("shared names"), []),
         "missing is passive": (fault("missing is passive"), []),
+        "excluded by name": (fault("excluded by name"), []),
         "NA is missing": (fault("NA is missing"), []),
         "over seen answers": (fault("over seen answers"), ["unseen answer is not passive"]),
         "unseen refused": (fault("unseen refused"), ["an error"]),

@@ -73,7 +73,7 @@ def test_options_that_contradict_the_method_are_refused(refca, options, words):
 
 def test_the_example_adapter_passes_but_for_what_it_lacks(refca):
     status, out, _ = refca("check", *ADAPTER, "--method", "multiple")
-    assert (status, "PASSED: 31 passed, 9 unsupported." in out) == (0, True)
+    assert (status, "PASSED: 33 passed, 9 unsupported." in out) == (0, True)
     status, out, _ = refca("check", *ADAPTER, "--case", "multiple/weights", "--require", "eta2")
     assert (status, "variables.eta2" in out) == (1, True)
     status, out, _ = refca("check", *ADAPTER, "--case", "multiple/weights", "--case", "subset/rows")

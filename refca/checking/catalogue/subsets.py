@@ -33,7 +33,7 @@ def core() -> Iterator[Group]:
     rows, columns = [[8, 4, 1, 6], [0, 9, 0, 0]], [[3, 9, 1, 4, 7]]
     yield "subset", "S1 S4", "A profile taken over the subset alone, or left uncentred.", {
         "supplementary-own-row": (SMALL, {"j": [0, 1], "rows": SMALL[:1]}),
-        "supplementary-column": (CLIENTS, {"i": [0, 2, 3], "columns": columns}),
+        "supplementary-column": (CLIENTS, {"i": [0, 2, 3], "columns": columns, "axes": 2}),
         "supplementary-both": (
             CLIENTS, {"i": [0, 2, 3], "j": [0, 2, 3], "rows": rows, "columns": columns}
         ),
@@ -42,7 +42,7 @@ def core() -> Iterator[Group]:
 
 def edge() -> Iterator[Group]:
     yield "subset", "S1 E2", "A point taken for empty because it has no count in the subset.", {
-        "zeros-inside": ([[4, 1, 2], [0, 0, 7], [2, 5, 6], [3, 0, 1]], {"j": [0, 1]}),
+        "zeros-inside": ([[4, 1, 2], [0, 0, 7], [2, 5.5, 6], [3, 0, 1]], {"j": [0, 1]}),
     }
     yield "subset", "E2 C6", "Positions that slip when an empty point is set aside.", {
         "empty": (np.insert(np.insert(SMALL, 1, 0, 0), 0, 0, 1), {"i": [0, 1, 3, 4], "j": [1, 3]}),

@@ -22,7 +22,7 @@ NINE = "apx apx aqx bqy bqy bry crx cry cpx"
 WEIGHTS = [3, 1, 2, 5, 1, 4, 2, 7, 1]
 GAPS = "apx apx -qx bqy b-y bry cr- cry -px"
 # Supplementary variables and numbers for either.
-GROUPS = {"S": "uuvwvwwuv", "T": "ab-ba-bba"}
+GROUPS = {"S": "vvuwuwwvu", "T": "ab-ba-bba"}
 NUMBERS = {"X": [34, 51, 27, 45, 62, 19, 38, 70, 23], "Y": [-1.5, 0, 2.25, -4, 1, 0.5, 3, -2, 0]}
 
 _SHARES = ["inertia_shares", "adjusted.benzecri_shares", "adjusted.greenacre_shares"]
@@ -75,16 +75,22 @@ def core() -> Iterator[Group]:
     }
     yield "multiple", "M7", "A missing answer that is dropped, imputed, or wrongly made passive.", {
         "missing": (GAPS, {"axes": 3}),
-        "missing-passive": (GAPS, {"excluded": "A- B- C-"}),
+        "missing-passive": (GAPS, {"excluded": "A- B- C-", "axes": 3}),
     }
     yield "multiple", "M3 M7", "Excluded categories dropped from the margins, from Q or from η².", {
         "excluded": (NINE, {"excluded": "Bp"}),
-        "excluded-weights": (NINE, {"excluded": "Aa Cy", "weights": WEIGHTS, "axes": 3}),
+        "excluded-weights": (NINE, {"excluded": "Aa Cy", "weights": WEIGHTS, "axes": 2}),
         "excluded-beside-missing": ("ap aq bq bp -q", {"excluded": "Bp"}),
+    }
+    yield "multiple", "M7 M16", "A category excluded in every variable that has its name.", {
+        "excluded-shared-name": (
+            "yny yn- ynn -nn nyn nyy my- -mm ymy", {"excluded": "A- Bn", "axes": 2}
+        ),
     }
     yield "multiple", "M6 M17", "Supplementary individuals that weigh, or are wrongly scaled.", {
         "supplementary-own-row": ("ap aq bq", {"extra": "ap"}),
-        "supplementary-rows": (NINE, {"extra": "apx cqy", "axes": 3}),
+        "supplementary-rows": (NINE, {"extra": "apx cqy", "axes": 2}),
+        "supplementary-rows-missing": (GAPS, {"extra": "-r-", "axes": 2}),
         "supplementary-rows-excluded": (
             NINE, {"extra": "apx cqy", "excluded": "Bp", "weights": WEIGHTS, "axes": 2}
         ),
