@@ -67,9 +67,16 @@ def conformance_test(
             return [f"nothing is judged, on any case of {name} CA" for name in run.unjudged_methods]
         return [f"no case reports {listed(run.never_reported)}, as required"]
 
+    @cache
+    def try_further_keys() -> None:
+        """An error on one such case is excused only if none of them is answered (C11)."""
+        run.verdicts += [run.try_case(ask, case) for case in cases if case.data.optional_parts]
+
     @pytest.mark.parametrize("case", cases, ids=lambda case: case.id)
     def test(case: Case) -> None:
         verdict = run.try_case(ask, case)
+        if case.data.optional_parts and not verdict.is_judged:
+            try_further_keys()
         problems = run.objections_to(verdict)
         if verdict.is_failure and not known.excuse(verdict):
             problems.append(verdict.explanation)

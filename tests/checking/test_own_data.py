@@ -119,3 +119,9 @@ def test_the_pytest_helper_takes_methods():
     test(*suite(ids=["multiple/smallest"]))
     with pytest.raises(pytest.fail.Exception, match="the weights are ignored"):
         test(*suite(ids=["multiple/weights"]))
+
+
+def test_the_pytest_helper_skips_no_error_of_a_program_that_knows_the_further_keys():
+    test = conformance_test(partial(mca, fault="error on a gap"), methods=["multiple"])
+    with pytest.raises(pytest.fail.Exception, match="knows the request's further keys"):
+        test(*suite(ids=["multiple/supplementary-weights"]))

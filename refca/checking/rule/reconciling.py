@@ -24,12 +24,11 @@ PLAIN = 1e-3  # a table whose masses and inertia are above this is not a hard on
 def reconciled(verdicts: list[Verdict]) -> list[Verdict]:
     """The same verdicts, each finding with the cause that the whole run bears out, or none."""
     # A program has other code for each method, and so other mistakes.
-    by_id = {
-        verdict.case.id: verdict
+    by_method = {
+        method: iter(_reconciled([each for each in verdicts if each.case.method is method]))
         for method in {verdict.case.method for verdict in verdicts}
-        for verdict in _reconciled([each for each in verdicts if each.case.method is method])
     }
-    return [by_id[verdict.case.id] for verdict in verdicts]
+    return [next(by_method[verdict.case.method]) for verdict in verdicts]
 
 
 def _reconciled(verdicts: list[Verdict]) -> list[Verdict]:
