@@ -8,9 +8,11 @@ from refca.checking.rule.reply import Reply
 from refca.checking.rule.verdict import Finding
 from refca.checking.suite.case import Case
 from refca.results.quantities import SUPPLEMENTARY
+from refca.results.survey_quantities import NUMBERS
 from refca.results.trees import unknown_path
 
-AXIS_DROPPED = "an axis that is well above rounding is left out, as by a cut-off on small ones"
+AXIS_MISSING = "an axis that is well above rounding is left out"
+AXIS_DROPPED = f"{AXIS_MISSING}, as by a cut-off on small ones"
 EMPTY_PLACED = "an empty row or column is given a place, though it has no profile"
 INCOMPLETE = "the reply lacks a quantity that the protocol requires"
 UNKNOWN_KEY = "the reply has a key outside the vocabulary, whose values cannot be judged"
@@ -18,6 +20,7 @@ MISSHAPEN = (
     "an array has the wrong shape: it may be transposed or flattened, or rows and columns swapped"
 )
 PLACES = "principal", "standard", "symmetrical"
+SMALL = 1e-3  # an eigenvalue that a cut-off may take
 
 
 def flaws(reply: Reply, reference: Reference) -> Iterator[Finding]:
@@ -34,15 +37,22 @@ def flaws(reply: Reply, reference: Reference) -> Iterator[Finding]:
     for paths in required:
         if not any(path in reply.values or path in reply.misshapen for path in paths):
             yield _flaw("P3", paths[0], f"no {' or '.join(paths)}", INCOMPLETE, "missing")
-    for path, values in reply.values.items():
-        if reference.vocabulary[path].is_by_axis and (count := values.shape[-1]) < needed:
-            eigenvalue = reference("eigenvalues")[count]
-            detail = f"{path}: got {count} of {needed} axes; the next has λ = {eigenvalue:.3g}"
-            yield _flaw("C3", path, detail, AXIS_DROPPED, f"{count} of {needed} axes")
 
     for path, value in reply.misplaced.items():
         detail = f"{path}: got {value:.6g} for an empty point, expected null or 0"
         yield _flaw("C6", path, detail, EMPTY_PLACED, "empty point")
+
+
+def missing_axes(reply: Reply, reference: Reference) -> Iterator[Finding]:
+    for path, values in reply.values.items():
+        quantity = reference.vocabulary[path]
+        due = min(reference.request["axes"], reference.axes_due(quantity))
+        if quantity.is_by_axis and (count := values.shape[-1]) < due:
+            symbol, holder = ("a", "adjusted.") if quantity.is_adjusted else ("λ", "")
+            eigenvalue = reference(f"{holder}eigenvalues")[count]
+            detail = f"{path}: got {count} of {due} axes; the next has {symbol} = {eigenvalue:.3g}"
+            cause = AXIS_DROPPED if eigenvalue < SMALL else AXIS_MISSING
+            yield _flaw("C3", path, detail, cause, f"{count} of {due} axes")
 
 
 def _flaw(clause: str, path: str, detail: str, cause: str, flaw: str) -> Finding:
@@ -51,8 +61,11 @@ def _flaw(clause: str, path: str, detail: str, cause: str, flaw: str) -> Finding
 
 def unmet_need(case: Case, reply: Reply, reference: Reference) -> str | None:
     """What the case is there to test, and the reply does not have (C5)."""
-    placed = [part for part in SUPPLEMENTARY.values() if part in (case.expected or ())]
+    has = [part for part, is_filled in case.data.points.items() if is_filled.any()]
+    placed = [part for part in SUPPLEMENTARY.values() if part in has]
     needs = [[f"{part}.{name}" for name in PLACES] for part in placed]
+    if NUMBERS in has:
+        needs.append([f"{NUMBERS}.correlations"])
     for paths in filter(None, [*needs, case.needs]):
         if reference.visible_axes and not any(path in reply.values for path in paths):
             return f"the reply has no {' or '.join(paths[:2])}, which the case is there to test"

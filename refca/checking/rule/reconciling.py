@@ -11,6 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from refca.checking.rule.diagnosis import CONSTANT_FACTOR, FACTORS, NEARLY_ONE
+from refca.checking.rule.form import AXIS_DROPPED, AXIS_MISSING
 from refca.checking.rule.symptoms import NOT_A_NUMBER
 from refca.checking.rule.verdict import Finding, Verdict
 from refca.checking.suite.case import Case
@@ -22,6 +23,15 @@ PLAIN = 1e-3  # a table whose masses and inertia are above this is not a hard on
 
 def reconciled(verdicts: list[Verdict]) -> list[Verdict]:
     """The same verdicts, each finding with the cause that the whole run bears out, or none."""
+    # A program has other code for each method, and so other mistakes.
+    by_method = {
+        method: iter(_reconciled([each for each in verdicts if each.case.method is method]))
+        for method in {verdict.case.method for verdict in verdicts}
+    }
+    return [next(by_method[verdict.case.method]) for verdict in verdicts]
+
+
+def _reconciled(verdicts: list[Verdict]) -> list[Verdict]:
     findings: defaultdict[str, list[Finding]] = defaultdict(list)
     for verdict in verdicts:
         for finding in verdict.findings:
@@ -43,7 +53,12 @@ def reconciled(verdicts: list[Verdict]) -> list[Verdict]:
     def overflow(finding: Finding) -> str | None:
         return OVERFLOW if _may_be_overflow(finding) else finding.cause
 
+    def no_cut_off(finding: Finding) -> str | None:
+        return AXIS_MISSING if finding.cause == AXIS_DROPPED else finding.cause
+
     verdicts = [_with_causes(verdict, best_fit) for verdict in verdicts]
+    if any(one.cause == AXIS_MISSING for each in findings.values() for one in each):
+        verdicts = [_with_causes(verdict, no_cut_off) for verdict in verdicts]  # large ones go too
     if _overflows(verdicts):
         return [_with_causes(v, overflow) if _is_large(v.case) else v for v in verdicts]
     return verdicts
@@ -103,7 +118,7 @@ def _may_be_overflow(finding: Finding) -> bool:
 
 def _is_large(case: Case) -> bool:
     """Whether the entries are integers, and N² passes 2³², so that a product may overflow."""
-    entries = [entry for row in case.request["table"] for entry in row]
+    entries = case.data.amounts
     return all(isinstance(entry, int) for entry in entries) and sum(entries) ** 2 > 2**32
 
 

@@ -6,6 +6,7 @@ from decimal import Decimal
 import numpy as np
 
 from refca.checking.rule.diagnosis import FACTORS, Diagnosis, Evidence, diagnose
+from refca.checking.rule.precision import COARSENESS
 from refca.checking.rule.reference import COORDINATES, Reference
 from refca.results.quantities import COLUMNS, ROWS
 from refca.tables.entries import Array
@@ -18,6 +19,7 @@ UNCONVERGED = "an iterative or randomized solver that stops before it has conver
 
 FLOAT32_DIGITS = 7  # nearly any decimal of so many is the shortest one of a float32
 SAMPLE = 200  # values are enough to show how many digits they were given
+FEW_POINTS = 12  # on a side: any solver comes close on such a table, so a large error is not its
 SHORTEST, LONGEST = 3, 14  # a value with fewer or more digits shows nothing of rounding
 
 
@@ -31,7 +33,8 @@ def diagnose_program(evidence: Evidence, reference: Reference) -> Diagnosis:
     digits, rounding = _rounding(got)
     if (errors <= reference.float32_ratio * tolerance)[is_wrong].all():
         is_printed = digits >= FLOAT32_DIGITS and _prints_float32(got)
-        if _is_float32(got) or (is_printed and digits > FLOAT32_DIGITS and got.size > 5):
+        is_telling = digits > FLOAT32_DIGITS and got.size > 5 and _are_finer(got, rounding.min())
+        if _is_float32(got) or (is_printed and is_telling):
             return _unless_mistaken(SINGLE_PRECISION, evidence)
         if is_printed:  # so few values could be either single precision or rounded
             return Diagnosis()
@@ -47,7 +50,7 @@ def diagnose_program(evidence: Evidence, reference: Reference) -> Diagnosis:
         if not (spurious > 2 * reference.allowed.tau).any():  # or else that is the first mistake
             return _unless_mistaken(NULL_AXIS, evidence)
     if evidence.quantity.path == "eigenvalues" and _is_unconverged(evidence, reference):
-        return Diagnosis(cause=UNCONVERGED)
+        return _unless_mistaken(UNCONVERGED, evidence)
     found = diagnose(evidence)
     return replace(found, fits=(*found.fits, ROUNDED)) if may_be_rounded else found
 
@@ -77,7 +80,7 @@ def _rounding(values: Array) -> tuple[int, Array]:
 def _is_float32(values: Array) -> bool:
     """Whether float32 holds them all, and needs most of its bits for one."""
     sample = _sample(values)
-    is_long = np.frexp(sample)[0] * 2**12 % 1 != 0
+    is_long = np.frexp(sample)[0] * 2**18 % 1 != 0
     return bool((sample.astype(np.float32) == sample).all() and is_long.any())
 
 
@@ -85,6 +88,12 @@ def _prints_float32(values: Array) -> bool:
     """Whether each is the shortest decimal of a float32, which many languages would print."""
     sample = _sample(values)
     return bool((sample.astype(np.float32).astype(str).astype(float) == sample).all())
+
+
+def _are_finer(values: Array, rounding: float) -> bool:
+    """Whether several end past float32's last place. Any coarser decimal is that of a float32."""
+    places = np.spacing(np.unique(np.abs(_sample(values)))) * COARSENESS["float32"]
+    return bool(np.sum(places > 4 * rounding) > 2)
 
 
 def _is_unconverged(eigenvalues: Evidence, reference: Reference) -> bool:
@@ -103,4 +112,5 @@ def _is_unconverged(eigenvalues: Evidence, reference: Reference) -> bool:
             squared_sines = np.fmax(squared_sines, reference.squared_sines(path)[axes])
     shares = np.abs(shortfalls[axes]) / eigenvalues.right[axes]
     is_second_order = (shares <= 2 * squared_sines.max()) & (squared_sines < 0.5)
-    return bool(shortfalls[axes[0]] > 0 and is_second_order.all() and shares.max() < 0.1)
+    largest = 0.1 if min(reference.problem.shape) > FEW_POINTS else 1e-4
+    return bool(shortfalls[axes[0]] > 0 and is_second_order.all() and shares.max() < largest)

@@ -11,6 +11,7 @@ from refca.tables.labels import counted
 Outcome = Literal["passed", "failed", "broken", "unsupported", "not judged", "not run"]
 
 REFUSAL = "refusal"  # what is judged of a table that is rightly refused
+ERROR_ON_FURTHER_KEYS = "an error on a request with keys that an adapter need not know"
 GROSS = 2  # a value with fewer correct digits has more wrong with it than its precision
 MOST_FACTORS = 4
 
@@ -74,6 +75,7 @@ class Verdict:
     not_judged: list[str] = field(default_factory=list)
     reason: str = ""  # why it was not judged at all
     warnings: list[str] = field(default_factory=list)  # the program's own
+    alternative: str = ""  # a documented one that the reply follows (C11)
 
     @property
     def is_judged(self) -> bool:
