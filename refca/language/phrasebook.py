@@ -56,6 +56,11 @@ class Phrasebook:
         """A phrase that has no formula, as a string."""
         return "".join(map(str, self(key, **values)))
 
+    def cause(self, english: str) -> str:
+        """A diagnosis, whose English stands in the checker beside its formula."""
+        words = english if self.lang == "en" else _phrases(f"causes.{self.lang}")[english]
+        return "".join(map(str, self._filled(words, {})))
+
     def _spans(self, phrase: str, values: dict[str, Any]) -> Iterator[str | Math]:
         # Splitting leaves what lay between the delimiters at the odd positions.
         for position, part in enumerate(phrase.split("$")):

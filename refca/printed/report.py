@@ -108,7 +108,7 @@ def _details(comparison: Comparison, say: Phrasebook) -> Iterator[Block]:
 
 
 def _said(cause: str, say: Phrasebook) -> str:
-    return cause.said(say) if isinstance(cause, Note) else cause
+    return cause.said(say) if isinstance(cause, Note) else say.cause(cause)
 
 
 def _labels(figure: Figure, result: Result) -> list[str | int]:

@@ -40,6 +40,7 @@ class Quantity:
         may_be_undefined: whether a value may be missing, as a cos² is at the centroid.
         needs_profile: whether an empty point has none, so that a program may give it any (C6).
         is_adjusted: whether it is only on the first axes, those with λ > 1/Q (M5).
+        is_stored: whether cases hold it. If not, the float back-end gives it when it is due.
         formula: the workings and the formula that give it, if they are not its part and its name.
         side: the points that `from_standard` and the tolerance read, if they are not its part.
     """
@@ -56,6 +57,7 @@ class Quantity:
     may_be_undefined: bool = False
     needs_profile: bool = False
     is_adjusted: bool = False
+    is_stored: bool = True
     formula: tuple[str, str] | None = None
     side: str | None = None
 
@@ -136,7 +138,17 @@ OF_THE_AXES = (
     ),
     Quantity("", "cumulative_shares", "D8", (AXES,), on_null_axis=1, may_be_undefined=True),
 )
-OF_THE_TESTS_OF_AXES = (Quantity("", "axis_p_values", "D14", (AXES,), on_null_axis=1),)
+OF_THE_TESTS_OF_AXES = (
+    Quantity(
+        "",
+        "axis_p_values",
+        "D14",
+        (AXES,),
+        tolerances.axis_p_values,
+        on_null_axis=1,
+        is_stored=False,
+    ),
+)
 OF_THE_CELLS = (
     Quantity("cells", "frequencies", "D1", SIDES),
     Quantity("cells", "expected", "D4", SIDES, tolerances.relative),

@@ -107,6 +107,19 @@ def p_value(x: Array, truth: Truth, allowed: Allowance) -> Any:
     return allowed.tau + np.ptp(chdtrc(truth("dof"), np.maximum(ends, 0)))
 
 
+def axis_p_values(x: Array, truth: Truth, allowed: Allowance) -> Any:
+    from scipy.special import chdtrc
+
+    k, values = np.arange(truth.axes), truth.by_axis("eigenvalues")
+    dof = (len(truth("rows.masses")) - 1 - k) * (len(truth("columns.masses")) - 1 - k)
+    rest = truth("total_inertia") - (values.cumsum() - values)
+    error = total_inertia(x, truth, allowed) + k * allowed.eigenvalues[:1]
+    low, high = (
+        chdtrc(dof, truth("total") * np.maximum(rest + each, 0)) for each in (error, -error)
+    )
+    return np.where(values > allowed.eigenvalues[: truth.axes], allowed.tau + high - low, np.inf)
+
+
 def eigenvalues(x: Array, truth: Truth, allowed: Allowance) -> Any:
     return allowed.eigenvalues
 

@@ -57,6 +57,10 @@ def ca(request, solver="svd", fault=None, null_axes=False, turn=False, empty="re
         "eigenvalues": sigma**2,
         "singular_values": sigma,
         "inertia_shares": sigma**2 / inertia,
+        "axis_p_values": chi2.sf(
+            total * spectrum[::-1].cumsum()[::-1][:count],
+            (len(r) - 1 - np.arange(count)) * (len(c) - 1 - np.arange(count)),
+        ),
         "cells": {
             "expected": total * np.outer(r, c),
             "chi2_terms": total * residuals**2,

@@ -12,7 +12,7 @@ from refca.methods.multiple import MULTIPLE
 from refca.verification.agreement import agreement
 from tests.invariants.test_each_can_fail import Corrupted, nudged
 
-OF_SURVEYS = pytest.mark.clause(*("M9", "M10", "M11", "M12", "M13", "M14", "M15", "M16", "M17"))
+OF_SURVEYS = pytest.mark.clause("M9", "M10", "M11", "M12", "M13", "M14", "M15", "M16", "M17")
 
 
 def faults(analysis, arguments, axes):

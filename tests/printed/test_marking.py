@@ -5,12 +5,17 @@ import io
 import json
 import re
 from functools import partial
+from operator import attrgetter
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from refca import InputError, analyze
+from refca.checking.rule import diagnosis
+from refca.checking.rule.confusions import CONFUSIONS
+from refca.checking.rule.method_confusions import OF_A_SUBSET, OF_A_SURVEY
+from refca.language.phrasebook import Phrasebook
 from refca.printed.notation import parsed
 from refca.teaching import exercise, explain
 from tests.printed.test_compare import CLIENTS, compare, mistakes
@@ -224,3 +229,20 @@ def test_decimals_may_be_asked_for(refca, tmp_path):
     (tmp_path / "f.json").write_text('{"total": "300", "total_inertia": "0.37", "chi2": "110.406"}')
     out = refca("compare", "examples/clients.csv", tmp_path / "f.json", "--decimals", 3)[1]
     assert ("3 decimals were asked for" in out, "Wrong: 1 of 3" in out) == (True, True)
+
+
+@pytest.mark.parametrize("analysis", [SMALL, CLIENTS])
+def test_swapped_axes_and_cos2_for_contributions_are_named(analysis):
+    rows = analysis().as_float().rows
+    for figures, cause in (
+        ({"principal": written(rows.principal[[2, 1]] * [1, -1], ".3f")}, "two axes are swapped"),
+        ({"contributions": written(rows.cos2[[1, 2]], ".3f")}, "cos², not contributions"),
+    ):
+        assert set(mistakes({"rows": figures}, analysis).values()) == {cause}
+
+
+def test_every_cause_can_be_said_in_french():
+    confusions = *CONFUSIONS, *OF_A_SUBSET, *OF_A_SURVEY
+    others = "FLIPPED SUPPLEMENTARY_FLIPPED REORDERED SWAPPED CONSTANT_FACTOR AXIS_FACTORS"
+    causes = {each.text for each in confusions} | set(attrgetter(*others.split())(diagnosis))
+    assert [cause for cause in causes if Phrasebook("fr").cause(cause) == cause] == []

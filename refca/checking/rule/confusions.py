@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from refca.results.quantities import POINTS, SIDES, Quantity
+from refca.results.quantities import POINTS, SHARES, SIDES, Quantity
 from refca.results.tolerances import Truth
 from refca.tables.entries import Array
 
@@ -45,9 +45,8 @@ SHARES_OVER_KEPT_AXES = "shares over the kept axes, not over the total inertia"
 SQUARED = "λ² for λ: the eigenvalues are squared"
 SCALED_BY_EIGENVALUE = "coordinates scaled by λ, not by √λ"
 _SYMMETRICAL = "coordinates scaled by √σ, the symmetrical normalization of SPSS and Stata"
-_SHARES = (
-    "inertia_shares cumulative_shares contributions cos2 masses profiles mean_profile frequencies "
-    "burt.inertia_shares burt.cos2 adjusted.benzecri_shares adjusted.greenacre_shares"
+_SHARES = " ".join(
+    [*SHARES, "burt.inertia_shares burt.cos2 adjusted.benzecri_shares adjusted.greenacre_shares"]
 )
 
 # fmt: off
@@ -90,6 +89,10 @@ CONFUSIONS = (
     Confusion("inertia_shares cos2", "cumulated over the axes", lambda x, t: x.cumsum(axis=-1)),
     Confusion("cos2 burt.cos2", COS2_OVER_KEPT_AXES, over_sum),
     Confusion("cos2", "cosines, not their squares", lambda x, t: x**0.5),
+    Confusion("contributions", "cos², not contributions",
+              lambda x, t: t.by_axis(f"{t.part}.cos2")),
+    Confusion("cos2", "contributions, not cos²",
+              lambda x, t: t.by_axis(f"{t.part}.contributions"), needs_masses=True),
     Confusion("contributions", "contributions that are not divided by λ",
               lambda x, t: x * t.sigma**2),
 

@@ -11,6 +11,7 @@ from functools import cached_property
 import numpy as np
 
 from refca.checking.rule.method_confusions import confusions_of
+from refca.results.floats import with_axes
 from refca.results.quantities import POINTS, SIDES, Quantity
 from refca.results.tolerances import Truth
 from refca.tables.entries import Array
@@ -21,6 +22,7 @@ FLIPPED = (
 )
 SUPPLEMENTARY_FLIPPED = "supplementary points are flipped on an axis, without the active ones"
 REORDERED = "the points are in another order, or under other labels"
+SWAPPED = "two axes are swapped"
 CONSTANT_FACTOR = "a wrong constant factor"
 AXIS_FACTORS = "a wrong factor for each axis"
 FACTORS = CONSTANT_FACTOR, AXIS_FACTORS  # the last resorts, in that order
@@ -28,6 +30,7 @@ FACTORS = CONSTANT_FACTOR, AXIS_FACTORS  # the last resorts, in that order
 CLOSE = 1 / 300  # of the error: what a mistake may leave unexplained, besides the slack
 ODDS = 100  # against so close a fit by chance
 LARGEST_PLAIN_FACTOR = 20
+FIRST_AXES = 4
 NEARLY_ONE = 1e-5
 
 
@@ -102,8 +105,27 @@ def _mistakes(evidence: Evidence) -> Iterator[tuple[str, Array]]:
     if quantity.is_signed:
         signs = np.where(_factors(evidence, by_axis=True) < 0, -1, 1)
         yield FLIPPED if quantity.points in SIDES else SUPPLEMENTARY_FLIPPED, right * signs
+    if quantity.is_by_axis and not quantity.is_adjusted:
+        yield from ((SWAPPED, values) for values in _with_two_axes_swapped(evidence))
     if quantity.part in POINTS and np.isfinite(evidence.got).all():
         yield REORDERED, _reordered(evidence)
+
+
+def _with_two_axes_swapped(evidence: Evidence) -> Iterator[Array]:
+    """The true values, with each pair of neighbours among the first axes swapped in turn."""
+    quantity, every = evidence.quantity, evidence.truth(evidence.quantity.path)
+    rank = np.count_nonzero(evidence.truth("eigenvalues"))
+    for k in range(min(rank, FIRST_AXES) - 1):
+        if not evidence.is_telling[..., k : k + 2].any():  # neither axis was given
+            continue
+        order = np.arange(every.shape[-1])
+        order[[k, k + 1]] = k + 1, k
+        values = with_axes(every[..., order], evidence.got.shape[-1])
+        if quantity.is_signed:  # the signs were fitted to the wrong axes
+            values = values * np.where(np.nansum(values * evidence.got, axis=0) < 0, -1, 1)
+        # Two eigenvalues that are swapped are in increasing order, which has its own name.
+        if quantity.name not in ("eigenvalues", "singular_values") or len(values) != 2 or k:
+            yield values
 
 
 def _reordered(evidence: Evidence) -> Array:

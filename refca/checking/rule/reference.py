@@ -112,7 +112,7 @@ class Reference:
 
     @cached_property
     def _in_floats(self) -> Result:
-        """For what a large case does not store. It takes no axis, and floats hold it to an ulp."""
+        """For what a case does not store. Floats hold that far within its tolerance."""
         return solve(self.data.method, self.problem, backend="float")
 
     def _weighted(self, path: str, axes: Any = slice(None)) -> Array:

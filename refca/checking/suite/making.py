@@ -84,7 +84,7 @@ def _answer(
     needed = max((axes[-1] for axes in groups if axes[0] <= data.request["axes"]), default=0)
     values = {}
     for quantity in reported(result):
-        if quantity.name in data.unstored:
+        if quantity.name in data.unstored or not quantity.is_stored:
             continue
         if is_small or (not quantity.is_by_cell and (result.digits or not quantity.is_derived)):
             value = quantity.of(result)

@@ -43,4 +43,4 @@ def _of_quantity(quantity: Quantity) -> dict[str, Any]:
 
 def _is_required(quantity: Quantity) -> bool:
     """A case may leave out what follows from its table, or from its standard coordinates."""
-    return not (quantity.is_by_cell or quantity.is_derived)
+    return quantity.is_stored and not (quantity.is_by_cell or quantity.is_derived)
