@@ -56,15 +56,15 @@ PROGRAMS = {"refca exact": refca_exact, "refca float": refca_float, "prince": pr
 
 
 def measure(name, n, q, kind):
-    """In a process of its own: the best time, the peak memory, and the categories' coordinates."""
+    """In a process of its own: the best time, one run's peak memory, and the categories."""
     PROGRAMS[name](survey(300, 4, kind))  # so that loading the library does not count
-    frame, times = survey(int(n), int(q), kind), []
+    frame, times, peaks = survey(int(n), int(q), kind), [], []
     while sum(times) < 2:
         start = time.perf_counter()
         coordinates = PROGRAMS[name](frame)[1]
         times.append(time.perf_counter() - start)
-    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    print(json.dumps([min(times), memory, coordinates.map(str).to_numpy().T.tolist()]))
+        peaks.append(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024)
+    print(json.dumps([min(times), peaks[0], coordinates.map(str).to_numpy().T.tolist()]))
 
 
 def digits(got, right):

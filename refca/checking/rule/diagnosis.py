@@ -114,7 +114,7 @@ def _mistakes(evidence: Evidence) -> Iterator[tuple[str, Array]]:
 def _with_two_axes_swapped(evidence: Evidence) -> Iterator[Array]:
     """The true values, with each pair of neighbours among the first axes swapped in turn."""
     quantity, every = evidence.quantity, evidence.truth(evidence.quantity.path)
-    rank = np.count_nonzero(evidence.truth("eigenvalues"))
+    rank = int(np.count_nonzero(evidence.truth("eigenvalues")))
     for k in range(min(rank, FIRST_AXES) - 1):
         if not evidence.is_telling[..., k : k + 2].any():  # neither axis was given
             continue

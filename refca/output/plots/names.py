@@ -133,7 +133,7 @@ class _Layout:
 
 def _gaps(boxes: Array, others: Array) -> Array:
     """From each box to each of the others, be they boxes or points; negative where they meet."""
-    before = others[None, :, :2] - boxes[:, None, 2:]
-    after = boxes[:, None, :2] - others[None, :, -2:]
-    gaps = np.maximum(before, after)
-    return np.asarray(np.maximum(gaps[..., 0], gaps[..., 1]))
+    left, bottom, right, top = boxes.T[:, :, None]
+    across = np.maximum(others[:, 0] - right, left - others[:, -2])
+    upward = np.maximum(others[:, 1] - top, bottom - others[:, -1])
+    return np.asarray(np.maximum(across, upward))
