@@ -57,13 +57,15 @@ class FloatSolution:
             self._workings[SURVEY] = self._of_survey(problem)
 
     def _of_survey(self, problem: SurveyProblem) -> Workings:
+        # No function below holds `self`, so a result's large arrays are freed along with it.
         route, columns = self._route, self._workings[COLUMNS]
+        supplementary_columns = self._workings[SUPPLEMENTARY[COLUMNS]]
         return Workings(
             survey_formulas,
             problem=lambda: problem,
             categories=lambda: columns,
             excluded=lambda: _supplementary(problem.excluded_columns, problem.rows, columns),
-            supplementary=lambda: self._workings[SUPPLEMENTARY[COLUMNS]],
+            supplementary=lambda: supplementary_columns,
             numbers=lambda: _supplementary(problem.supplementary_numbers, problem.rows, columns),
             spectrum=lambda: route.spectrum,
             rounding=lambda: 2 * route.found.floor * route.found.values.max(initial=0),

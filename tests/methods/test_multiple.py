@@ -153,6 +153,21 @@ def test_a_large_survey_gets_no_dense_table(backend):
     assert peak < 30_000 * 100 * 8
 
 
+def test_float_analyses_in_a_loop_need_the_memory_of_one():
+    frame = pd.DataFrame(np.random.RandomState(0).randint(0, 5, (30_000, 4))).astype("category")
+
+    def peak_of(runs):
+        tracemalloc.start()
+        for _ in range(runs):
+            assert len(analyze_multiple(frame, backend="float", axes=5).rows.principal) == 30_000
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return peak
+
+    peak_of(1)  # imports
+    assert peak_of(10) < 1.5 * peak_of(1)
+
+
 @each_backend
 def test_a_result_is_exported_and_copied_whole(backend):
     result = survey(
