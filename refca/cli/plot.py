@@ -1,6 +1,5 @@
 """`refca plot`"""
 
-import re
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,9 +17,6 @@ Scaling = Literal[
     "principal", "row-principal", "column-principal", "symmetrical", "contribution", "standard"
 ]
 Side = Literal["rows", "columns", "both", "individuals", "categories"]
-
-CENTIMETRES = {None: 1, "cm": 1, "mm": 0.1, "in": 2.54}
-_LENGTH = r"(\d+(?:\.\d+)?)\s*(?:cm|mm|in)??"
 
 
 @dataclass(frozen=True)
@@ -71,7 +67,6 @@ class Look:
             "side": self.side or ("individuals" if self.color_by else None),
             "groups": _answers(source, self.color_by) if self.color_by else _groups(self.group),
             "by_mass": self.by_mass or None,
-            "size": None if self.size is None else _centimetres(self.size),
         }
 
 
@@ -112,16 +107,6 @@ def _numbers(option: str, axes: str) -> list[int]:
         return [int(axis) for axis in axes.split(",")]
     except ValueError:
         raise InputError(f"{option} takes numbers such as 1,2, not {axes!r}") from None
-
-
-def _centimetres(size: str) -> list[float]:
-    match = re.fullmatch(
-        rf"{_LENGTH}(?:\s*[x×]\s*{_LENGTH})?\s*(cm|mm|in)?", size.replace(",", ".")
-    )
-    if not match:
-        raise InputError(f"--size takes a width and maybe a height, such as 8.5x7cm, not {size!r}")
-    *lengths, unit = match.groups()
-    return [float(length) * CENTIMETRES[unit] for length in lengths if length]
 
 
 def _groups(pairs: Words) -> dict[str, str] | None:

@@ -106,6 +106,8 @@ def _positions(labels: Iterable[object]) -> dict[str, int]:
 
 
 def _position(label: str, positions: dict[str, int] | None) -> int:
+    if positions is None or label not in positions:
+        label = label.removesuffix(".0")  # pandas writes whole numbers so, in a column with blanks
     if positions is None:
         if not (label.isdecimal() and len(label) < 9 and 1 <= int(label) <= MAX_AXIS):
             raise InputError(f"{quoted(label)} is not the number of an axis")

@@ -127,8 +127,8 @@ def finished(table: Table, options: Options) -> Table:
     if table.missing is None:
         return table
     crossing = table.missing & np.outer(
-        select(table.row_labels, options.supplementary_rows or (), "row"),
-        select(table.column_labels, options.supplementary_columns or (), "column"),
+        select(table.row_labels, options.supplementary_rows, "row"),
+        select(table.column_labels, options.supplementary_columns, "column"),
     )
     blanks = table.missing & ~crossing
     if options.blank_as_zero or not blanks.any():
@@ -139,8 +139,10 @@ def finished(table: Table, options: Options) -> Table:
     is_corner = i and j and blanks[i:, j:].all() and blanks[i:, j:].size == blanks.sum()
     if is_corner and options.supplementary_rows is options.supplementary_columns is None:
         return table  # `analyze` may yet be told that they are supplementary.
-    advice = ", or --supplementary-row and --supplementary-column for those that cross there"
+    advice = "--drop-row if that line is no data"
+    if is_corner:
+        advice = "--supplementary-row and --supplementary-column for those that cross there"
     raise InputError(
         f"{place(table.row_labels[i], table.column_labels[j])}: the entry is blank or missing; "
-        f"give --blank-as-zero if such cells are 0{advice if is_corner else ''}"
+        f"give --blank-as-zero if such cells are 0, or {advice}"
     )

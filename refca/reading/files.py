@@ -67,11 +67,16 @@ def _decoded(data: bytes, given: str | None) -> tuple[str, list[Note]]:
     choices = _ENCODINGS.split()
     encoding = given or detect(data, max_bytes=len(data) + 1, include_encodings=choices)["encoding"]
     encoding = encoding or "utf-8"  # a control character makes it guess none
-    with suppress(LookupError, ValueError):
-        if "\0" not in (text := data.decode(encoding)):
-            is_plain = given or encoding.lower().startswith(("utf", "ascii"))
-            return text, [] if is_plain else [Note("encoding", name=encoding)]
-    raise InputError(f"the file is binary, or its --encoding is not {quoted(encoding)}")
+    try:
+        text = data.decode(encoding)
+    except LookupError:
+        raise InputError(f"there is no --encoding named {quoted(encoding)}") from None
+    except ValueError:
+        text = None
+    if text is None or "\0" in text:
+        raise InputError(f"the file is binary, or its --encoding is not {quoted(encoding)}")
+    is_plain = given or encoding.lower().startswith(("utf", "ascii"))
+    return text, [] if is_plain else [Note("encoding", name=encoding)]
 
 
 def _split(text: str, separator: str | None) -> Grid:

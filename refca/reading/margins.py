@@ -68,7 +68,7 @@ class _Rows:
     def __init__(self, table: Table, name: str, drop: Labels, supplementary: Labels | None) -> None:
         self.table, self.labels, self.name = table, table.row_labels, name
         self.kept = ~select(self.labels, drop, name)
-        self.active = self.kept & ~select(self.labels, supplementary or (), name)
+        self.active = self.kept & ~select(self.labels, supplementary, name)
         self.margin: list[int] = []  # the row that is taken for the total, if any is
         dropped = list(self.labels[~self.kept])
         note = Note(f"left_out_{name}", count=len(dropped), labels=dropped)

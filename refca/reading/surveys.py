@@ -49,7 +49,7 @@ def read_survey(data: Any, parts: Parts, options: Options) -> Survey:
         notes.append(Note("weights", name=quoted(roles.weights.name)))
 
     is_kept = ~select(labels, options.drop_rows, "individual")
-    is_supplementary = select(labels, options.supplementary_rows or (), "individual") & is_kept
+    is_supplementary = select(labels, options.supplementary_rows, "individual") & is_kept
     is_active, kept = is_kept & ~is_supplementary, slice(None) if is_kept.all() else is_kept
     require_few_categories(
         sum(len(each.values) - 1 for each in roles.variables), "this survey has over"

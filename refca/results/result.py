@@ -340,7 +340,7 @@ class Result:
         groups: Mapping[Hashable, Any] | None = None,
         by_mass: bool | None = None,
         title: str | None = None,
-        size: float | tuple[float, float] | None = None,
+        size: float | tuple[float, float] | str | None = None,
     ) -> Axes:
         """Draw on matplotlib axes, and return them.
 
@@ -360,7 +360,7 @@ class Result:
             groups: colours them by group: for a label, the name of its group.
             by_mass: give each point an area in proportion to its mass.
             title: in place of the plot's own; "" for none.
-            size: of a new figure, in centimetres: a width, or a width and a height.
+            size: of a new figure: a width, or a width and a height, in centimetres; or "6x4in".
         """
         from refca.output.plots import plot
 

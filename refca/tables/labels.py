@@ -18,14 +18,16 @@ _BIDI_CONTROLS = "\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069"
 _NOT_IN_XML = "\ufffe\uffff"
 
 
-def as_tuple(labels: Labels) -> tuple[Hashable, ...]:
-    """Labels may be given singly, or in any iterable."""
+def as_tuple(labels: Labels | None) -> tuple[Hashable, ...]:
+    """Labels may be given singly, or in any iterable. None gives none."""
+    if labels is None:
+        return ()
     if isinstance(labels, str) or not isinstance(labels, Iterable):
         return (labels,)
     return tuple(labels)
 
 
-def select(labels: pd.Index, wanted: Labels, side: str) -> Array:
+def select(labels: pd.Index, wanted: Labels | None, side: str) -> Array:
     """A mask of the rows or columns that are wanted, each by its label or in a range.
 
     >>> select(pd.Index(["a", "b", "c", "d"]), "b..d", "row").tolist()

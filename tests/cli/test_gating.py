@@ -120,6 +120,11 @@ def test_replies_may_come_from_a_file(refca, tmp_path, cases):
         assert refca("check", "--replies", path, *cases)[0] == status
 
 
+def test_requests_go_to_standard_output_only(refca):
+    status, out, err = refca("check", "--requests", "requests.jsonl")
+    assert (status, out, "> FILE" in err) == (2, "", True)
+
+
 def test_the_list_of_cases_may_be_json(refca):
     listed = json.loads(refca("check", "--list", "--format", "json", *THREE)[1])
     assert [case["id"] for case in listed] == ["shape/2x2", "shape/2x2-negative", "shape/2x2-weak"]

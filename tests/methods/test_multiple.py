@@ -136,6 +136,12 @@ def test_a_clear_refusal(words, options, message):
         survey(words, **options)
 
 
+def test_none_stands_for_no_label():
+    keywords = "exclude", "supplementary_variables", "supplementary_numbers", "drop_rows"
+    result = survey("ap aq bq", **dict.fromkeys(keywords))
+    assert result.eigenvalues.tolist() == [Fraction(3, 4), Fraction(1, 4)]
+
+
 def test_too_many_categories_are_refused():
     with pytest.raises(LimitError, match="5,000"):
         analyze_multiple({"A": range(6000), "B": [0, 1] * 3000}, variables=["A", "B"])

@@ -95,9 +95,7 @@ def test_on_a_crowded_map_nothing_covers_or_crosses_a_name_and_all_fits(options)
 
 
 def test_a_map_is_flipped_cut_and_sized():
-    ax = drawn(
-        COURSE, flip=1, side="rows", min_cos2=0.9, by_mass=True, title="$mine$", size=(8.5, 7)
-    )
+    ax = drawn(COURSE, flip=1, side="rows", min_cos2=0.9, by_mass=True, title="Mine", size=(8.5, 7))
     kept = COURSE.as_float().rows.cos2[[1, 2]].sum(axis=1) >= 0.9
     assert set(names(ax)) == set(CLIENTS.index[kept])
     assert all(
@@ -106,7 +104,25 @@ def test_a_map_is_flipped_cut_and_sized():
     )
     areas, totals = sorted(ax.collections[0].get_sizes()), sorted(CLIENTS[kept].sum(axis=1))
     assert np.ptp(np.divide(areas, totals)) < 1e-9
-    assert (ax.get_title("left"), *ax.figure.get_size_inches() * 2.54) == ("$mine$", 8.5, 7)
+    assert (ax.get_title("left"), *ax.figure.get_size_inches() * 2.54) == ("Mine", 8.5, 7)
+
+
+@pytest.mark.parametrize("kind", ["map", "scree"])
+@pytest.mark.parametrize("title", ["$mine$", "US$ 5% and CA$ 10%", r"\$ $\frac$ \\$ {_^"])
+def test_a_title_stays_text(tmp_path, kind, title):
+    plots.save(COURSE, tmp_path / "plot.svg", kind, title=title)
+    assert title in set(ElementTree.parse(tmp_path / "plot.svg").getroot().itertext())
+
+
+@pytest.mark.parametrize("size", [(12.7, 7.62), "12.7x7.62", "127 × 76.2 mm", "5x3in"])
+def test_a_size_may_have_a_unit(size):
+    assert drawn(COURSE, size=size).figure.get_size_inches() == pytest.approx([5, 3])
+
+
+@pytest.mark.parametrize("size", ["20,15", "6x4", "8inx6cm", (), (8, 8, 8), float("nan")])
+def test_a_size_that_is_unclear_or_tiny_is_refused(size):
+    with pytest.raises(refca.InputError, match=r"such as 8\.5, 8\.5x7 or 6x4in"):
+        drawn(COURSE, size=size)
 
 
 def legend_of(ax):

@@ -181,6 +181,15 @@ def test_our_own_csv_output_is_a_faultless_paper(refca, tmp_path, exam):
         assert status == 0, out
 
 
+def test_a_class_file_may_pass_through_pandas(refca, tmp_path):
+    (tmp_path / "table.csv").write_text("shop,2019,2020\na,3,1\nb,1,2\n")
+    lines = "chi2,,,1.215\nrows.principal,a,1,0.361\nrows.profiles,a,2020,1/4\n"
+    text = pd.read_csv(io.StringIO(f"quantity,row,column,Ada\n{lines}")).to_csv(index=False)
+    assert ",2020.0," in text
+    (tmp_path / "class.csv").write_text(text)
+    assert refca("compare", tmp_path / "table.csv", tmp_path / "class.csv")[0] == 0
+
+
 @pytest.mark.parametrize(
     ("text", "words"),
     [

@@ -89,7 +89,7 @@ def test_a_wrong_encoding_is_refused():
     file = ",a,b\né,1,2\ny,3,5".encode("cp1252")
     assert "not 'utf-8'" in refusal(file, encoding="utf-8")
     for name in "klingon", "hex":
-        assert f"not '{name}'" in refusal(file, encoding=name)
+        assert f"no --encoding named '{name}'" in refusal(file, encoding=name)
 
 
 @pytest.mark.parametrize(("inner", "separator"), list(itertools.product(",;| ", ",;|\t ")))

@@ -137,6 +137,8 @@ def require_consistent(
         is_both = output.listing and output.requests
         if is_both or output.save or output.report or programs.replies:
             raise InputError("--list and --requests run nothing, and print one thing only")
+        if output.requests and programs.count:
+            raise InputError("--requests asks no program, and takes no file: use > FILE")
         return
     if not programs.count:
         raise InputError(f"name an implementation ({NAMES}), or give --command")

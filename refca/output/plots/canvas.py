@@ -1,5 +1,6 @@
 """Where a plot is drawn, and its title and legend, which must fit however narrow that is."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Real
@@ -11,12 +12,15 @@ from matplotlib.figure import Figure
 from refca.errors import InputError
 from refca.language.phrasebook import Phrasebook
 from refca.output.plots.fonts import as_typed
-from refca.tables.labels import printable
+from refca.tables.labels import printable, quoted
 
-CENTIMETRES = 2.54  # in an inch
+CENTIMETRES = {"cm": 1, "mm": 0.1, "in": 2.54}  # in each unit
 USUAL_WIDTH, NARROW = 7, 4.5  # inches
 SMALLEST, LARGEST = 5, 200  # centimetres
 MOST_IN_LEGEND = 24
+
+_LENGTH = r"(\d+(?:\.\d+)?)\s*"
+_SIZE = re.compile(rf"{_LENGTH}(?:[x×]\s*{_LENGTH})?(cm|mm|in)?")
 
 
 @dataclass(frozen=True)
@@ -25,7 +29,7 @@ class Canvas:
     new_figure: Callable[..., Figure]
     ax: Axes | None = None
     title: str | None = None  # in place of the plot's own
-    size: Any = None  # a width in centimetres, or a width and a height
+    size: Any = None  # a width in centimetres, or a width and a height; or text such as "6x4in"
 
     def axes(self, height: float, projection: str = "rectilinear") -> Axes:
         """`height` is in inches, for a plot of the usual width."""
@@ -41,14 +45,7 @@ class Canvas:
     def _inches(self, height: float) -> tuple[float, float]:
         if self.size is None:
             return USUAL_WIDTH, height
-        sizes = list(self.size) if isinstance(self.size, tuple | list) else [self.size]
-        if len(sizes) > 2 or not all(
-            isinstance(x, Real) and SMALLEST <= float(x) <= LARGEST for x in sizes
-        ):
-            raise InputError(
-                f"a size is a width, and maybe a height, of {SMALLEST} to {LARGEST} cm"
-            )
-        width, *given = (float(x) / CENTIMETRES for x in sizes)
+        width, *given = (length / CENTIMETRES["in"] for length in _centimetres(self.size))
         # Text shrinks less than the plot does, so a narrow plot needs more height.
         return width, given[0] if given else height * max(width / USUAL_WIDTH, 0.68)
 
@@ -61,9 +58,24 @@ class Canvas:
         handles = ax.get_legend_handles_labels()[0] if handles is None else handles
         height = _legend(ax, handles) if 0 < len(handles) <= MOST_IN_LEGEND else 0
         text = title if self.title is None else printable(self.title)
-        ax.set_title(
-            text, loc="left", fontsize=size + 2, pad=6 + height, wrap=True, **as_typed([text])
+        # When it wraps a text, matplotlib takes $…$ for a formula even if told not to.
+        escaped = text.replace("$", r"\$")
+        look: dict[str, Any] = as_typed([text]) | {"parse_math": True}
+        ax.set_title(escaped, loc="left", fontsize=size + 2, pad=6 + height, wrap=True, **look)
+
+
+def _centimetres(size: Any) -> list[float]:
+    lengths = list(size) if isinstance(size, tuple | list) else [size]
+    if isinstance(size, str) and (match := _SIZE.fullmatch(size.strip())):
+        *numbers, unit = match.groups()
+        lengths = [float(number) * CENTIMETRES[unit or "cm"] for number in numbers if number]
+    are_good = all(isinstance(x, Real) and SMALLEST <= float(x) <= LARGEST for x in lengths)
+    if len(lengths) not in (1, 2) or not are_good:
+        raise InputError(
+            f"a size is a width, and maybe a height, of {SMALLEST} to {LARGEST} cm, "
+            f"such as 8.5, 8.5x7 or 6x4in; not {quoted(size)}"
         )
+    return list(map(float, lengths))
 
 
 def text_size(ax: Axes) -> float:
