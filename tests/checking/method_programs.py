@@ -57,6 +57,12 @@ def mca(request, fault=None, solver="svd", null_axes=False, turn=False, margin=0
     if fault == "NA is missing":
         z = dummies([[None if x == "NA" else x for x in r] for r in records], names, every)
         z = z + 1e-9 * ~z.any(axis=0)
+    if fault in ("lower case", "stripped"):
+        tidy = {"lower case": str.lower, "stripped": str.strip}[fault]
+        tidied = [[x and tidy(x) for x in record] for record in records]
+        z = dummies(tidied, names, [[name, c and tidy(c)] for name, c in every])
+    if fault == "weights under 1 refused" and given.sum() < 1:
+        raise ValueError("math domain error")
     w = {"no weights": np.sign(given), "whole weights": np.ceil(given)}.get(fault, given)
     r = w / w.sum()
 
@@ -72,6 +78,8 @@ def mca(request, fault=None, solver="svd", null_axes=False, turn=False, margin=0
         profiles = z[:, :size] / answered.clip(1)[:, None]
     residuals = np.sqrt(r)[:, None] * (profiles - c) / np.sqrt(c)
     table = (z.T * weights("the Burt table") * w.sum() @ z)[:size, :size]
+    if fault == "single bytes" and not request["weights"]:
+        table = (z.T.astype(np.uint8) @ z.astype(np.uint8))[:size, :size].astype(float)
     burt = (table / (q**2 * w.sum()) - np.outer(c, c)) / np.sqrt(np.outer(c, c))
     if solver == "burt":
         spectrum, v = np.linalg.eigh(burt)
@@ -105,6 +113,8 @@ def mca(request, fault=None, solver="svd", null_axes=False, turn=False, margin=0
 
     counted = active if fault == "η² without excluded" else every
     by_variable = [dummies(records, names, [x for x in counted if x[0] == name]) for name in names]
+    if fault == "variables by prefix":
+        by_variable = [z[:, [owner.startswith(name) for owner, _ in every]] for name in names]
     inertia, squares = (residuals**2).sum(), (spectrum**2).sum()
     burt_distances = (burt**2).sum(axis=1) / c
     reply = {
@@ -156,6 +166,9 @@ def mca(request, fault=None, solver="svd", null_axes=False, turn=False, margin=0
         parts = [
             np.array([[a == c for c in x["categories"]] for a in x["answers"]]) for x in groups
         ]
+        if fault == "supplementary names shared":
+            given = list(zip(*(x["answers"] for x in groups), strict=True))
+            parts = [np.array([[c in a for c in x["categories"]] for a in given]) for x in groups]
         reply["supplementary_columns"] = categories(np.hstack(parts), weights("the categories"))
         reply["supplementary_variables"] = {"eta2": np.array([eta2(each, r) for each in parts])}
     if further and (numbers := request.get("supplementary_numbers")):
@@ -212,6 +225,7 @@ def subset_ca(request, fault=None, solver="svd", null_axes=False, turn=False):
         if extra := request[f"supplementary_{side}"]:
             extra = np.array(extra, dtype=float)
             summed = extra[:, kept] if fault == "profiles of the subset" else extra
+            kept = range(len(kept)) if fault == "first entries" else kept
             profiles = extra[:, kept] / summed.sum(axis=1, keepdims=True)
             distances = ((profiles - others) ** 2 / others).sum(axis=1)
             principal = (profiles - others * (fault != "uncentred")) @ across

@@ -123,6 +123,15 @@ FAULTY = {
         "missing is passive": (fault("missing is passive"), []),
         "excluded by name": (fault("excluded by name"), []),
         "NA is missing": (fault("NA is missing"), []),
+        "lower case": (fault("lower case"), []),
+        "stripped": (fault("stripped"), []),
+        "variables by prefix": (fault("variables by prefix"), []),
+        "supplementary names shared": (fault("supplementary names shared"), []),
+        "weights under 1 refused": (fault("weights under 1 refused"), ["an error"]),
+        "T without its factor": (
+            changed(mca, "adjusted.total_inertia", lambda x, _: x / 2),
+            ["constant factor"],
+        ),
         "over seen answers": (fault("over seen answers"), ["unseen answer is not passive"]),
         "unseen refused": (fault("unseen refused"), ["an error"]),
         "null weight refused": (fault("null weight refused"), ["an error"]),
@@ -156,6 +165,7 @@ FAULTY = {
     "subset": {
         "margins recomputed": (fault("margins recomputed", subset_ca), ["margins are recomputed"]),
         "one axis less": (fault("one axis less", subset_ca), ["is left out"]),
+        "first entries": (fault("first entries", subset_ca), []),
         "recentred": (fault("recentred", subset_ca), []),
         "uncentred": (fault("uncentred", subset_ca), []),
         "profiles of the subset": (
@@ -178,6 +188,18 @@ def test_a_faulty_program_fails_and_is_accused_of_nothing_else(method, name):
     assert [x for x in titles if x not in SYMPTOMS and not any(t in x for t in truths)] == []
     if truths:
         assert any(truths[0] in title for title in titles)
+
+
+def test_counts_that_overflow_a_byte_fail_in_the_suite_and_in_fuzzing():
+    for cases in CASES["multiple"], drawn("multiple"):
+        failures = run(fault("single bytes"), cases).failures
+        assert failures
+        assert all("crowd" in verdict.case.id for verdict in failures)
+
+
+def test_a_mass_on_an_individual_of_no_weight_is_named():
+    found = run(lambda request: mca(request | {"weights": None}), suite(ids=["*/null-weight"]))
+    assert "an individual of weight 0 is given a mass or an inertia" in named(found)
 
 
 @pytest.mark.parametrize("method", PROGRAMS)

@@ -73,7 +73,7 @@ def test_options_that_contradict_the_method_are_refused(refca, options, words):
 
 def test_the_example_adapter_passes_but_for_what_it_lacks(refca):
     status, out, _ = refca("check", *ADAPTER, "--method", "multiple")
-    assert (status, "PASSED: 33 passed, 9 unsupported." in out) == (0, True)
+    assert (status, "PASSED: 36 passed, 9 unsupported." in out) == (0, True)
     status, out, _ = refca("check", *ADAPTER, "--case", "multiple/weights", "--require", "eta2")
     assert (status, "variables.eta2" in out) == (1, True)
     status, out, _ = refca("check", *ADAPTER, "--case", "multiple/weights", "--case", "subset/rows")
@@ -123,5 +123,5 @@ def test_the_pytest_helper_takes_methods():
 
 def test_the_pytest_helper_skips_no_error_of_a_program_that_knows_the_further_keys():
     test = conformance_test(partial(mca, fault="error on a gap"), methods=["multiple"])
-    with pytest.raises(pytest.fail.Exception, match="knows the request's further keys"):
+    with pytest.raises(pytest.fail.Exception, match="answers a further key"):
         test(*suite(ids=["multiple/supplementary-weights"]))

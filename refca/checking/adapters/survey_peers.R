@@ -1,36 +1,42 @@
 # The adapters of the R packages for multiple CA. Each is called as its documentation shows.
 
 # A request as data frames of factors. Each category gets a code that sorts as `categories` does.
+#   x, extra, everyone:         the active individuals, the supplementary ones, and both
+#   n, weights:                 how many are active, and their weights
+#   active, excluded, missing:  the codes of those categories
+#   groups, numbers:            the supplementary variables and numbers
 read_survey <- function(request) {
   key <- function(answer) if (is.null(answer)) "missing" else paste0("=", answer)
-  coded <- function(answers, listed, name) {
+  coded <- function(answers, known, name) {
     keys <- vapply(answers, key, "")
-    sprintf("%s.c%04d", name, match(keys, unique(c(vapply(listed, key, ""), keys))))
+    sprintf("%s.c%04d", name, match(keys, unique(c(vapply(known, key, ""), keys))))
   }
   frame <- function(columns, prefix)
     data.frame(setNames(columns, sprintf("%s%04d", prefix, seq_along(columns))), stringsAsFactors = TRUE)
   records <- c(request$records, request$supplementary_records)
-  listed <- c(request$categories, request$excluded)
-  owners <- match(vapply(listed, `[[`, "", 1), unlist(request$variables))
-  codes <- character(length(listed))
+  known <- c(request$categories, request$excluded)
+  owners <- match(vapply(known, `[[`, "", 1), unlist(request$variables))
+  codes <- character(length(known))
   columns <- list()
   for (q in seq_along(request$variables)) {
-    own <- lapply(listed[owners == q], `[[`, 2)
+    own <- lapply(known[owners == q], `[[`, 2)
     codes[owners == q] <- coded(own, own, sprintf("v%04d", q))
     columns[[q]] <- coded(lapply(records, `[[`, q), own, sprintf("v%04d", q))
   }
-  all <- frame(columns, "v")
+  everyone <- frame(columns, "v")
   n <- length(request$records)
   placed <- request$supplementary_variables
-  is_active <- seq_along(listed) <= length(request$categories)
-  list(all = all, x = droplevels(all[seq_len(n), ]), extra = all[-seq_len(n), ], n = n,
+  is_active <- seq_along(known) <= length(request$categories)
+  list(everyone = everyone, x = droplevels(everyone[seq_len(n), ]),
+       extra = everyone[-seq_len(n), ], n = n,
        weights = unlist(request$weights), active = codes[is_active], excluded = codes[!is_active],
-       missing = codes[vapply(listed, function(each) is.null(each[[2]]), TRUE)],
+       missing = codes[vapply(known, function(each) is.null(each[[2]]), TRUE)],
        groups = frame(lapply(seq_along(placed), function(k)
          coded(placed[[k]]$answers, placed[[k]]$categories, sprintf("s%04d", k))), "s"),
        numbers = frame(lapply(request$supplementary_numbers, function(each) unlist(each$values)), "x"))
 }
 with_na <- function(x, codes) droplevels(replace(x, sapply(x, `%in%`, codes), NA))
+# Supplementary individuals have no value in `more`. They get its last one, which nothing reads.
 beside <- function(x, more) if (length(more)) cbind(x, more[pmin(seq_len(nrow(x)), nrow(more)), , drop = FALSE]) else x
 # With the levels of the active individuals, and any that they lack.
 new_individuals <- function(s) data.frame(Map(function(new, old)
@@ -40,7 +46,7 @@ survey_adapters <- list(
   FactoMineR = function(s, axes) {
     # It makes a category of a missing answer by itself.
     gaps <- setdiff(s$missing, s$excluded)
-    x <- beside(beside(with_na(s$all, gaps), s$groups), s$numbers)
+    x <- beside(beside(with_na(s$everyone, gaps), s$groups), s$numbers)
     fit <- FactoMineR::MCA(x, ncp = axes, graph = FALSE, row.w = s$weights, excl = or(s$excluded, NULL),
                            ind.sup = or(s$n + seq_len(nrow(s$extra)), NULL),
                            quali.sup = or(which(names(x) %in% names(s$groups)), NULL),
@@ -67,6 +73,7 @@ survey_adapters <- list(
     if (length(s$weights)) return(list(unsupported = "it has no weights"))
     kept <- if (length(s$excluded)) match(s$active, unlist(lapply(s$x, levels))) else NA
     # `supcol` may name any columns. Here they come first, as in many a questionnaire.
+    # They are not tried beside `subsetcat`, so such a case is unsupported.
     groups <- if (length(s$excluded)) list() else s$groups
     x <- if (length(groups)) cbind(groups, s$x) else s$x
     fit <- ca::mjca(s$x, nd = axes, lambda = "indicator", subsetcat = kept)

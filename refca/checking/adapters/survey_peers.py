@@ -69,8 +69,8 @@ def mca(request: Request) -> Reply:
     fit, adjusted = (MCA(answers, cols=list(answers), benzecri=each) for each in (False, True))
     count = min(request["axes"], int(fit.rank))
     reply: Reply = {"eigenvalues": fit.L, "inertia_shares": fit.expl_var(greenacre=False)}
+    names = {"principal": "fs", "contributions": "cont", "cos2": "cos"}
     for side, letter in ("rows", "r"), ("columns", "c"):
-        names = {"principal": "fs", "contributions": "cont", "cos2": "cos"}
         reply[side] = {
             name: getattr(fit, f"{own}_{letter}")(N=count) for name, own in names.items()
         }

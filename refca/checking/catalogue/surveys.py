@@ -21,8 +21,9 @@ from refca.tables.survey import Category
 NINE = "apx apx aqx bqy bqy bry crx cry cpx"
 WEIGHTS = [3, 1, 2, 5, 1, 4, 2, 7, 1]
 GAPS = "apx apx -qx bqy b-y bry cr- cry -px"
-# Supplementary variables and numbers for either.
-GROUPS = {"S": "vvuwuwwvu", "T": "ab-ba-bba"}
+UNEVEN_WEIGHTS = [3, 10**3, 2 * 10**6, 5 * 10**6, 10**3, 4 * 10**3, 2 * 10**6, 7 * 10**3, 10**3]
+# Supplementary variables, which share the name of a category, and numbers, for those nine.
+GROUPS = {"S": "vvuwuwwvu", "T": "au-ua-uua"}
 NUMBERS = {"X": [34, 51, 27, 45, 62, 19, 38, 70, 23], "Y": [-1.5, 0, 2.25, -4, 1, 0.5, 3, -2, 0]}
 
 _SHARES = ["inertia_shares", "adjusted.benzecri_shares", "adjusted.greenacre_shares"]
@@ -33,8 +34,8 @@ NEEDS = {
 
 
 def drawn(seed: int, individuals: int, variables: int, categories: str) -> list[list[str]]:
-    answers = np.random.RandomState(seed).choice(list(categories), (individuals, variables))
-    return list(answers.tolist())
+    records = np.random.RandomState(seed).choice(list(categories), (individuals, variables))
+    return list(records.tolist())
 
 
 def hair_and_eyes() -> tuple[list[tuple[str, str]], dict[str, Any]]:
@@ -59,23 +60,27 @@ def core() -> Iterator[Group]:
         "axes-2-of-8": (drawn(1, 14, 4, "abc"), {"axes": 2}),
     }
     yield "multiple", "M16", "Categories that are merged or reordered because of their names.", {
-        "shared-names": ("yny yny ynn nnn nyn nyy mym mmm ymy", {"axes": 3}),
+        "shared-names": ("yny yny ynn nnn nyn nyy mym mmm ymy", {"axes": 2}),
         "literal-names": (
             [["NA", "10"], [None, "2"], ["", "2"], ["NA", "2.0"], [None, "10"], ["é=1", "2.0"],
              ["NA", "10"], ["é=1", "2.0"], ["", "2.0"]],
             {"variables": ["Q 2", "Q 10"], "axes": 2},
         ),
+        "alike-names": (
+            [["a", "x"], ["A", "x"], ["A", "x "], ["a", "x"]],
+            {"variables": ["Q1", "Q10"], "axes": 1},
+        ),
     }
     yield "multiple", "M3 M15", "Weights ignored in some quantity, rounded, or rescaled.", {
-        "weights": (NINE, {"weights": WEIGHTS}),
+        "weights": (NINE, {"weights": WEIGHTS, "axes": 2}),
         "weights-decimal": (NINE, {"weights": [w / 4 + 0.1 for w in WEIGHTS], "axes": 2}),
     }
     yield "multiple", "M14", "Adjusted values that are not those of the two-way table.", {
         "haireye": hair_and_eyes(),
     }
     yield "multiple", "M7", "A missing answer that is dropped, imputed, or wrongly made passive.", {
-        "missing": (GAPS, {"axes": 3}),
-        "missing-passive": (GAPS, {"excluded": "A- B- C-", "axes": 3}),
+        "missing": (GAPS, {"axes": 2}),
+        "missing-passive": (GAPS, {"excluded": "A- B- C-", "axes": 2}),
     }
     yield "multiple", "M3 M7", "Excluded categories dropped from the margins, from Q or from η².", {
         "excluded": (NINE, {"excluded": "Bp"}),
@@ -95,9 +100,9 @@ def core() -> Iterator[Group]:
             NINE, {"extra": "apx cqy", "excluded": "Bp", "weights": WEIGHTS, "axes": 2}
         ),
     }
-    every = {"answers": GROUPS, "numbers": NUMBERS, "weights": WEIGHTS, "axes": 2}
+    every = {"groups": GROUPS, "numbers": NUMBERS, "weights": WEIGHTS, "axes": 2}
     yield "multiple", "M3 M6", "Supplementary variables that count in Q, or lose the weights.", {
-        "supplementary-variable": (NINE, {"answers": {"S": GROUPS["S"]}, "axes": 2}),
+        "supplementary-variable": (NINE, {"groups": {"S": GROUPS["S"]}, "axes": 2}),
         "supplementary-number": (NINE, {"numbers": {"X": NUMBERS["X"]}, "axes": 2}),
         "supplementary-weights": (NINE, every),
         "supplementary-excluded": (NINE, every | {"excluded": "Bp"}),
@@ -123,9 +128,12 @@ def edge() -> Iterator[Group]:
         "null-weight": (NINE, {"weights": [3, 0, 2, 5, 1, 4, 2, 7, 1], "axes": 2}),
         "null-weight-category": (f"dqx {NINE}", {"weights": [0, *WEIGHTS], "axes": 2}),
     }
+    yield "multiple", "M3", "An error, where weights sum to under 1 and leave no test value.", {
+        "weights-under-one": ("ap aq bq", {"weights": [0.5, 0.25, 0.125], "axes": 1}),
+    }
     yield "multiple", "M7 M8", "A variable that is refused, or does not count in Q.", {
         "constant-variable": ("akp akp akq bkq bkr ckr ckr", {"axes": 3}),
-        "excluded-variable": (NINE, {"excluded": "Cx Cy", "axes": 3}),
+        "excluded-variable": (NINE, {"excluded": "Cx Cy", "axes": 2}),
     }
     yield "multiple", "M7", "An individual dropped because none of its answers is active.", {
         "no-answer": (f"--- {NINE}", {"excluded": "A- B- C-", "axes": 2}),
@@ -142,8 +150,12 @@ def hard() -> Iterator[Group]:
         "adjusted-just-above": ("ap aq bp bq", {"weights": just_above}),
     }
     yield "multiple", "M1 C8", "A guard added to a mass, or an integer overflow in the weights.", {
-        "weights-uneven": (NINE, {"weights": [w * 10**(w % 3 * 3) for w in WEIGHTS], "axes": 3}),
+        "weights-uneven": (NINE, {"weights": UNEVEN_WEIGHTS, "axes": 2}),
         "weights-large": (NINE, {"weights": [w * 10**9 for w in WEIGHTS], "axes": 2}),
+    }
+    yield "multiple", "M1 M4", "Counts that overflow, in an indicator table of single bytes.", {
+        # With these counts λ is 0.8², so that most values are short and the file is small.
+        "crowd": ("ap " * 428 + "aq bp " * 72 + "bq " * 53, {"axes": 1}),
     }
     yield "multiple", "D8 C2", "A randomized solver that stops before it has converged.", {
         "flat": (drawn(2, 60, 10, "abcd"), {"axes": 2}),
@@ -162,7 +174,7 @@ def _words(text: str) -> list[list[Category]]:
 def worded_request(id: str, records: Any, **options: Any) -> Request:
     """As `records_request`, from words. An excluded category is its variable and its letter."""
     options |= {key: _words(options[key]) for key in ("excluded", "extra") if key in options}
-    options["answers"] = {name: _letters(word) for name, word in options.get("answers", {}).items()}
+    options["groups"] = {name: _letters(word) for name, word in options.get("groups", {}).items()}
     return records_request(id, _words(records) if isinstance(records, str) else records, **options)
 
 

@@ -43,7 +43,7 @@ def _tables(request: Request) -> Iterator[Request]:
 def _surveys(request: Request) -> Iterator[Request]:
     parts = {key: request[key] for key in ("records", "variables", "weights", "excluded", "axes")}
     parts["extra"] = request["supplementary_records"]
-    parts["answers"] = {x["name"]: x["answers"] for x in request.get("supplementary_variables", ())}
+    parts["groups"] = {x["name"]: x["answers"] for x in request.get("supplementary_variables", ())}
     parts["numbers"] = {x["name"]: x["values"] for x in request.get("supplementary_numbers", ())}
     for changes in _changes_to_survey(parts):
         with suppress(InputError):  # too little of the survey is left
@@ -52,7 +52,7 @@ def _surveys(request: Request) -> Iterator[Request]:
 
 def _changes_to_survey(parts: dict[str, Any]) -> Iterator[dict[str, Any]]:
     """`parts` are the arguments of `records_request`."""
-    for key in "answers", "numbers", "weights":
+    for key in "groups", "numbers", "weights":
         if parts[key]:
             yield {key: None}
     for key in "extra", "excluded":
@@ -61,7 +61,7 @@ def _changes_to_survey(parts: dict[str, Any]) -> Iterator[dict[str, Any]]:
         changes = {key: _taken(parts[key], kept) for key in ("records", "weights") if parts[key]}
         yield changes | {
             key: {name: _taken(values, kept) for name, values in parts[key].items()}
-            for key in ("answers", "numbers")
+            for key in ("groups", "numbers")
         }
     for kept in fewer(len(parts["variables"]), 2):
         yield {"variables": _taken(parts["variables"], kept)} | {

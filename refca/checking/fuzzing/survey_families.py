@@ -21,32 +21,39 @@ LETTERS = "abcde"  # the same in every variable, so that names are shared
 
 
 def _random(
-    draw: st.DrawFn, individuals: tuple[int, int], variables: tuple[int, int], *more: Category
+    draw: st.DrawFn, individuals: tuple[int, int], variables: tuple[int, int], gaps: bool = False
 ) -> Records:
-    """Each variable has a few letters, and the further categories."""
+    """Each size is drawn between two bounds. The answers are a few letters, and maybe gaps."""
     generator = np.random.RandomState(draw(st.integers(0, 2**32 - 1)))
     size = draw(st.integers(*individuals))
     columns = []
     for _ in range(draw(st.integers(*variables))):
-        categories = [*LETTERS[: generator.randint(2, 5)], *more]
+        categories: list[Category] = list(LETTERS[: generator.randint(2, 5)])
+        if gaps:
+            categories.append(None)
         columns.append([categories[k] for k in generator.randint(len(categories), size=size)])
     return list(map(list, zip(*columns, strict=True)))
 
 
 def _ordinary(draw: st.DrawFn) -> Records:
-    return _random(draw, (5, 20), (2, 5))
+    return _random(draw, individuals=(5, 20), variables=(2, 5))
 
 
 def _with_gaps(draw: st.DrawFn) -> Records:
-    return _random(draw, (6, 20), (2, 4), None)
+    return _random(draw, individuals=(6, 20), variables=(2, 4), gaps=True)
 
 
 def _wide(draw: st.DrawFn) -> Records:
-    return _random(draw, (2, 6), (3, 7))
+    return _random(draw, individuals=(2, 6), variables=(3, 7))
 
 
 def _flat(draw: st.DrawFn) -> Records:
-    return _random(draw, (60, 120), (10, 14))
+    return _random(draw, individuals=(60, 120), variables=(10, 14))
+
+
+def _crowd(draw: st.DrawFn) -> Records:
+    """Its counts pass 255, and so do not fit in a byte."""
+    return _random(draw, individuals=(1100, 1500), variables=(2, 3))
 
 
 def _balanced(draw: st.DrawFn) -> Records:
@@ -58,7 +65,8 @@ def _balanced(draw: st.DrawFn) -> Records:
 
 def _repeated(draw: st.DrawFn) -> Records:
     """A variable comes twice, which gives null axes."""
-    return [[*record, record[0]] for record in _random(draw, (5, 15), (1, 3))]
+    records = _random(draw, individuals=(5, 15), variables=(1, 3))
+    return [[*record, record[0]] for record in records]
 
 
 def _disconnected(draw: st.DrawFn) -> Records:
@@ -102,8 +110,9 @@ def _individuals(draw: st.DrawFn, records: Records) -> Options:
 
 
 def _variables(draw: st.DrawFn, records: Records) -> Options:
+    answers = st.sampled_from(["u", "v", "a", None])
     return {
-        "answers": {"S": _one_each(draw, records, st.sampled_from(["u", "v", "a", None]))},
+        "groups": {name: _one_each(draw, records, answers) for name in "ST"},
         "numbers": {"X": _one_each(draw, records, st.integers(-50, 50))},
     }
 
@@ -141,4 +150,5 @@ FAMILIES = {
     "multiple-constant": _survey(_constant),
     "multiple-masses": _survey(_ordinary, _uneven_weights),
     "multiple-flat": _survey(_flat, _fewer_axes),
+    "multiple-crowd": _survey(_crowd, _fewer_axes),
 }

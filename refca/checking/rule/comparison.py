@@ -149,6 +149,7 @@ def _findings(wrong: list[Evidence], reference: Reference) -> Iterator[Finding]:
     axes = min(reference.visible_axes, reference.known_axes)
     is_astray = not fitted or not (reference.squared_sines(fitted)[:axes] <= ASTRAY).all()
     is_another_table = False
+    misplaced = {each.quantity.part for each in wrong if each.quantity.name == "principal"}
     for each in wrong:
         quantity, finding = each.quantity, _finding(each, reference)
         if quantity.path == "eigenvalues":  # which come first
@@ -159,6 +160,8 @@ def _findings(wrong: list[Evidence], reference: Reference) -> Iterator[Finding]:
             yield finding  # all else follows from that
         elif quantity.points not in SIDES and quantity.name in spoilt:
             yield finding  # supplementary points share the mistakes of the active ones
+        elif quantity.name == "cos2" and quantity.part in misplaced - set(SIDES):
+            yield finding  # a few supplementary points in the wrong place may fit by chance
         elif quantity.is_signed and is_astray and quantity.path != fitted:
             yield finding  # the signs were fitted to wrong coordinates, or to none
         else:

@@ -16,9 +16,8 @@ AXIS_DROPPED = f"{AXIS_MISSING}, as by a cut-off on small ones"
 EMPTY_PLACED = "an empty row or column is given a place, though it has no profile"
 INCOMPLETE = "the reply lacks a quantity that the protocol requires"
 UNKNOWN_KEY = "the reply has a key outside the vocabulary, whose values cannot be judged"
-MISSHAPEN = (
-    "an array has the wrong shape: it may be transposed or flattened, or rows and columns swapped"
-)
+WEIGHTLESS_COUNTED = "an individual of weight 0 is given a mass or an inertia"
+MISSHAPEN = "an array has the wrong shape: it may have other points, or be transposed or flattened"
 PLACES = "principal", "standard", "symmetrical"
 SMALL = 1e-3  # an eigenvalue that a cut-off may take
 
@@ -38,9 +37,10 @@ def flaws(reply: Reply, reference: Reference) -> Iterator[Finding]:
         if not any(path in reply.values or path in reply.misshapen for path in paths):
             yield _flaw("P3", paths[0], f"no {' or '.join(paths)}", INCOMPLETE, "missing")
 
+    cause = WEIGHTLESS_COUNTED if reference.data.may_place_empty_points else EMPTY_PLACED
     for path, value in reply.misplaced.items():
         detail = f"{path}: got {value:.6g} for an empty point, expected null or 0"
-        yield _flaw("C6", path, detail, EMPTY_PLACED, "empty point")
+        yield _flaw("C6", path, detail, cause, "empty point")
 
 
 def missing_axes(reply: Reply, reference: Reference) -> Iterator[Finding]:

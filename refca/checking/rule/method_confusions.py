@@ -120,6 +120,7 @@ _SCALINGS: dict[str, tuple[str, Callable[[Truth], Any]]] = {
 
 
 def _another(path: str, x: Array, truth: Truth) -> Array:
+    """The true values of another quantity; on the axes that were given, if it goes by axis."""
     return truth.by_axis(path) if truth.axes else truth(path)
 
 
@@ -142,18 +143,22 @@ def _among_conventions() -> Iterator[Confusion]:
 
 
 def _q(truth: Truth) -> int:
+    """Q, the number of active variables."""
     return len(truth.problem.counts.variables)
 
 
 def _n(truth: Truth) -> int:
+    """N, the number of individuals."""
     return len(truth.problem.rows)
 
 
 def _w(truth: Truth) -> Any:
+    """W, their total weight."""
     return truth("total") / _q(truth)
 
 
 def _as_in_mass(x: Array, truth: Truth) -> Any:
+    """The scaling of the R package MASS."""
     return x / (_q(truth) * _n(truth) ** 0.5)
 
 
@@ -188,7 +193,8 @@ def _eta2_of_active(x: Array, truth: Truth) -> Any:
 
 
 def _over_seen_answers(x: Array, truth: Truth) -> Any:
-    answers = truth.problem.supplementary_rows.entries[:, :-1]  # the last has the unseen ones
+    # The problem pools the unseen answers in a last column.
+    answers = truth.problem.supplementary_rows.entries[:, :-1]
     return x * _q(truth) / answers.sum(axis=1, keepdims=True)
 
 

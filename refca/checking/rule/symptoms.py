@@ -18,6 +18,7 @@ SINGLE_PRECISION = "single precision: see --precision float32"
 UNCONVERGED = "an iterative or randomized solver that stops before it has converged"
 
 FLOAT32_DIGITS = 7  # nearly any decimal of so many is the shortest one of a float32
+CANCELLED = 1e-6  # a difference of float64 values near 1 may fit in a float32, if it is below this
 SAMPLE = 200  # values are enough to show how many digits they were given
 FEW_POINTS = 12  # on a side: any solver comes close on such a table, so a large error is not its
 SHORTEST, LONGEST = 3, 14  # a value with fewer or more digits shows nothing of rounding
@@ -34,7 +35,7 @@ def diagnose_program(evidence: Evidence, reference: Reference) -> Diagnosis:
     if (errors <= reference.float32_ratio * tolerance)[is_wrong].all():
         is_printed = digits >= FLOAT32_DIGITS and _prints_float32(got)
         is_telling = digits > FLOAT32_DIGITS and got.size > 5 and _are_finer(got, rounding.min())
-        if _is_float32(got) or (is_printed and is_telling):
+        if _is_float32(_with_witnesses(got, reference)) or (is_printed and is_telling):
             return _unless_mistaken(SINGLE_PRECISION, evidence)
         if is_printed:  # so few values could be either single precision or rounded
             return Diagnosis()
@@ -75,6 +76,14 @@ def _rounding(values: Array) -> tuple[int, Array]:
     last_place = min((int(each.exponent) for each in shown), default=0)
     own_places = np.floor(np.log10(np.abs(values))) + 1 - digits
     return digits, np.asarray(0.5 * 10.0 ** np.fmax(own_places, last_place))
+
+
+def _with_witnesses(values: Array, reference: Reference) -> Array:
+    """Values so small may be what float64 leaves of a difference. The coordinates then decide."""
+    if np.abs(_sample(values)).max(initial=0) > CANCELLED:
+        return values
+    paths = [path for path in COORDINATES[ROWS] if path in reference.got]
+    return np.concatenate([_sample(reference.got[path]) for path in paths] + [_sample(values)])
 
 
 def _is_float32(values: Array) -> bool:

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
 from refca.checking.rule.comparison import judge
 from refca.checking.rule.diagnosis import Diagnosis
 from refca.checking.rule.precision import FULL, Precision
@@ -87,7 +89,7 @@ class Run:
             answered = {path.partition(".")[0] for each in self.verdicts for path in each.reported}
             if answered.intersection(verdict.case.data.optional_parts):
                 error = verdict.reason.removeprefix(ERROR_ON_FURTHER_KEYS)
-                yield f"it gives an error, though it knows the request's further keys{error}"
+                yield f"it gives an error, though it answers a further key of the request{error}"
 
     @property
     def objections(self) -> dict[str, list[str]]:
@@ -141,7 +143,12 @@ class Run:
     @property
     def not_reported(self) -> list[str]:
         reported = {path for verdict in self.verdicts for path in verdict.reported}
-        every = (path for verdict in self.verdicts for path in verdict.case.method.vocabulary)
+        every = (
+            path
+            for verdict in self.verdicts
+            for path, quantity in verdict.case.method.vocabulary.items()
+            if np.any(verdict.case.data.points.get(quantity.part, True))  # the case has such points
+        )
         return [path for path in dict.fromkeys(every) if path not in reported]
 
     def rerun(self, case: Case) -> str:

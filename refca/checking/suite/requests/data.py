@@ -72,7 +72,10 @@ class Data(ABC):
 
     @abstractmethod
     def flaws(self, is_valid: bool) -> Iterator[str]:
-        """What a schema cannot see in a request that was edited. Only the first is reliable."""
+        """What a schema cannot see in a request that was edited. Only the first is reliable.
+
+        `is_valid` says whether its case expects a result, and not a refusal.
+        """
 
     @abstractmethod
     def descriptions(self) -> tuple[str, str]:

@@ -25,28 +25,35 @@ Answers = Sequence[Category]
 def survey_request(id: str, survey: Survey, axes: int | None = None) -> Request:
     problem = multiple.pose(survey)
     extra = np.array(survey.supplementary_rows, dtype=int)
-    own = np.setdiff1d(np.arange(len(survey.labels)), extra)
-    chosen = [[each.name, c] for each in problem.counts.variables for c in each.categories]
+    active = np.setdiff1d(np.arange(len(survey.labels)), extra)
+    # The problem has only the categories that some active individual chose.
+    categories = [[each.name, c] for each in problem.counts.variables for c in each.categories]
     request = {
         "protocol": PROTOCOL,
         "id": id,
         "method": "multiple",
         "variables": [each.name for each in survey.variables],
-        "records": _records(survey.variables, own),
-        "weights": None if survey.weights is None else json_numbers(survey.weights[own]),
+        "records": _records(survey.variables, active),
+        "weights": None if survey.weights is None else json_numbers(survey.weights[active]),
         "supplementary_records": _records(survey.variables, extra),
-        "categories": [chosen[j] for j in problem.columns],
-        "excluded": [chosen[j] for j in problem.excluded],
+        "categories": [categories[j] for j in problem.columns],
+        "excluded": [categories[j] for j in problem.excluded],
         "axes": min(axes or problem.most_axes, problem.most_axes),
     }
-    used = problem.supplementary_answers.variables
+    groups = zip(
+        survey.supplementary_variables, problem.supplementary_answers.variables, strict=True
+    )
     further: Request = {
         SUPPLEMENTARY_VARIABLES: [
-            {"name": each.name, "categories": list(kept.categories), "answers": _answers(each, own)}
-            for each, kept in zip(survey.supplementary_variables, used, strict=True)
+            {
+                "name": given.name,
+                "categories": list(posed.categories),
+                "answers": _answers(given, active),
+            }
+            for given, posed in groups
         ],
         NUMBERS: [
-            {"name": name, "values": json_numbers(values[own])}
+            {"name": name, "values": json_numbers(values[active])}
             for name, values in survey.supplementary_numbers.items()
         ],
     }
@@ -61,15 +68,16 @@ def records_request(
     weights: Sequence[Any] | None = None,
     excluded: Sequence[Sequence[Category]] = (),
     extra: Sequence[Answers] = (),
-    answers: Mapping[str, Answers] | None = None,
+    groups: Mapping[str, Answers] | None = None,
     numbers: Mapping[str, Sequence[Any]] | None = None,
     axes: int | None = None,
 ) -> Request:
     """The same from lists. By default the variables are A, B, C and so on.
 
-    `extra` are supplementary individuals, `answers` supplementary variables, and `numbers`
+    `extra` are supplementary individuals, `groups` supplementary variables, and `numbers`
     supplementary numbers. Categories come in the order in which they are first chosen.
     """
+    # The draft lists no category. Reading it as a survey finds them, and writing that lists them.
     draft = {
         "variables": variables or [chr(ord("A") + q) for q in range(len(records[0]))],
         "records": records,
@@ -79,7 +87,7 @@ def records_request(
         "excluded": excluded,
         SUPPLEMENTARY_VARIABLES: [
             {"name": name, "categories": [], "answers": given}
-            for name, given in (answers or {}).items()
+            for name, given in (groups or {}).items()
         ],
         NUMBERS: [{"name": name, "values": values} for name, values in (numbers or {}).items()],
     }
@@ -182,7 +190,8 @@ class SurveyData(Data):
     @property
     def size(self) -> tuple[int, int]:
         individuals = len(self.request["records"]) + len(self.request["supplementary_records"])
-        return individuals * sum(map(len, self.labels.values())), len(self.descriptions()[0])
+        columns = sum(map(len, self.labels.values()))  # the variables of each kind, and the numbers
+        return individuals * columns, len(self.descriptions()[0])
 
     @property
     def optional_parts(self) -> list[str]:

@@ -24,11 +24,12 @@ def plain_request(
 ) -> Request:
     """`rows` and `columns` are supplementary."""
     n, p = len(table), len(table[0])
+    most_axes = min(n, p) - 1
     return {
         "protocol": PROTOCOL,
         "id": id,
         "table": table,
-        "axes": min(axes or n, n - 1, p - 1),
+        "axes": min(axes or most_axes, most_axes),
         "row_labels": [f"r{i + 1}" for i in range(n)],
         "column_labels": [f"c{j + 1}" for j in range(p)],
         "supplementary_rows": list(rows),
@@ -162,7 +163,7 @@ class SubsetData(TableData):
         yield from super().flaws(is_valid)
         for side, size in self._sizes():
             positions = self._positions(side)
-            if positions != [k for k in range(size) if k in positions]:
+            if positions != sorted(set(positions)) or not set(positions) <= set(range(size)):
                 yield f"request.subset_{side} should have positions below {size}, in order"
 
     def descriptions(self) -> tuple[str, str]:
