@@ -232,6 +232,26 @@ def test_cos2_supplementary_columns_and_reconstitution_agree_with_a_plain_svd():
     assert result.tolerance == F(1, 10**50)
 
 
+@pytest.mark.clause("D11")
+@pytest.mark.parametrize("backend", ["exact", "float"])
+def test_a_supplementary_row_may_have_decimals_where_the_table_has_none(backend):
+    table = [[6, 1, 2], [2, 7, 1], [1, 3, 9], [1.5, 0.25, 0.5]]
+    result = analyze(table, supplementary_rows=[3], backend=backend).as_float()
+    extra = result.supplementary_rows
+    assert extra.totals[3] == 2.25
+    assert list(extra.principal.loc[3]) == pytest.approx(list(result.rows.principal.loc[0]))
+
+
+@pytest.mark.clause("A1", "D11")
+def test_a_supplementary_row_at_right_angles_to_every_axis_has_proven_zeros():
+    """The scores y have the mean 0 in each row, so the profile c(1 + y/9) is off all the axes."""
+    table, y = np.array([[6, 1, 2, 7], [2, 7, 1, 9], [1, 3, 9, 4]]), np.array([1, 1, 0, -1])
+    result = analyze([*table, table.sum(axis=0) * (9 + y)], supplementary_rows=[3])
+    assert not isinstance(result.eigenvalues[1], F)
+    assert result.supplementary_rows.squared_distances[3] > 0
+    assert result.supplementary_rows.principal.loc[3].tolist() == [0, 0]
+
+
 @pytest.mark.clause("A1")
 def test_the_sign_of_an_mpmath_number_and_of_a_tiny_tail():
     result = analyze([[1, 1], [1, 2]], digits=5)

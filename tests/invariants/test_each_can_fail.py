@@ -63,6 +63,7 @@ RESTS_ON = {
     ],
     "spectra": ["direct_matrix", "dual_matrix", "centred_matrix", "u", "v", "total_inertia"],
     "chi2_test": ["chi2", "dof", "p_value", "critical_value"],
+    "axis_tests": ["axis_p_values"],
     "eigenvalue_range": ["singular_values", "blocks"],
     "rank": ["rank"],
     "transition": ["singular_values", *on_both_sides("principal")],
