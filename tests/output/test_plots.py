@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 import refca
 from refca.output import plots
@@ -114,6 +115,15 @@ def test_a_title_stays_text(tmp_path, kind, title):
     assert title in set(ElementTree.parse(tmp_path / "plot.svg").getroot().itertext())
 
 
+@pytest.mark.parametrize("kind", ["map", "scree", "contributions", "profiles"])
+@pytest.mark.parametrize("size", [8.5, 12])
+def test_a_long_title_is_wrapped_inside_the_figure(kind, size):
+    title = "US$ 5% and CA$ 10%: a long title that has to be wrapped to fit the width of the figure"
+    ax = drawn(COURSE, kind, title=title, size=size)
+    (text,) = [each for each in ax.findobj(Text) if each.get_text().split() == title.split()]
+    assert ax.figure.bbox.count_contains(text.get_window_extent().corners()) == 4
+
+
 @pytest.mark.parametrize("size", [(12.7, 7.62), "12.7x7.62", "127 × 76.2 mm", "5x3in"])
 def test_a_size_may_have_a_unit(size):
     assert drawn(COURSE, size=size).figure.get_size_inches() == pytest.approx([5, 3])
@@ -170,7 +180,8 @@ def test_supplementary_points_are_hollow_and_in_the_legend():
     legend = [text.get_text() for text in ax.get_legend().get_texts()]
     assert legend == ["Lignes", "Colonnes", "Lignes supplémentaires"]
     assert [len(marks.get_facecolor()) for marks in ax.collections] == [1, 1, 0]
-    assert "0,5" in [label.get_text() for label in ax.get_xticklabels()]
+    ticks = "".join(label.get_text() for label in ax.get_xticklabels())
+    assert ("," in ticks, "." in ticks) == (True, False)
 
 
 def test_one_axis_gives_a_line():

@@ -1,6 +1,7 @@
 """Where a plot is drawn, and its title and legend, which must fit however narrow that is."""
 
 import re
+import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
 from numbers import Real
@@ -8,6 +9,7 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from refca.errors import InputError
 from refca.language.phrasebook import Phrasebook
@@ -56,12 +58,21 @@ class Canvas:
             axis.label.set_fontsize(size + 1)
         ax.tick_params(labelsize=size)
         handles = ax.get_legend_handles_labels()[0] if handles is None else handles
+        figure: Any = ax.figure
+        figure.draw_without_rendering()  # which gives the axes their width
         height = _legend(ax, handles) if 0 < len(handles) <= MOST_IN_LEGEND else 0
         text = title if self.title is None else printable(self.title)
-        # When it wraps a text, matplotlib takes $…$ for a formula even if told not to.
-        escaped = text.replace("$", r"\$")
-        look: dict[str, Any] = as_typed([text]) | {"parse_math": True}
-        ax.set_title(escaped, loc="left", fontsize=size + 2, pad=6 + height, wrap=True, **look)
+        look = {"loc": "left", "fontsize": size + 2, "pad": 6 + height, **as_typed([text])}
+        _wrap(ax.set_title(text, **look), ax.bbox.width)
+
+
+def _wrap(title: Text, room: float) -> None:
+    """matplotlib's own wrapping reads $…$ as a formula, and can make the layout collapse."""
+    text = title.get_text()
+    length = len(text)
+    while length > 1 and (width := title.get_window_extent().width) > room:
+        length = max(int(length * room / width), 1)
+        title.set_text(textwrap.fill(text, length))
 
 
 def _centimetres(size: Any) -> list[float]:
@@ -85,8 +96,6 @@ def text_size(ax: Axes) -> float:
 
 def _legend(ax: Axes, handles: list[Any]) -> float:
     """In as many columns as fit. Returns its height, in points."""
-    figure: Any = ax.figure
-    figure.draw_without_rendering()
     names = [handle.get_label() for handle in handles]
     for columns in range(min(len(handles), 6), 0, -1):
         legend = ax.legend(
@@ -107,4 +116,4 @@ def _legend(ax: Axes, handles: list[Any]) -> float:
             text.set(text=name, **as_typed([name]))
         if legend.get_window_extent().width <= ax.bbox.width:
             break
-    return float(legend.get_window_extent().height * 72 / figure.dpi)
+    return float(legend.get_window_extent().height * 72 / ax.figure.dpi)
