@@ -124,6 +124,21 @@ def test_a_long_title_is_wrapped_inside_the_figure(kind, size):
     assert ax.figure.bbox.count_contains(text.get_window_extent().corners()) == 4
 
 
+def test_a_legend_that_would_crowd_out_the_map_is_left_out():
+    answers = np.random.RandomState(0).choice(list("abc"), (40, 12))
+    frame = pd.DataFrame(answers).add_prefix("How satisfied are you with item ")
+    result = refca.analyze_multiple(frame, backend="float")
+    assert len(legend_of(drawn(result))) == 12
+    assert drawn(result, size=(8.5, 6)).get_legend() is None
+
+
+def test_the_remark_under_a_narrow_scree_plot_stays_inside_it():
+    result = refca.analyze_multiple({"A": list("aabbc"), "B": list("pqqrr")})
+    ax = drawn(result, "scree", size=8.5, lang="fr")
+    assert "Malinvaud" in ax.get_xlabel()
+    assert ax.figure.bbox.count_contains(ax.xaxis.label.get_window_extent().corners()) == 4
+
+
 @pytest.mark.parametrize("size", [(12.7, 7.62), "12.7x7.62", "127 × 76.2 mm", "5x3in"])
 def test_a_size_may_have_a_unit(size):
     assert drawn(COURSE, size=size).figure.get_size_inches() == pytest.approx([5, 3])

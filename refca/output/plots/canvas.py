@@ -20,6 +20,7 @@ CENTIMETRES = {"cm": 1, "mm": 0.1, "in": 2.54}  # in each unit
 USUAL_WIDTH, NARROW = 7, 4.5  # inches
 SMALLEST, LARGEST = 5, 200  # centimetres
 MOST_IN_LEGEND = 24
+TALLEST_LEGEND = 0.5  # of the height that the axes have without it
 
 _LENGTH = r"(\d+(?:\.\d+)?)\s*"
 _SIZE = re.compile(rf"{_LENGTH}(?:[x×]\s*{_LENGTH})?(cm|mm|in)?")
@@ -64,15 +65,16 @@ class Canvas:
         text = title if self.title is None else printable(self.title)
         look = {"loc": "left", "fontsize": size + 2, "pad": 6 + height, **as_typed([text])}
         _wrap(ax.set_title(text, **look), ax.bbox.width)
+        _wrap(ax.xaxis.label, ax.bbox.width)
 
 
-def _wrap(title: Text, room: float) -> None:
+def _wrap(text: Text, room: float) -> None:
     """matplotlib's own wrapping reads $…$ as a formula, and can make the layout collapse."""
-    text = title.get_text()
-    length = len(text)
-    while length > 1 and (width := title.get_window_extent().width) > room:
+    lines = text.get_text().split("\n")
+    length = max(map(len, lines))
+    while length > 1 and (width := text.get_window_extent().width) > room:
         length = max(int(length * room / width), 1)
-        title.set_text(textwrap.fill(text, length))
+        text.set_text("\n".join(textwrap.fill(line, length) for line in lines))
 
 
 def _centimetres(size: Any) -> list[float]:
@@ -95,7 +97,7 @@ def text_size(ax: Axes) -> float:
 
 
 def _legend(ax: Axes, handles: list[Any]) -> float:
-    """In as many columns as fit. Returns its height, in points."""
+    """In as many columns as fit, unless it crowds out the plot. Returns its height in points."""
     names = [handle.get_label() for handle in handles]
     for columns in range(min(len(handles), 6), 0, -1):
         legend = ax.legend(
@@ -116,4 +118,8 @@ def _legend(ax: Axes, handles: list[Any]) -> float:
             text.set(text=name, **as_typed([name]))
         if legend.get_window_extent().width <= ax.bbox.width:
             break
-    return float(legend.get_window_extent().height * 72 / ax.figure.dpi)
+    height = legend.get_window_extent().height
+    if height > TALLEST_LEGEND * ax.bbox.height:
+        legend.remove()
+        return 0
+    return float(height * 72 / ax.figure.dpi)
