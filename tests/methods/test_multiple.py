@@ -159,6 +159,25 @@ def test_a_large_survey_gets_no_dense_table(backend):
     assert peak < 30_000 * 100 * 8
 
 
+@pytest.mark.clause("M6")
+def test_the_supplementary_categories_of_a_large_survey_are_at_their_members_mean():
+    draw = np.random.RandomState(0)
+    frame = pd.DataFrame(draw.randint(0, 5, (250_000, 3)), columns=list("ABS"))
+    frame["S"] = np.maximum(frame["S"], frame["A"])
+    result = analyze_multiple(frame, supplementary_variables="S", backend="float", axes=2)
+    means = result.rows.standard.groupby(frame["S"]).mean()
+    assert abs(result.supplementary_columns.principal.to_numpy() - means.to_numpy()).max() < 1e-12
+
+
+@pytest.mark.clause("M5", "M14")
+def test_an_irrational_eigenvalue_a_hair_above_the_threshold_is_adjusted():
+    table = np.array([[3, 1, 4], [1, 5, 9], [2, 6, 5]], dtype=object) + 10**90
+    cells = "ap aq ar bp bq br cp cq cr"
+    adjusted = survey(cells, weights=table.ravel().tolist(), digits=10).adjusted.eigenvalues
+    simple = analyze(table, backend="float").eigenvalues
+    assert (adjusted.astype(float) / simple).tolist() == pytest.approx([1, 1], abs=1e-9)
+
+
 def test_float_analyses_in_a_loop_need_the_memory_of_one():
     frame = pd.DataFrame(np.random.RandomState(0).randint(0, 5, (30_000, 4))).astype("category")
 
