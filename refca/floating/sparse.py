@@ -112,6 +112,7 @@ def _operator(cells: Stored, residuals: Array, uncentred: Array, r: Array, c: Ar
     ranks = np.argsort(np.argsort(-c, kind="stable"))
     # A cell comes before the first empty one if as many cells as its rank come before it.
     ranked = csr_array((np.arange(len(residuals)), (cells.rows, ranks[cells.columns])), (n, p))
+    ranked.sort_indices()
     before = np.arange(ranked.nnz) - np.repeat(ranked.indptr[:-1], np.diff(ranked.indptr))
     is_before = np.zeros(ranked.nnz, dtype=bool)
     is_before[ranked.data[ranked.indices == before]] = True
