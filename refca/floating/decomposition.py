@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -24,10 +24,11 @@ class Decomposition:
     values: Array
     right: Array
     rank: int | None = None  # None until the whole spectrum has been seen
+    left_out: float | None = None  # Σσ² of the axes that were cut off, if all were seen
 
     @property
     def T(self) -> Decomposition:
-        return Decomposition(self.right, self.values, self.left, self.rank)
+        return replace(self, left=self.right, right=self.left)
 
     @property
     def floor(self) -> float:
@@ -35,17 +36,19 @@ class Decomposition:
         return noise((len(self.left), len(self.right))) * float(self.values.max(initial=0))
 
     def first(self, count: int) -> Decomposition:
-        kept = slice(count)
-        return Decomposition(self.left[:, kept], self.values[kept], self.right[:, kept], self.rank)
+        left, values, right = self.left[:, :count], self.values[:count], self.right[:, :count]
+        if self.left_out is None:
+            return Decomposition(left, values, right, self.rank)
+        left_out = self.left_out + float(np.sum(self.values[count : self.rank] ** 2))
+        return Decomposition(left, values, right, self.rank, left_out)
 
     def trimmed(self, count: int, most_axes: int) -> Decomposition:
         """The first `count` axes, those that tie with them, and one more to show the gap."""
         rank = min(int(np.sum(self.values > self.floor)), most_axes)
         last = self.values[min(count, len(self.values)) - 1]
         with_ties = int(np.sum(self.values >= last - self.floor))
-        return Decomposition(self.left, self.values, self.right, rank).first(
-            min(rank, with_ties + 1)
-        )
+        left_out = 0 if len(self.values) >= most_axes else None
+        return replace(self, rank=rank, left_out=left_out).first(min(rank, with_ties + 1))
 
     def ties(self) -> list[Array]:
         """The axes, in groups whose singular values rounding cannot tell apart."""

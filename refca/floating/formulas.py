@@ -195,13 +195,14 @@ def contribution_coordinates(standard: Array, masses: Array) -> Array:
     return np.asarray(standard * np.sqrt(masses)[:, None])
 
 
-def remaining_inertias(
-    eigenvalues: Array, total_inertia: float, masses: Array, centroid: Array
-) -> Array:
-    """On each axis, Σλ from that axis on, added from the end so that little cancels (D14)."""
-    has_all = len(eigenvalues) == min(len(masses), len(centroid)) - 1
-    beyond = 0 if has_all else max(total_inertia - eigenvalues.sum(), 0)
-    return np.asarray(eigenvalues[::-1].cumsum()[::-1] + beyond)
+def inertia_left_out(eigenvalues: Array, total_inertia: float) -> float:
+    """Σλ over the axes that are not kept (D14)."""
+    return max(total_inertia - float(eigenvalues.sum()), 0)
+
+
+def remaining_inertias(eigenvalues: Array, inertia_left_out: float) -> Array:
+    """On each axis, Σλ from that axis on, added from the end so that nothing cancels (D14)."""
+    return np.asarray(eigenvalues[::-1].cumsum()[::-1] + inertia_left_out)
 
 
 def axis_p_values(remaining_inertias: Array, total: float, masses: Array, centroid: Array) -> Array:

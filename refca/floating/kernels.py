@@ -97,3 +97,10 @@ def principal(masses: Array, singular_vectors: Array, singular_values: Array) ->
     coordinates: Array = singular_vectors * singular_values
     coordinates *= 1 / np.sqrt(masses)[:, None]
     return coordinates
+
+
+def inertia_left_out(axes: Decomposition, eigenvalues: Array, total_inertia: float) -> float:
+    """From those axes themselves where the solver saw them, since the difference may cancel."""
+    if axes.left_out is None:
+        return formulas.inertia_left_out(eigenvalues, total_inertia)
+    return axes.left_out

@@ -67,3 +67,12 @@ def test_keeping_fewer_axes_changes_none_of_the_rest(method, table, axes):
             got, right = as_floats(quantity.of(cut)), as_floats(quantity.of(full))[..., :axes]
             np.testing.assert_allclose(got, right, rtol=1e-12, err_msg=quantity.path)
     assert all(check(cut, METHODS[method]).values())
+
+
+@pytest.mark.clause("D14")
+@pytest.mark.parametrize("method", ["svd", "eigen"])
+def test_the_test_of_a_small_axis_keeps_its_digits_when_later_axes_are_cut(method):
+    light, heavy = np.eye(3, 5, dtype=int) + 1, (np.eye(2, 5, 3, dtype=int) + 1) * 10**12
+    table = np.vstack([light, heavy])
+    right = analyze(table).as_float().axis_p_values[2]
+    assert METHODS[method](table, axes=2).axis_p_values[2] == pytest.approx(right, rel=1e-9)
