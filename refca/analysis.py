@@ -91,7 +91,7 @@ def analyze(
         weights=weights,
         decimal=decimal,
     )
-    extra = options.supplementary_rows or (), options.supplementary_columns or ()
+    extra = options.supplementary_rows, options.supplementary_columns
     posed = pose_table(split(as_table(data, options), *extra), subset_rows, subset_columns)
     return solve(*posed, backend=backend, digits=digits, axes=axes, solver=solver)
 

@@ -137,10 +137,10 @@ class Source(Reading):
         parts = Parts(
             self.variable or None,
             self.weights,
-            self.exclude or (),
+            self.exclude,
             self.missing or "category",
-            self.supplementary_variable or (),
-            self.supplementary_number or (),
+            self.supplementary_variable,
+            self.supplementary_number,
         )
         return read_survey(self._file, parts, Options(**self._options))
 
@@ -149,7 +149,7 @@ class Source(Reading):
         """The active table, and the supplementary rows and columns."""
         from refca.methods.simple import split
 
-        return split(self.contents, self.supplementary_row or (), self.supplementary_column or ())
+        return split(self.contents, self.supplementary_row, self.supplementary_column)
 
     @functools.cached_property
     def posed(self) -> tuple["Method", "Problem"]:

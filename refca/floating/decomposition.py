@@ -37,9 +37,9 @@ class Decomposition:
 
     def first(self, count: int) -> Decomposition:
         left, values, right = self.left[:, :count], self.values[:count], self.right[:, :count]
-        if self.left_out is None:
-            return Decomposition(left, values, right, self.rank)
-        left_out = self.left_out + float(np.sum(self.values[count : self.rank] ** 2))
+        left_out = self.left_out
+        if left_out is not None:
+            left_out += float(np.sum(self.values[count : self.rank] ** 2))
         return Decomposition(left, values, right, self.rank, left_out)
 
     def trimmed(self, count: int, most_axes: int) -> Decomposition:

@@ -12,7 +12,9 @@ from refca.tables.problem import Problem
 from refca.tables.table import Table
 
 
-def split(table: Table, rows: Labels = (), columns: Labels = ()) -> tuple[Table, Table, Table]:
+def split(
+    table: Table, rows: Labels | None = None, columns: Labels | None = None
+) -> tuple[Table, Table, Table]:
     """The active table, and the supplementary rows and columns that have these labels (D11)."""
     extra_rows = select(table.row_labels, rows, "row")
     extra_columns = select(table.column_labels, columns, "column")

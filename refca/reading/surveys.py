@@ -30,10 +30,10 @@ class Parts:
 
     variables: Labels | None = None
     weights: Any = None
-    exclude: Iterable[tuple[Any, Any] | str] = ()
+    exclude: Iterable[tuple[Any, Any] | str] | None = None
     missing: Literal["category", "passive"] = "category"
-    supplementary_variables: Labels = ()
-    supplementary_numbers: Labels = ()
+    supplementary_variables: Labels | None = None
+    supplementary_numbers: Labels | None = None
 
 
 def read_survey(data: Any, parts: Parts, options: Options) -> Survey:
@@ -103,7 +103,7 @@ def _roles(columns: list[Column], parts: Parts, options: Options) -> _Roles:
     """First what the user has named, and then what the other columns seem to be."""
     spare = list(columns)
 
-    def take(wanted: Labels) -> list[Column]:
+    def take(wanted: Labels | None) -> list[Column]:
         """In the order given. A range passes over the columns that already have a part."""
         names, taken = pd.Index([column.name for column in columns], dtype=object), []
         for label in dict.fromkeys(as_tuple(wanted)):
@@ -117,7 +117,7 @@ def _roles(columns: list[Column], parts: Parts, options: Options) -> _Roles:
     take(options.drop_columns)
     supplementary, numbers = take(parts.supplementary_variables), take(parts.supplementary_numbers)
     weights = take([parts.weights]) if _is_name(parts.weights) and parts.weights != "" else []
-    variables = [] if parts.variables is None else take(parts.variables)
+    variables = take(parts.variables)
     if parts.weights is None:
         weights = doubts.counts_by_name(spare)
     if len(weights) > 1:

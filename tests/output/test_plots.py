@@ -96,7 +96,9 @@ def test_on_a_crowded_map_nothing_covers_or_crosses_a_name_and_all_fits(options)
 
 
 def test_a_map_is_flipped_cut_and_sized():
-    ax = drawn(COURSE, flip=1, side="rows", min_cos2=0.9, by_mass=True, title="Mine", size=(8.5, 7))
+    ax = drawn(
+        COURSE, flip=1, side="rows", min_cos2=0.9, by_mass=True, title="$mine$", size=(8.5, 7)
+    )
     kept = COURSE.as_float().rows.cos2[[1, 2]].sum(axis=1) >= 0.9
     assert set(names(ax)) == set(CLIENTS.index[kept])
     assert all(
@@ -105,7 +107,7 @@ def test_a_map_is_flipped_cut_and_sized():
     )
     areas, totals = sorted(ax.collections[0].get_sizes()), sorted(CLIENTS[kept].sum(axis=1))
     assert np.ptp(np.divide(areas, totals)) < 1e-9
-    assert (ax.get_title("left"), *ax.figure.get_size_inches() * 2.54) == ("Mine", 8.5, 7)
+    assert (ax.get_title("left"), *ax.figure.get_size_inches() * 2.54) == ("$mine$", 8.5, 7)
 
 
 @pytest.mark.parametrize("kind", ["map", "scree"])
@@ -197,6 +199,8 @@ def test_supplementary_points_are_hollow_and_in_the_legend():
     assert [len(marks.get_facecolor()) for marks in ax.collections] == [1, 1, 0]
     ticks = "".join(label.get_text() for label in ax.get_xticklabels())
     assert ("," in ticks, "." in ticks) == (True, False)
+    ax.set_xticks([0.5])  # which ticks are chosen depends on the layout
+    assert "0,5" in [label.get_text() for label in ax.get_xticklabels()]
 
 
 def test_one_axis_gives_a_line():

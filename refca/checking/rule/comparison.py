@@ -145,11 +145,11 @@ def _is_judged(compared: Evidence) -> bool:
 def _findings(wrong: list[Evidence], reference: Reference) -> Iterator[Finding]:
     """Each with its diagnosis, unless it may merely follow from another."""
     spoilt = {each.quantity.name for each in wrong if each.quantity.part in SIDES}
+    moved = {each.quantity.part for each in wrong if each.quantity.name == "principal"} - set(SIDES)
     fitted = next((path for path in ESSENTIAL[1:] if path in reference.got), None)
     axes = min(reference.visible_axes, reference.known_axes)
     is_astray = not fitted or not (reference.squared_sines(fitted)[:axes] <= ASTRAY).all()
     is_another_table = False
-    misplaced = {each.quantity.part for each in wrong if each.quantity.name == "principal"}
     for each in wrong:
         quantity, finding = each.quantity, _finding(each, reference)
         if quantity.path == "eigenvalues":  # which come first
@@ -160,7 +160,7 @@ def _findings(wrong: list[Evidence], reference: Reference) -> Iterator[Finding]:
             yield finding  # all else follows from that
         elif quantity.points not in SIDES and quantity.name in spoilt:
             yield finding  # supplementary points share the mistakes of the active ones
-        elif quantity.name == "cos2" and quantity.part in misplaced - set(SIDES):
+        elif quantity.name == "cos2" and quantity.part in moved:
             yield finding  # a few supplementary points in the wrong place may fit by chance
         elif quantity.is_signed and is_astray and quantity.path != fitted:
             yield finding  # the signs were fitted to wrong coordinates, or to none

@@ -61,7 +61,7 @@ def _flaw(clause: str, path: str, detail: str, cause: str, flaw: str) -> Finding
 
 def unmet_need(case: Case, reply: Reply, reference: Reference) -> str | None:
     """What the case is there to test, and the reply does not have (C5)."""
-    has = [part for part, is_filled in case.data.points.items() if is_filled.any()]
+    has = case.data.points.keys() - case.data.absent_parts
     placed = [part for part in SUPPLEMENTARY.values() if part in has]
     needs = [[f"{part}.{name}" for name in PLACES] for part in placed]
     if NUMBERS in has:

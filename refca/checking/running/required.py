@@ -38,7 +38,7 @@ def left_out(required: Iterable[str], verdict: Verdict) -> list[str]:
 
 def _is_due(path: str, case: Case) -> bool:
     quantity = case.method.vocabulary.get(path)
-    if quantity is None or not np.any(case.data.points.get(quantity.part, True)):
+    if quantity is None or quantity.part in case.data.absent_parts:
         return False
     reference = Reference(case, {}, FULL)
     if quantity.is_by_axis:

@@ -6,8 +6,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
 from refca.checking.rule.comparison import judge
 from refca.checking.rule.diagnosis import Diagnosis
 from refca.checking.rule.precision import FULL, Precision
@@ -147,7 +145,7 @@ class Run:
             path
             for verdict in self.verdicts
             for path, quantity in verdict.case.method.vocabulary.items()
-            if np.any(verdict.case.data.points.get(quantity.part, True))  # the case has such points
+            if quantity.part not in verdict.case.data.absent_parts
         )
         return [path for path in dict.fromkeys(every) if path not in reported]
 

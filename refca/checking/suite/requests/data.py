@@ -45,6 +45,11 @@ class Data(ABC):
     def points(self) -> dict[str, Array]:
         """For each kind of point or of variable in a reply, a mask of those that are not empty."""
 
+    @cached_property
+    def absent_parts(self) -> frozenset[str]:
+        """The kinds of point or of variable of which it has none."""
+        return frozenset(part for part, is_filled in self.points.items() if not is_filled.any())
+
     @property
     @abstractmethod
     def labels(self) -> dict[str, list[str]]:
