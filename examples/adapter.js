@@ -1,4 +1,5 @@
 // A complete adapter in JavaScript: refca check --command "node examples/adapter.js"
+// It is tested on Node.js 26.
 const sum = (xs) => xs.reduce((a, b) => a + b, 0);
 const dot = (xs, ys) => xs.reduce((a, x, i) => a + x * ys[i], 0);
 const transpose = (rows) => rows[0].map((_, j) => rows.map((row) => row[j]));
@@ -32,7 +33,9 @@ function analyse(table, count) {
   };
 }
 
-require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
+// Unlike `require` and `import`, this works in a CommonJS project and in one of "type": "module".
+const readline = process.getBuiltinModule("node:readline");
+readline.createInterface({ input: process.stdin }).on("line", (line) => {
   const { id, table, axes } = JSON.parse(line);
   console.log(JSON.stringify({ id, ...analyse(table, axes) }));
 });

@@ -124,13 +124,13 @@ class Source(Reading):
         return {name: own[name] if name in own else own[name[:-1]] or () for name in names}
 
     @functools.cached_property
-    def contents(self) -> "Table":
+    def contents(self) -> Table:
         from refca import read_table
 
         return read_table(self._file, **self._options)
 
     @functools.cached_property
-    def survey(self) -> "Survey":
+    def survey(self) -> Survey:
         from refca.reading.options import Options
         from refca.reading.surveys import Parts, read_survey
 
@@ -145,14 +145,14 @@ class Source(Reading):
         return read_survey(self._file, parts, Options(**self._options))
 
     @functools.cached_property
-    def parts(self) -> tuple["Table", "Table", "Table"]:
+    def parts(self) -> tuple[Table, Table, Table]:
         """The active table, and the supplementary rows and columns."""
         from refca.methods.simple import split
 
         return split(self.contents, self.supplementary_row, self.supplementary_column)
 
     @functools.cached_property
-    def posed(self) -> tuple["Method", "Problem"]:
+    def posed(self) -> tuple[Method, Problem]:
         from refca.analysis import pose_table
         from refca.methods import multiple
 
@@ -160,13 +160,13 @@ class Source(Reading):
             return multiple.MULTIPLE, multiple.pose(self.survey)
         return pose_table(self.parts, self.subset_row or None, self.subset_column or None)
 
-    def analyze(self, **options: Any) -> "Result":
+    def analyze(self, **options: Any) -> Result:
         from refca.analysis import solve
 
         return solve(*self.posed, **options)
 
 
-def show_notes(notes: Iterable["Note"], lang: str = "en") -> None:
+def show_notes(notes: Iterable[Note], lang: str = "en") -> None:
     """For a command whose own output has no place for them."""
     from refca.language.phrasebook import Phrasebook
     from refca.output import report

@@ -5,8 +5,6 @@ interval (`arb`) is a midpoint and a radius that are proven to enclose the true 
 any of them gives the best kind that it can.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any

@@ -1,7 +1,5 @@
 """A set of points in whole numbers, which is how the kernels and the solver take them."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property

@@ -1,7 +1,5 @@
 """What every solver returns, and how much of it rounding can be trusted with."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np

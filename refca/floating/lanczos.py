@@ -1,6 +1,5 @@
 """Lanczos's method, as ARPACK has it."""
 
-import inspect
 from typing import Any
 
 import numpy as np
@@ -16,8 +15,8 @@ def largest_eigenpairs(
 
     Its random choices come from `draws`, so that every run gives the same result.
     """
-    options: dict[str, Any] = {"v0": draws.uniform(-1, 1, operator.shape[0])}
-    if "rng" in inspect.signature(eigsh).parameters:  # before scipy 1.17, ARPACK had its own seed
-        options["rng"] = draws
-    values, vectors = eigsh(operator, count, which="LA", ncv=width, maxiter=restarts, **options)
+    start = draws.uniform(-1, 1, operator.shape[0])
+    values, vectors = eigsh(
+        operator, count, which="LA", v0=start, ncv=width, maxiter=restarts, rng=draws
+    )
     return values[::-1], vectors[:, ::-1].copy()

@@ -1,7 +1,5 @@
 """Z, the matrix of standardized residuals (D7), formed without cancellation."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from fractions import Fraction

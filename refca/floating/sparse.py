@@ -137,8 +137,9 @@ def _operator(cells: Stored, residuals: Array, uncentred: Array, r: Array, c: Ar
         steps = np.cumsum(_product(left_transposed, y), axis=0)
         return _product(transposed, y) - right_transposed @ steps
 
-    products = {"matmat": times, "rmatvec": transposed_times, "rmatmat": transposed_times}
-    return LinearOperator((n, p), times, dtype=float, **products)
+    return LinearOperator(
+        (n, p), times, rmatvec=transposed_times, matmat=times, rmatmat=transposed_times, dtype=float
+    )
 
 
 def _product(matrix: Any, vectors: Array) -> Any:

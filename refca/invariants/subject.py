@@ -1,7 +1,5 @@
 """A result in numbers that the invariants can compute with, whichever back-end made it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from decimal import Decimal, getcontext

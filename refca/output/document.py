@@ -68,7 +68,7 @@ class Tabular:
     is_prose: bool = False
 
     @classmethod
-    def of_columns(cls, columns: Iterable[Sequence[Words]]) -> "Tabular":
+    def of_columns(cls, columns: Iterable[Sequence[Words]]) -> Tabular:
         return cls(list(zip(*columns, strict=True)))
 
 

@@ -55,7 +55,7 @@ class FiguresFile:
     tree: dict[str, Any]
 
     @classmethod
-    def read(cls, path: Path) -> "FiguresFile":
+    def read(cls, path: Path) -> FiguresFile:
         """Numbers stay text, since 0.10 claims a digit more than 0.1."""
         content = read_json(
             path, "figures", FORMAT, parse_float=str, parse_int=str, parse_constant=str

@@ -96,7 +96,7 @@ def _exact_form(text: str) -> Decimal:
     try:
         if len(text) <= LONGEST_FORM and re.fullmatch(r"[-+*/()√\d]+", text, re.ASCII):
             return _value(ast.parse(text.replace("√", "sqrt"), mode="eval").body)
-    except (SyntaxError, ArithmeticError, RecursionError):
+    except SyntaxError, ArithmeticError, RecursionError:
         pass
     raise ValueError("is not a figure")
 

@@ -30,7 +30,7 @@ class ClassFile:
     students: dict[int, str]  # by the position of their column
 
     @classmethod
-    def read(cls, path: Path) -> "ClassFile":
+    def read(cls, path: Path) -> ClassFile:
         grid = read_grid(path, Options())
         if not len(grid) or [cell.lower() for cell in grid.row(0)[:3]] != HEADER:
             raise InputError(f"{path} should begin with the columns {', '.join(HEADER)}")
@@ -93,7 +93,7 @@ class _Places:
             self._positions[quantity] = [
                 None if each is None else _positions(each) for each in indices
             ]
-        return quantity, tuple(map(_position, given, self._positions[quantity]))
+        return quantity, tuple(map(_position, given, self._positions[quantity], strict=True))
 
 
 def _positions(labels: Iterable[object]) -> dict[str, int]:

@@ -34,7 +34,7 @@ class Column:
     is_ordered: bool = False  # whether the values come in an order that the user chose
 
     @classmethod
-    def of_frame(cls, name: object, cells: "pd.Series[Any]") -> "Column":
+    def of_frame(cls, name: object, cells: pd.Series[Any]) -> Column:
         if isinstance(cells.dtype, pd.CategoricalDtype):
             return cls(text_of(name), cells.cat.codes.to_numpy(), cells.cat.categories, True)
         # pandas codes its own strings twice as fast once they are a bare array.
@@ -46,7 +46,7 @@ class Column:
         return cls(text_of(name), _short(codes, len(values)), values)
 
     @classmethod
-    def of_grid(cls, name: str, body: Grid, j: int) -> "Column":
+    def of_grid(cls, name: str, body: Grid, j: int) -> Column:
         codes, uniques = pd.factorize(body.codes[:, j])
         return cls(name, _short(codes, len(uniques)), body.texts[uniques])
 

@@ -1,7 +1,5 @@
 """The cells of a file as text, before anything is decided about them."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterable

@@ -39,7 +39,7 @@ def cleaned(table: Table, options: Options) -> Table:
     return replace(table, notes=(*table.notes, *rows.notes, *columns.notes))
 
 
-def _judge_sums(table: Table, rows: "_Rows", columns: "_Rows") -> Table:
+def _judge_sums(table: Table, rows: _Rows, columns: _Rows) -> Table:
     """Drop the totals, and refuse any other sum. The table comes back with fewer blanks."""
     cells, unit = in_units(table.entries)
     rows.find_total(Ledger(cells, unit, columns.active.copy()))

@@ -1,7 +1,5 @@
 """The result of a multiple correspondence analysis, with each convention under its own name."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from typing import Any
 

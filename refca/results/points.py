@@ -1,7 +1,5 @@
 """The parts of a result: its points and its cells."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any

@@ -1,7 +1,5 @@
 """The immutable, labelled result that both back-ends return. It does no arithmetic of its own."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -308,10 +306,7 @@ class Result:
                 require_room(*map(self._size, quantity.dimensions))
             self.require_time_for([quantity])
             self._labelled[path] = self._with_labels(self._value(path), quantity.dimensions)
-        view = self._labelled[path].copy(deep=self._labelled[path].size <= MOST_COPIED)
-        for name, labels in zip(("index", "columns"), view.axes, strict=False):
-            setattr(view, name, labels.copy())  # before version 3, pandas would share these too
-        return view
+        return self._labelled[path].copy(deep=self._labelled[path].size <= MOST_COPIED)
 
     def _with_labels(self, values: Array, dimensions: tuple[str, ...]) -> Any:
         values = np.asarray(values).view()

@@ -1,19 +1,17 @@
 """What a back-end gives: bare values, each worked out when it is first asked for."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable
 from fractions import Fraction
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, Protocol
 
 if TYPE_CHECKING:
     from mpmath import mpf
 
     from refca.language.notes import Note
 
-Number: TypeAlias = "Fraction | mpf | float"
+type Number = Fraction | mpf | float
 
 
 class Solution(Protocol):

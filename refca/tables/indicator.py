@@ -1,7 +1,5 @@
 """The indicator table of a survey, held as its answers, and the problem that it poses (M1)."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """The problem that a back-end solves. It says nothing of the method that posed it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """A survey: who answered what, and what part each answer has in the analysis (M1)."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 

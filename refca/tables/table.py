@@ -1,7 +1,5 @@
 """The validated table: labelled entries that are all numbers ≥ 0, or missing (E1)."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """Numbers and arithmetic as TeX. A term knows the value of what it prints, so no line can lie."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Callable, Iterable

@@ -40,6 +40,15 @@ def test_the_example_adapters_pass(refca, runner, suffix):
     assert "Not reported: total" in out
 
 
+@pytest.mark.skipif(not shutil.which("node"), reason="node is not installed")
+@pytest.mark.parametrize("kind", ["module", "commonjs"])
+def test_the_javascript_adapter_runs_in_either_kind_of_project(refca, tmp_path, kind):
+    (tmp_path / "package.json").write_text(json.dumps({"type": kind}), encoding="utf-8")
+    adapter = shutil.copy(EXAMPLES / "adapter.js", tmp_path)
+    status, out, _ = refca("check", "--command", shlex.join(["node", adapter]), "--level", "core")
+    assert (status, "PASSED" in out) == (0, True), out
+
+
 def test_our_own_float_back_end_passes_and_reports_everything(refca):
     status, out, _ = refca("check", "refca", "--verbose")
     assert (status, "Not reported" in out) == (0, False)

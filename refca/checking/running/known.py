@@ -29,7 +29,7 @@ class Failure:
     wrong: dict[str, float | None] = field(default_factory=dict)  # with the correct digits of each
 
     @classmethod
-    def of(cls, verdict: Verdict, reason: str | None) -> "Failure":
+    def of(cls, verdict: Verdict, reason: str | None) -> Failure:
         first = verdict.findings[0]
         wrong = {finding.subject: _cut(finding) for finding in verdict.findings}
         return cls(reason or first.cause or str(first), verdict.outcome, wrong)
@@ -64,7 +64,7 @@ class Coverage:
     quantities: tuple[str, ...]
 
     @classmethod
-    def of(cls, verdict: Verdict) -> "Coverage":
+    def of(cls, verdict: Verdict) -> Coverage:
         return cls(verdict.is_judged, tuple(sorted(verdict.reported)))
 
     def losses(self, verdict: Verdict) -> Iterator[str]:
@@ -105,7 +105,7 @@ class Known:
         others = {*self.failures, *self.coverage} - stored_ids().keys() - set(ids)
         return sorted(id for id in others if not id.startswith(OF_USERS))
 
-    def updated(self, verdicts: list[Verdict]) -> "Known":
+    def updated(self, verdicts: list[Verdict]) -> Known:
         """The reasons are kept, and so is all that is known of cases that did not run."""
         ran = {verdict.case.id: verdict for verdict in verdicts if verdict.outcome != "not run"}
         others = {*self.failures, *self.coverage} - ran.keys() - set(self.unmatched(ran))

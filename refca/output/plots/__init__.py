@@ -1,7 +1,5 @@
 """A result as a picture. matplotlib is loaded when the first one is drawn."""
 
-from __future__ import annotations
-
 import inspect
 from collections.abc import Callable
 from dataclasses import fields

@@ -1,7 +1,5 @@
 """The colours and the names that all plots share."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 from refca.language.phrasebook import Phrasebook

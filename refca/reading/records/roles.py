@@ -97,7 +97,7 @@ def _of_long_format(records: Records) -> Roles | None:
     if named:
         is_long = are_words or all(come_back)
     else:  # Where pairs come back again and again, the number may be an age or a price.
-        is_summed = not records.has_header or body.pairs(rows, columns).mean() <= 2
+        is_summed = not records.has_header or len(body) <= 2 * len(body.pairs(rows, columns))
         is_long = are_words and any(come_back) and is_summed
     return Roles(rows, columns, counts) if is_long else None
 
