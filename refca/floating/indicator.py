@@ -134,14 +134,21 @@ def indicator_residuals(problem: Problem, answers: Indicator) -> Residuals:
         sums = bundles.of_categories(weighted)[active] / questions
         return np.asarray(sums / column_roots - column_roots * weighted.sum(axis=0))
 
-    products = {"matmat": times, "rmatvec": transposed_times, "rmatmat": transposed_times}
+    matrix = LinearOperator(
+        problem.shape,
+        times,
+        rmatvec=transposed_times,
+        matmat=times,
+        rmatmat=transposed_times,
+        dtype=float,
+    )
     return Residuals(
         counts=None,
         unit=Fraction(1),
         total=total * questions,
         rows=rows,
         columns=columns,
-        matrix=LinearOperator(problem.shape, times, dtype=float, **products),
+        matrix=matrix,
         row_inertias=rows.masses * distances,
         column_inertias=others[active] / questions,
         product=product[np.ix_(active, active)] / questions,
