@@ -1,8 +1,16 @@
-"""What refca raises when it refuses its input, and the checks that any option may need."""
+"""What refca raises when it refuses its input, and how a message names the option to give."""
 
 import math
+import shlex
 from collections.abc import Collection
+from contextvars import ContextVar
 from numbers import Integral
+
+# Messages name flags while a command runs, and keywords otherwise.
+ON_COMMAND_LINE = ContextVar("ON_COMMAND_LINE", default=False)
+
+# The keywords that take a list. Their flags are in the singular, and are repeated.
+_REPEATABLE = "drop_", "supplementary_", "subset_", "variables", "missing_codes"
 
 
 class InputError(ValueError):
@@ -11,6 +19,35 @@ class InputError(ValueError):
 
 class LimitError(InputError):
     """The input is valid, but past a stated limit."""
+
+
+def option(keyword: str, value: object = ...) -> str:
+    """An option as its user would type it, with its value if one is given.
+
+    >>> option("drop_rows", ["France", "South or West"]), option("header", False)
+    ("drop_rows=['France', 'South or West']", 'header=False')
+    >>> with ON_COMMAND_LINE.set(True):
+    ...     option("drop_rows", ["France", "South or West"]), option("header", False)
+    ("--drop-row France --drop-row 'South or West'", '--no-header')
+    """
+    if not ON_COMMAND_LINE.get():
+        return f"{keyword}={'…' if value is ... else repr(value)}"
+    name = keyword.removesuffix("s") if keyword.startswith(_REPEATABLE) else keyword
+    name = name.replace("_", "-")
+    if value is ... or isinstance(value, bool):
+        return f"--{name}" if value else f"--no-{name}"
+    words = dict.fromkeys(map(str, value if isinstance(value, list) else [value]))
+    return " ".join(f"--{name} {shlex.quote(word)}" for word in words)
+
+
+def options(**values: object) -> str:
+    """Several options, ready to be pasted into a command or a call."""
+    separator = " " if ON_COMMAND_LINE.get() else ", "
+    return separator.join(option(keyword, value) for keyword, value in values.items())
+
+
+def way_to_analyse_a_survey() -> str:
+    return "give --multiple" if ON_COMMAND_LINE.get() else "call analyze_multiple"
 
 
 def require_choice(name: str, value: object, choices: Collection[str]) -> None:

@@ -14,7 +14,7 @@ from refca.cli.exercise import exercise
 from refca.cli.explain import explain
 from refca.cli.plot import plot
 from refca.cli.verify import verify
-from refca.errors import InputError
+from refca.errors import ON_COMMAND_LINE, InputError
 
 BROKEN_PIPE = 141  # the status of any program that SIGPIPE ends
 
@@ -58,7 +58,8 @@ def main() -> None:
 
 def _run() -> None:
     try:
-        app(prog_name="refca")
+        with ON_COMMAND_LINE.set(True):
+            app(prog_name="refca")
     except SystemExit as stop:
         if isinstance(stop.__context__, BrokenPipeError):  # typer would call it a failure
             raise stop.__context__ from None

@@ -22,6 +22,7 @@ class Options:
     weights: str | int | None = None
     blank_as_zero: bool = False
     keep_margins: bool = False
+    keep_columns: bool = False
     drop_rows: Labels = ()
     drop_columns: Labels = ()
     supplementary_rows: Labels | None = None
