@@ -7,9 +7,9 @@ from refca.errors import InputError, require_choice, require_whole
 from refca.methods import multiple, simple, subset
 from refca.methods.method import Method
 from refca.methods.simple import split
-from refca.reading.data import as_table
 from refca.reading.options import Options
-from refca.reading.surveys import Parts, read_survey
+from refca.reading.surveys import read_survey
+from refca.reading.tables import as_table
 from refca.results.multiple import MultipleResult
 from refca.results.result import Result
 from refca.results.solution import Solution
@@ -44,12 +44,21 @@ def analyze(
     rows: str | int | None = None,
     columns: str | int | None = None,
     weights: str | int | None = None,
+    keep_columns: bool = False,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
     decimal: Literal[".", ","] | None = None,
+    header: bool | None = None,
+    label_column: str | int | None = None,
+    keep_lines: bool = False,
+    missing_codes: Labels = (),
+    drop_lines: Labels = (),
 ) -> Result:
     """The correspondence analysis of a table.
 
     Args:
-        data: a `Table`, a DataFrame, an array, nested lists or a scipy sparse matrix.
+        data: a path, a frame, a `Table`, an array, nested lists or a scipy sparse matrix.
         backend: "exact" proves its digits, "float" is fast, and "auto" is exact where that takes
             about two seconds or less, or where `digits` is given.
         digits: how many digits the exact back-end proves: 50 by default, and up to 10,000.
@@ -59,15 +68,9 @@ def analyze(
         supplementary_columns: the same for columns.
         subset_rows: labels of the only rows to analyse, with the margins of the whole table.
         subset_columns: the same for columns.
-        keep_margins: keep the totals of a labelled DataFrame as data. No other input loses any.
-        drop_rows: labels of rows to leave out.
-        drop_columns: the same for columns.
-        blank_as_zero: read a missing entry as 0.
-        row_labels: whether the first column of a DataFrame holds labels, where that is in doubt.
-        rows: in a DataFrame of records, the column whose values become rows.
-        columns: the one whose values become columns.
-        weights: the one that holds counts.
-        decimal: the decimal mark, where a DataFrame holds its numbers as text.
+        keep_margins: keep the totals of a file or a labelled frame as data.
+        drop_rows: labels of rows to leave out. This keyword and the further ones say how to read
+            a file or a frame, and `read_table` explains them.
 
     Returns:
         A `Result`, whose quantities are computed when they are first asked for.
@@ -78,21 +81,9 @@ def analyze(
     >>> analyze([[1, 1], [1, 2]]).eigenvalues[1]
     Fraction(1, 36)
     """
-    options = Options(
-        supplementary_rows=supplementary_rows,
-        supplementary_columns=supplementary_columns,
-        keep_margins=keep_margins,
-        drop_rows=drop_rows,
-        drop_columns=drop_columns,
-        blank_as_zero=blank_as_zero,
-        row_labels=row_labels,
-        rows=rows,
-        columns=columns,
-        weights=weights,
-        decimal=decimal,
-    )
-    extra = options.supplementary_rows, options.supplementary_columns
-    posed = pose_table(split(as_table(data, options), *extra), subset_rows, subset_columns)
+    table, options = as_table(data, Options.among(locals()))
+    parts = split(table, options.supplementary_rows, options.supplementary_columns)
+    posed = pose_table(parts, options.subset_rows, subset_columns)
     return solve(*posed, backend=backend, digits=digits, axes=axes, solver=solver)
 
 
@@ -122,24 +113,38 @@ def analyze_multiple(
     drop_rows: Labels = (),
     drop_columns: Labels = (),
     row_labels: bool | None = None,
+    sheet: str | int | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    decimal: Literal[".", ","] | None = None,
+    header: bool | None = None,
+    label_column: str | int | None = None,
+    keep_lines: bool = False,
+    missing_codes: Labels = (),
+    drop_lines: Labels = (),
 ) -> MultipleResult:
     """The multiple correspondence analysis of a survey.
 
     Args:
         frame: a DataFrame with a row for each individual, or the path of such a file.
         variables: the active columns, which are categories whatever their type. By default they
-            are all that have no other part, and one that looks like a measurement is refused.
+            are all that have no other role, and refca asks about one that may be no variable.
         weights: the name of a column, or a number for each individual. With "", each counts once,
-            even beside a column that is named as counts are.
+            even beside a column that may hold counts.
         exclude: categories to leave out of the axes, each as (variable, category).
         missing: whether a missing answer is a category of its own, or passive.
         supplementary_variables: columns whose categories are placed on the axes.
         supplementary_numbers: columns of numbers to correlate with the axes.
         supplementary_rows: labels of individuals to place on the axes.
         backend: as for `analyze`, like `digits`, `axes` and `solver`.
-        drop_rows: labels of individuals to leave out.
-        drop_columns: the same for columns.
+        drop_rows: labels of individuals to leave out. In a frame, labels are those of its index.
+        drop_columns: names of columns to leave out.
         row_labels: whether the first column names the individuals, where that is in doubt.
+        sheet: as for `read_table`, like `encoding`, `separator`, `decimal` and `header`.
+        label_column: the column that names the individuals.
+        keep_lines: take every line for an individual, however unusual its answers.
+        missing_codes: further spellings of a missing answer, such as -1 or "N/A".
+        drop_lines: lines of the file to leave out, numbered from 1, or ranges such as "2..3".
 
     Returns:
         A `MultipleResult`, whose quantities are computed when they are first asked for.
@@ -151,16 +156,7 @@ def analyze_multiple(
     [Fraction(3, 4), Fraction(1, 4)]
     """
     check_options(backend, digits, axes, solver)
-    parts = Parts(
-        variables, weights, exclude, missing, supplementary_variables, supplementary_numbers
-    )
-    options = Options(
-        supplementary_rows=supplementary_rows,
-        drop_rows=drop_rows,
-        drop_columns=drop_columns,
-        row_labels=row_labels,
-    )
-    problem = multiple.pose(read_survey(frame, parts, options))
+    problem = multiple.pose(read_survey(frame, Options.among(locals())))
     result = solve(
         multiple.MULTIPLE, problem, backend=backend, digits=digits, axes=axes, solver=solver
     )

@@ -207,7 +207,7 @@ def surveys(draw: st.DrawFn, family: Any = None) -> dict[str, Any]:
         options |= {"exclude": [("B", answers["B"][0])], "missing": "passive"}
     if draw(st.booleans()):
         answers["S"] = _integers(draw, size, 1, 3).tolist()
-        answers["X"] = [-2.5, 3, *_integers(draw, size - 2, -9, 9)]
+        answers["X"] = [-2.5, 3, *(x if x % 4 else None for x in _integers(draw, size - 2, -9, 9))]
         options |= {"supplementary_variables": ["S"], "supplementary_numbers": ["X"]}
         options["supplementary_rows"] = range(max(size - 1, 2), size)
     return {"frame": answers, **options}

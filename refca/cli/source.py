@@ -3,7 +3,7 @@
 import functools
 import sys
 from collections.abc import Iterable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from refca import Result, Table
     from refca.language.notes import Note
     from refca.methods.method import Method
+    from refca.reading.options import Options
     from refca.tables.problem import Problem
     from refca.tables.survey import Survey
 
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 OF_SURVEYS = "variable", "supplementary_variable", "supplementary_number", "exclude", "missing"
 OF_TABLES = (
     *("supplementary_column", "subset_row", "subset_column"),
-    *("keep_margins", "blank_as_zero", "rows", "columns"),
+    *("keep_margins", "keep_columns", "blank_as_zero", "rows", "columns"),
 )
 
 
@@ -65,12 +66,27 @@ class Reading:
         Literal["category", "passive"] | None,
         Option(help="What a missing answer is.  [default: category]"),
     ] = None
+    missing_code: Annotated[
+        Words, Option(metavar="VALUE", help="A further spelling of a missing answer. Repeatable.")
+    ] = None
+    drop_line: Annotated[
+        Words, Option(metavar="N", help="Leave out this line of the file, or 'N..M'. Repeatable.")
+    ] = None
+    keep_lines: Annotated[
+        bool, Option("--keep-lines", help="Take every line for an individual, however unusual.")
+    ] = False
+    label_column: Annotated[
+        str | None, Option(metavar="NAME", help="The column that names the rows or individuals.")
+    ] = None
     drop_row: Annotated[
         Words,
         Option(metavar="LABEL", help="Leave out this row, or 'FIRST..LAST'. Repeatable."),
     ] = None
     drop_column: Annotated[Words, Option(metavar="LABEL", help="The same for a column.")] = None
     keep_margins: Annotated[bool, Option("--keep-margins", help="Keep sums as data.")] = False
+    keep_columns: Annotated[
+        bool, Option("--keep-columns", help="Take every column of a table for counts.")
+    ] = False
     blank_as_zero: Annotated[bool, Option("--blank-as-zero", help="Read blank cells as 0.")] = False
     rows: Annotated[
         str | None,
@@ -98,7 +114,9 @@ class Reading:
 class Source(Reading):
     """A table as the command line names it."""
 
-    table: Annotated[Path, Argument(help="A text file or a workbook; - is standard input.")]
+    table: Annotated[
+        Path, Argument(help="A text, workbook, SPSS or Stata file; - is standard input.")
+    ]
 
     def __post_init__(self) -> None:
         given = [
@@ -115,34 +133,25 @@ class Source(Reading):
         return sys.stdin.buffer if str(self.table) == "-" else self.table
 
     @property
-    def _options(self) -> dict[str, Any]:
-        """Those of the reader. A repeatable one has a plural name there."""
+    def _options(self) -> Options:
+        """The reader's options. A repeatable flag has a plural name there."""
         from refca.reading.options import Options
 
-        own = vars(self)
-        names = [field.name for field in fields(Options)]
-        return {name: own[name] if name in own else own[name[:-1]] or () for name in names}
+        plurals = {f"{name}s": value for name, value in vars(self).items() if value}
+        supplementary = {"supplementary_rows": (), "supplementary_columns": ()}
+        return Options.among(supplementary | plurals | vars(self))
 
     @functools.cached_property
     def contents(self) -> Table:
-        from refca import read_table
+        from refca.reading.tables import as_table
 
-        return read_table(self._file, **self._options)
+        return as_table(self._file, self._options)[0]
 
     @functools.cached_property
     def survey(self) -> Survey:
-        from refca.reading.options import Options
-        from refca.reading.surveys import Parts, read_survey
+        from refca.reading.surveys import read_survey
 
-        parts = Parts(
-            self.variable or None,
-            self.weights,
-            self.exclude,
-            self.missing or "category",
-            self.supplementary_variable,
-            self.supplementary_number,
-        )
-        return read_survey(self._file, parts, Options(**self._options))
+        return read_survey(self._file, self._options)
 
     @functools.cached_property
     def parts(self) -> tuple[Table, Table, Table]:

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from refca.errors import LimitError
+from refca.errors import LimitError, option
 from refca.exact.whole_points import WholePoints
 from refca.tables.indicator import Indicator
 from refca.tables.problem import Problem
@@ -24,7 +24,7 @@ OVERRUN = 1.5  # times the limit, after which work is stopped
 def past_the_limit(what: str) -> LimitError:
     return LimitError(
         f"{what} is past the exact back-end's limit of about a minute's work: ask for fewer axes "
-        'or digits, or use the float back-end (--backend float, or backend="float")'
+        f"or digits, or use the float back-end, with {option('backend', 'float')}"
     )
 
 

@@ -4,14 +4,14 @@ from fractions import Fraction
 
 import numpy as np
 
-from refca.errors import LimitError
+from refca.errors import LimitError, option
 from refca.tables.entries import Array
 
 
 def out_of_range(what: str) -> LimitError:
     return LimitError(
-        f"{what} is past the range of float64: use the exact back-end "
-        '(--backend exact, or backend="exact")'
+        f"{what} is past the range of float64: use the exact back-end, with "
+        + option("backend", "exact")
     )
 
 

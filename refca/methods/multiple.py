@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from refca.errors import InputError
+from refca.errors import InputError, option
 from refca.language.notes import Note
 from refca.methods.method import Method
 from refca.results import quantities, survey_quantities
@@ -37,7 +37,7 @@ def pose(survey: Survey) -> SurveyProblem:
 
     def indicator(variables: tuple[Variable, ...]) -> Indicator:
         used = [each.take(active).without_unused() for each in variables]
-        require_few_categories(sum(len(each.categories) for each in used), "this survey has")
+        require_few_categories({each.name: len(each.categories) for each in used})
         return Indicator(used, weights[active], survey.labels[active])
 
     counts, supplementary = indicator(survey.variables), indicator(survey.supplementary_variables)
@@ -86,7 +86,12 @@ def _notes(survey: Survey, counts: Indicator, null: list[object]) -> list[Note]:
         "missing_category": list(missing),
         "excluded": [label_of(*each) for each in categories if each in survey.excluded],
     }
-    return [Note(key, count=len(labels), labels=labels) for key, labels in about.items() if labels]
+    passive = option("missing", "passive")
+    return [
+        Note(key, count=len(labels), labels=labels, option=passive)
+        for key, labels in about.items()
+        if labels
+    ]
 
 
 def _as_points(answers: Indicator) -> Table:

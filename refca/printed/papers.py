@@ -10,7 +10,7 @@ from refca.errors import InputError
 from refca.language.notes import Note
 from refca.printed.figures import Figure, Paper, indices_of
 from refca.printed.notation import DATE, Printed, is_left_blank, parsed
-from refca.reading.files import read_grid
+from refca.reading.files import read_file
 from refca.reading.grid import Grid
 from refca.reading.options import Options
 from refca.results.quantities import Quantity
@@ -31,8 +31,11 @@ class ClassFile:
 
     @classmethod
     def read(cls, path: Path) -> ClassFile:
-        grid = read_grid(path, Options())
-        if not len(grid) or [cell.lower() for cell in grid.row(0)[:3]] != HEADER:
+        grid = read_file(path, Options())
+        if (
+            not (isinstance(grid, Grid) and len(grid))
+            or [cell.lower() for cell in grid.row(0)[:3]] != HEADER
+        ):
             raise InputError(f"{path} should begin with the columns {', '.join(HEADER)}")
         names = grid.row(0)
         students = {j: names[j] for j in range(len(HEADER), grid.width) if grid.filled[:, j].any()}

@@ -1,113 +1,184 @@
-"""The columns of a survey that may be no variables: names, weights, measurements and counts."""
+"""The columns of a survey that may be no variables, judged by what they hold.
+
+A name can make refca ask about a column, or back what the column holds. It decides nothing alone.
+"""
 
 import math
 import re
 
 import numpy as np
-import pandas as pd
 
-from refca.errors import InputError
-from refca.reading.answers import Column
-from refca.reading.records.roles import COUNT_NAME
+from refca.errors import ON_COMMAND_LINE, InputError, option, options
+from refca.reading.columns import SAMPLE, Column
+from refca.reading.grid import text_of
+from refca.reading.questions import Question
 from refca.tables.entries import Array
-from refca.tables.labels import as_options, listed, quoted
+from refca.tables.labels import listed, numbered, quoted
 
-_NAME_OF_NAMES = re.compile(
-    r"|Unnamed: 0|(.*[_ .])?(id|identifi\w+|index|names?|noms?|pr[ée]noms?|labels?)"
-    r"|individu\w*|respondents?|r[ée]pondants?|subjects?|sujets?",
-    re.IGNORECASE,
-)
-_NAME_OF_WEIGHTS = re.compile(r"(.*[_ .])?(weights?|wt|wgt|poids|pond\w*)", re.IGNORECASE)
-
-_TOTAL = re.compile(r"(grand )?tota(l|ux)( g[ée]n[ée]ral)?|ensemble|sum|somme", re.IGNORECASE)
-
-MOST_LOOKED_AT = 100  # of the values of a column
 MOST_CODES = 12  # a scale from 0 to 10, and one more for no answer
 FEW_INDIVIDUALS = 4  # among so few, a real variable may well have no answer twice
 
-
-def identifiers(spare: list[Column], first: Column, is_chosen: bool) -> Column | None:
-    """The column that names the individuals. `is_chosen` says that no spare one is a variable."""
-    distinct = [column for column in spare if column.is_all_distinct]
-    for column in distinct:
-        if _NAME_OF_NAMES.fullmatch(column.name):
-            return column
-    if first not in distinct:
-        return None
-    count, numbers = len(first.codes), first.numbers
-    if numbers is not None:
-        rises = len(numbers) == count and (np.diff(numbers[first.codes]) > 0).all()
-        return first if rises and not (numbers % 1).any() and count > FEW_INDIVIDUALS else None
-    if is_chosen or count > FEW_INDIVIDUALS:
-        return first
-    return first if len(distinct) == 1 and min(len(spare), count) > 2 else None
+COUNT_NAME = re.compile(
+    r"n|nb|nombre|number|counts?|freq|frequency|fr[ée]quences?|effectifs?|anzahl", re.IGNORECASE
+)
+_WEIGHT_NAME = re.compile(r"(.*[_ .])?(weights?|wt|wgt|poids|pond\w*)", re.IGNORECASE)
+_SIZE_NAMES = "size", "len", "0"  # as pandas and polars call the counts of a group-by
+_LABEL_NAME = re.compile(
+    r"(.*[_ .])?(id|identifi\w+|index|names?|noms?|pr[ée]noms?|labels?)"
+    r"|individu\w*|respondents?|r[ée]pondants?|subjects?|sujets?",
+    re.IGNORECASE,
+)
+_TIME = r"\d\d?:\d\d(:\d\d)?(\.\d+)?( ?[ap]m)?(Z|[-+]\d\d:?\d\d| [A-Z]{3}.*)?"
+_DATE = re.compile(rf"\d{{1,4}}([-/.])\d\d?\1\d{{2,4}}(,?[ T]{_TIME})?|(\d+ days? )?{_TIME}", re.I)
 
 
-def counts_by_name(spare: list[Column]) -> list[Column]:
-    """The columns of numbers that are named as counts are."""
-    return [each for each in spare if COUNT_NAME.fullmatch(each.name) and each.numbers is not None]
-
-
-def require_no_total(
-    columns: list[Column], weights: Array | None, is_active: Array, labels: pd.Index
-) -> None:
-    """A line says Total, and weighs as much as the others; or it is the last, and alone says so."""
-    for column in columns:
-        first_and_last = {*range(len(column.values))[:MOST_LOOKED_AT], int(column.codes[-1])} - {-1}
-        for code in (k for k in first_and_last if _TOTAL.fullmatch(str(column.values[k]))):
-            says_so = (column.codes == code) & is_active
-            is_sum = weights is not None and math.isclose(
-                weights[says_so].sum(), weights[is_active].sum() / 2
-            )
-            if is_sum or (says_so[-1] and says_so.sum() == 1):
-                option = as_options("--drop-row", labels[says_so][:20])
-                raise InputError(
-                    f"under {quoted(column.name)}, there is a line of totals: give {option}"
-                )
-
-
-def require_categorical(columns: list[Column]) -> None:
-    """For columns that become variables only because none was named."""
-    if columns and _are_counts(columns):
-        raise InputError(
-            "this looks like a two-way table of counts, which needs simple correspondence "
-            "analysis: leave out --multiple, or name the columns that are answers with --variable"
-        )
-    for column in columns:
-        name, own = quoted(column.name), [column.name]
-        otherwise = (
-            f"{as_options('--drop-column', own)}, or name every active variable with --variable"
-        )
-        if _NAME_OF_WEIGHTS.fullmatch(column.name) and column.numbers is not None:
-            raise InputError(
-                f"{name} could hold weights: give {as_options('--weights', own)}, {otherwise}"
-            )
-        if _is_measurement(column):
-            examples = listed(column.values[:3])
-            raise InputError(
-                f"{name} looks like a measurement, with values such as {examples}: "
-                f"give {as_options('--supplementary-number', own)}, {otherwise}"
-            )
-        if len(column.values) > MOST_CODES and _NAME_OF_NAMES.fullmatch(column.name):
-            raise InputError(f"{name} could name the individuals, but repeats: give {otherwise}")
-        if len(column.values) > max(MOST_CODES, 0.9 * len(column.codes)) and not column.is_ordered:
-            raise InputError(f"nearly everyone has another {name}: give {otherwise}")
-
-
-def _are_counts(columns: list[Column]) -> bool:
-    """Numbers that seldom come back, and do not run 1, 2, 3 as codes do."""
-    numbers = [column.numbers for column in columns if column.numbers is not None]
-    if len(numbers) < len(columns):
+def names_individuals(column: Column, is_first: bool, stands_out: bool) -> bool:
+    """Whether a column holds the individuals' names. `stands_out` says that no other may."""
+    if not column.is_all_distinct or _holds_dates(column):
         return False
-    are_codes = all(set(each) <= set(range(len(each) + 1)) for each in numbers)
-    is_varied = np.mean(list(map(len, numbers))) > 0.6 * len(columns[0].codes)
-    return not are_codes and (bool(is_varied) or all(map(_is_measurement, columns)))
+    if _LABEL_NAME.fullmatch(column.name) or (is_first and not column.name):
+        return True
+    is_telling = stands_out or len(column.codes) > FEW_INDIVIDUALS
+    return is_first and column.numbers is None and is_telling
+
+
+def about_column(column: Column) -> Question | None:
+    """The question that a column raises by itself, if it raises one."""
+    called, drop = f"the column {quoted(column.name)}", {"drop_columns": [column.name]}
+    if not column.answered:
+        return Question(f"{called} is empty", drop)
+    if column.distinct == 1 and column.answered == len(column.codes):
+        return Question(f"{called} is constant", drop)
+    if column.is_categorical:
+        return None
+    called += f" ({listed(map(text_of, column.values[:3]))})"
+    if _holds_dates(column):
+        return Question(f"{called} holds dates or times", drop)
+    if is_serial(column):
+        return Question(f"{called} seems to be a serial number", drop)
+    if column.numbers is not None and _is_measurement(column):
+        finding = f"{called} looks like a measurement"
+        if words := list(map(str, column.values[:SAMPLE][np.isnan(column.numbers)])):
+            return Question(f"{finding}, but for {listed(words, 3)}", drop)
+        return Question(finding, {"supplementary_numbers": [column.name]})
+    if _holds_free_text(column):
+        return Question(f"{called} seems to hold free text or names", drop)
+    return None
+
+
+def _holds_free_text(column: Column) -> bool:
+    count, answered, unshared = len(column.codes), column.answered, column.unshared
+    is_personal = unshared == answered or unshared > max(MOST_CODES / 2, answered / 4)
+    is_rare_remark = answered <= count / 2 and unshared > answered / 2
+    is_varied = column.distinct > max(MOST_CODES, min(answered / 3, SAMPLE))
+    return count > FEW_INDIVIDUALS and (is_personal or is_rare_remark or is_varied)
+
+
+def _holds_dates(column: Column) -> bool:
+    values = column.values[:100]
+    return 2 * sum(bool(_DATE.fullmatch(str(value))) for value in values) > len(values)
+
+
+def is_serial(column: Column) -> bool:
+    numbers = column.numbers
+    if numbers is None or not column.is_all_distinct or len(numbers) <= FEW_INDIVIDUALS:
+        return False
+    is_permutation = np.ptp(numbers) == len(column.codes) - 1
+    return bool(((np.diff(numbers) > 0).all() or is_permutation) and _are_whole(numbers))
+
+
+def _are_whole(numbers: Array) -> bool:
+    return bool((numbers == numbers.round()).all())
 
 
 def _is_measurement(column: Column) -> bool:
-    numbers = column.numbers
-    if numbers is None or column.is_ordered:  # a frame's categorical type settles it
+    numbers = np.unique(
+        [] if column.numbers is None else column.numbers[np.isfinite(column.numbers)]
+    )
+    if len(numbers) <= 2:
         return False
-    is_varied = len(numbers) > max(2, len(column.codes) / 2) and np.ptp(numbers) > MOST_CODES
-    has_decimals = len(numbers) > 2 and (numbers % 1).any()
-    return bool(len(numbers) > MOST_CODES or is_varied or has_decimals)
+    is_varied = len(numbers) > column.answered / 2 and np.ptp(numbers) > MOST_CODES
+    return bool(len(numbers) > MOST_CODES or is_varied or not _are_whole(numbers))
+
+
+def about_counts(column: Column, variables: list[Column], is_outer: bool) -> Question | None:
+    """The question whether a column says how many individuals gave the answers beside it."""
+    numbers, name = column.numbers, column.name
+    if numbers is None or column.is_categorical or (numbers < 0).any():
+        return None
+    is_count, is_code = (
+        COUNT_NAME.fullmatch(name),
+        numbers.max() <= MOST_CODES and _are_whole(numbers),
+    )
+    evidence = _absent_twins(variables) if is_outer or is_count else 0
+    is_evident = evidence > (7 if is_code else 1) and column.answered == len(column.codes)
+    is_weight = is_evident or _WEIGHT_NAME.fullmatch(name) or (evidence and name in _SIZE_NAMES)
+    if not (is_weight or is_count) or (is_serial(column) and not is_evident):
+        return None
+    finding = f"the column {quoted(name)} may hold counts or weights"
+    are_words = any(each.numbers is None for each in variables)
+    if is_weight or not is_code or (evidence and are_words):
+        return Question(f"{finding} (if not, give {option('weights', '')})", {"weights": name})
+    return Question(f"{finding} (if so, give {option('weights', name)})", {"weights": ""})
+
+
+def _absent_twins(variables: list[Column]) -> float:
+    """The evidence that each line is a cell of a table: no two lines have the same answers.
+
+    It is 0 if two have, and otherwise the number of such pairs that chance would have given.
+    """
+    count = len(variables[0].codes) if len(variables) > 1 else 0
+    cells = math.prod(each.distinct + (each.answered < count) for each in variables)
+    lines = list(zip(*(each.codes[:SAMPLE].tolist() for each in variables), strict=True))
+    if not 0 < count <= cells or len(set(lines)) < len(lines):
+        return 0
+    return math.inf if count == cells else count * (count - 1) / (2 * cells)
+
+
+def refuse_a_table(columns: list[Column], has_labels: bool) -> None:
+    """Point to simple analysis if the columns are an indicator table, a Burt table or counts."""
+    settings = {} if has_labels else {"row_labels": False}
+    if _are_indicators(columns):
+        kind, settings = "an indicator table", settings | {"keep_margins": True}
+    elif len(columns) < 2 or any(each.numbers is None or each.is_categorical for each in columns):
+        return
+    elif _are_symmetric(columns):
+        kind, settings = "a Burt table", settings | {"keep_margins": True}
+    elif _are_counts(columns):
+        kind = "a two-way table of counts"
+    else:
+        return
+    way = "leave out --multiple" if ON_COMMAND_LINE.get() else "call analyze"
+    raise InputError(
+        f"this looks like {kind}. If its columns are answers, name them with "
+        f"{option('variables')}. For simple correspondence analysis, {way}"
+        + (f" and give {options(**settings)}" if settings else "")
+    )
+
+
+def _are_indicators(columns: list[Column]) -> bool:
+    """Whether the columns of 0 and 1 fall into runs, in each of which a line has a single 1."""
+    runs: list[list[Array]] = []
+    for column in columns:
+        texts = [text.lower() for text in column.texts] if len(column.values) <= 2 else ["?"]
+        if set(texts) <= {"0", "1", "false", "true"}:
+            is_one = np.isin([*texts, ""], ["1", "true"])[column.codes[:SAMPLE]]
+            if not runs or (is_one & np.any(runs[-1], axis=0)).any():
+                runs.append([])
+            runs[-1].append(is_one)
+    answered = [np.any(run, axis=0).mean() for run in runs]  # a few gaps leave a run without a 1
+    return len(runs) > 1 and min(map(len, runs)) > 1 and bool(np.mean(answered) > 0.8)
+
+
+def _are_symmetric(columns: list[Column]) -> bool:
+    if not 3 < len(columns) == len(columns[0].codes):
+        return False
+    cells = np.array([np.array([*each.texts, ""])[each.codes] for each in columns])
+    return bool((cells == cells.T).all())
+
+
+def _are_counts(columns: list[Column]) -> bool:
+    """Whether the numbers seldom come back, and do not run 1, 2, 3 as codes do."""
+    are_codes = all(set(each.texts) <= set(numbered(each.distinct + 1, 0)) for each in columns)
+    is_varied = np.mean([each.distinct for each in columns]) > 0.6 * len(columns[0].codes)
+    return not are_codes and (bool(is_varied) or all(map(_is_measurement, columns)))

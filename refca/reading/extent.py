@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
-from refca.errors import InputError
+from refca.errors import InputError, option
 from refca.reading.grid import MISSING, NUMBER, WORD, Grid, are_years
-from refca.reading.records import HOW_TO_CHOOSE
+from refca.reading.records import how_to_choose
 from refca.tables.labels import listed
 
 _NOTE = re.compile(r"\W*(sources?|notes?|n\.?b\.?|champ|lecture|quelle|fuente)\s?:", re.IGNORECASE)
@@ -52,7 +52,9 @@ class _Outline:
         is_whole = self.has_counts & (grid.reach >= self.width)
         if not is_whole.any():
             example = grid.shown(int(self.is_full.argmax()))
-            raise InputError(f"there is no line of counts, only such as {example}; {HOW_TO_CHOOSE}")
+            raise InputError(
+                f"there is no line of counts, only such as {example}; {how_to_choose()}"
+            )
         self.first = int(is_whole.argmax())
         # One cell short, as R's header is, and as a title may be.
         is_shorter = grid.lengths < grid.lengths[self.first]
@@ -120,8 +122,9 @@ class _Outline:
         is_under_words = top and not grid.after_gap[top] and grid.filled[top - 1].sum() > 1
         hint = f"; line {grid.lines[top - 1]} does not have one label for each column"
         raise InputError(
-            f"line {grid.lines[top]} ({listed(line, 4)}) could be column labels or counts: "
-            f"give --header or --no-header{hint if is_under_words else ''}"
+            f"line {grid.lines[top]} ({listed(line, 4)}) could be column labels or counts: give "
+            f"{option('header', True)} or {option('header', False)}"
+            + (hint if is_under_words else "")
         )
 
     def refuse_second_header(self, top: int, numbers: int) -> None:
@@ -134,7 +137,10 @@ class _Outline:
             doubt = f"the labels of line {grid.lines[top]} come again, as in a second table"
         else:
             return
-        raise InputError(f"{doubt}: keep only one in the file, or give --header if all are counts")
+        raise InputError(
+            f"{doubt}: leave one out with {option('drop_lines')}, or give {option('header', True)} "
+            "if all are counts"
+        )
 
     def is_note(self, i: int) -> bool:
         """A line with a number is one only if it falls short of the table, and reads as prose."""

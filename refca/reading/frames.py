@@ -1,76 +1,86 @@
-"""DataFrames, which give the same table as the files that they were read from."""
+"""The frames of any library as pandas frames, and a frame as the file that it was read from."""
 
 import re
 from dataclasses import replace
-from numbers import Number
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_integer_dtype
 
-from refca.language.notes import Note
-from refca.reading.extent import CORNER
-from refca.reading.grid import NUMBER, Grid, are_numbering, text_of
-from refca.reading.layout import read_cells
+from refca.errors import InputError, option
+from refca.reading.columns import Column
+from refca.reading.grid import Grid, text_of
 from refca.reading.options import Options
-from refca.reading.records.roles import COUNT_NAME, is_coded
-from refca.tables.labels import quoted
-from refca.tables.table import Table
 
-_UNNAMED = r"Unnamed: \d+"  # what pandas calls a column that had no name
-_NAME_OF_LABELS = re.compile(
-    rf"{_UNNAMED}|{CORNER.pattern}|(.*[_ ])?(id|code|index|[aâ]ge|year|ann[ée]e)s?", re.IGNORECASE
-)
+UNNAMED = re.compile(r"Unnamed: \d+")  # what pandas calls a column that had no name
 
 
-def read_frame(frame: pd.DataFrame, options: Options) -> tuple[Table, Options]:
-    """A frame's numbers are taken as they are. What needs a decision is read as a file's cells."""
-    is_numbered = is_integer_dtype(frame.index) and frame.index.name is None
-    counts = frame.iloc[:, 1:] if is_numbered else frame
-    is_clean = not (options.rows or options.columns or options.weights or _has_text(counts))
-    if frame.empty or (is_clean and not (is_numbered and _may_have_labels(frame, options))):
-        return Table.of(frame), options
-    labels = frame.iloc[:, 0]
-    is_whole = is_clean and not options.drop_columns and frame.notna().all(axis=None)
-    if is_whole and _has_text(labels.to_frame()) and labels.is_unique:
-        note = Note("label_column", name=quoted(labels.name))
-        return replace(Table.of(counts, map(text_of, labels)), notes=(note,)), options
-    if not is_numbered:
-        frame = frame.rename_axis([""] * frame.index.nlevels).reset_index(allow_duplicates=True)
-    grid = _grid(frame)
-    return read_cells(grid, replace(options, header=True) if NUMBER in grid.kinds[0] else options)
+def in_pandas(data: Any) -> Any:
+    """The labelled data of polars, Arrow or xarray as a DataFrame. Anything else as it is."""
+    library = type(data).__module__.partition(".")[0]
+    if library == "polars" and hasattr(data, "lazy"):  # Its own conversion would need Arrow.
+        return pd.DataFrame({each.name: plain_column(each) for each in data.lazy().collect()})
+    if library == "pyarrow" and hasattr(data, "schema"):
+        data = data.to_pandas(integer_object_nulls=True)
+    elif hasattr(type(data), "to_pandas") and getattr(data, "ndim", 2) == 2:
+        data = data.to_pandas()
+    if isinstance(data, pd.DataFrame) and any(map(_is_special, data.dtypes)):
+        columns = [plain_column(cells).set_axis(data.index) for _, cells in data.items()]
+        return pd.concat(columns, axis=1).set_axis(data.columns, axis=1)
+    return data
 
 
-def _has_text(frame: pd.DataFrame) -> bool:
-    return any(
-        cells.dtype != object or not all(isinstance(cell, Number) for cell in cells.dropna())
-        for _, cells in frame.select_dtypes(exclude=["number", "bool"]).items()
-    )
+def _is_special(dtype: Any) -> bool:
+    return isinstance(dtype, pd.ArrowDtype | pd.Float32Dtype)
 
 
-def _may_have_labels(frame: pd.DataFrame, options: Options) -> bool:
-    """Whether the first column may be other than counts, by its type, its name or its order."""
-    if options.row_labels is not None:
-        return options.row_labels
-    names, first = list(map(str, frame.columns)), frame.iloc[:, 0]
-    if _NAME_OF_LABELS.fullmatch(names[0]) or _has_text(first.to_frame()):
-        return True
-    if not frame.index.equals(pd.RangeIndex(len(frame))):  # It may hold the labels itself.
-        return False
-    is_series = len({re.sub(r"^\w$|\d", "", name) for name in names}) == 1  # a, b, c or x1, x2
-    rises = len(first) > 2 and first.is_monotonic_increasing and first.is_unique and not is_series
-    if rises or are_numbering(list(map(text_of, first.iloc[:100]))):
-        return True
-    is_long = len(names) == 3 and COUNT_NAME.fullmatch(names[2])
-    return bool(is_long or (len(names) < 4 and is_coded(_grid(frame).take(slice(1, None)))))
+def plain_column(cells: Any) -> pd.Series[Any]:
+    """A column with its whole numbers, the width of its floats and its order of categories."""
+    if type(cells).__module__.startswith("polars"):
+        if str(cells.dtype).startswith("Enum"):
+            categories = cells.dtype.categories.to_list()
+            return pd.Series(pd.Categorical(cells.to_list(), categories), name=cells.name)
+        is_plain = cells.dtype.is_float() or (cells.dtype.is_integer() and not cells.has_nulls())
+        values = cells.to_numpy() if is_plain else cells.to_list()
+        return pd.Series(values, dtype=None if is_plain else object, name=cells.name)
+    if not isinstance(cells, pd.Series):
+        if np.asarray(cells, dtype=object).ndim != 1:
+            raise InputError(f"{option('weights')} is a column's name, or a number for each line")
+        return pd.Series(
+            cells if hasattr(cells, "dtype") else list(cells),
+            dtype=None if hasattr(cells, "dtype") else object,
+        )
+    if not _is_special(cells.dtype):
+        return cells
+    if isinstance(cells.dtype, pd.ArrowDtype):
+        import pyarrow  # which the frame was made with
+
+        converted = pyarrow.array(cells).to_pandas(integer_object_nulls=True)
+        return pd.Series(converted, name=cells.name)
+    return cells.astype(np.float32)
 
 
-def _grid(frame: pd.DataFrame) -> Grid:
-    columns, orders = [], {}
+def is_numbered(frame: pd.DataFrame) -> bool:
+    """Whether the index only numbers the rows."""
+    return frame.index.dtype.kind in "iu" and frame.index.name is None
+
+
+def columns_of(frame: pd.DataFrame) -> list[Column]:
+    columns = []
     for title, cells in frame.items():
-        name = "" if re.fullmatch(_UNNAMED, str(title)) else text_of(title)
-        codes, values = pd.factorize(cells)
-        columns.append([name, *np.array([*map(text_of, values), ""], dtype=object)[codes]])
-        if isinstance(cells.dtype, pd.CategoricalDtype):
-            orders[name] = list(map(text_of, cells.cat.categories))
-    return replace(Grid.of(zip(*columns, strict=True)), orders=orders)
+        column = Column.of_series("" if UNNAMED.fullmatch(str(title)) else text_of(title), cells)
+        if labels := frame.attrs.get("value_labels", {}).get(title):
+            if labels.keys() >= set(column.values):  # then every value is a declared category
+                column = Column.of_series(column.name, cells.astype("category"))
+            column = replace(column, value_labels=labels)
+        columns.append(column)
+    return columns
+
+
+def grid_of(frame: pd.DataFrame, options: Options) -> Grid:
+    """The frame's cells as text, with its header as line 1."""
+    columns = [
+        [each.name, *np.array([*each.texts, ""], dtype=object)[each.codes]]
+        for each in columns_of(frame)
+    ]
+    return Grid.of(zip(*columns, strict=True)).without_dropped_lines(options)

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 from itertools import count
@@ -13,8 +13,9 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from refca.errors import InputError, LimitError
+from refca.errors import InputError, LimitError, option
 from refca.language.notes import Note
+from refca.reading.options import Options
 from refca.tables.entries import Array
 from refca.tables.labels import counted, listed, quoted
 
@@ -23,8 +24,8 @@ MAX_FILE_CELLS = 50_000_000
 EMPTY, MISSING, NUMBER, WORD = range(4)
 THOUSANDS = " \u00a0\u2009\u202f'’"
 _PLAIN_NUMBER = re.compile(r"[0-9]+\.[0-9]+(?:e[-+][0-9]+)?")
-_KINDS = re.compile(  # a group for each kind, in their order; dashes are a Markdown table's rule
-    rf"""( | :?-{{2,}}:? ) | ( na | nan | n/a | \#n/a | <na> | null | [-–—.] )
+_KINDS = re.compile(  # a group for each kind, in their order
+    rf"""() | ( na | nan | n/a | \#n/a | <na> | null | -+ | [–—.] )
       | ( [-+−]? (?: (?: \d+ | \d{{1,3}} (?:[.,{THOUSANDS}]\d{{3}})+ ) (?:[.,]\d*)? | [.,]\d+ )
           (?: e[-+]?\d+ | \s?% )? )""",
     re.VERBOSE | re.IGNORECASE,
@@ -42,21 +43,24 @@ class Grid:
     codes: Array  # for each cell, its place in `texts`; 0 is the empty text
     texts: Array
     text_kinds: Array
-    lines: Array  # for each row, its line in the file, from 1
-    lengths: Array  # and how many cells that line had
+    lines: Array  # for each row, its first line in the file, from 1
+    last_lines: Array  # and its last, for a cell may hold a line break
+    lengths: Array  # how many cells it had
+    places: Array  # its number among the rows that had cells, whether or not they are still here
+    gaps: Array  # and how many empty lines come before it
+    empty_lines: Array  # the lines that held separators alone
     separator: str | None = None  # None in a workbook
     opens_with_quote: bool = False
-    orders: dict[str, list[str]] = field(default_factory=dict)  # of a frame's categories
     notes: tuple[Note, ...] = ()
 
     @classmethod
-    def of(cls, lines: Iterable[Iterable[str]]) -> Grid:
-        """The lines that are not empty, with short ones padded."""
+    def of(cls, rows: Iterable[Iterable[str]]) -> Grid:
+        """The rows, one on each line, with short ones padded."""
         code_of: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
         cells: list[int] = []
         ends = [0]
-        for line in lines:
-            cells += map(code_of.__getitem__, line)
+        for row in rows:
+            cells += map(code_of.__getitem__, row)
             ends.append(len(cells))
         lengths = np.diff(ends)
         width = lengths.max(initial=0)
@@ -65,8 +69,19 @@ class Grid:
         codes[np.arange(width) < lengths[:, None]] = cells
         texts = np.array(list(code_of), dtype=object)
         kinds = np.fromiter(map(kind_of, code_of), dtype=np.int8)
-        grid = cls(codes, texts, kinds, np.arange(len(lengths)) + 1, lengths)
-        return grid.take(grid.filled.any(axis=1))
+        lines = np.arange(len(lengths)) + 1
+        return cls(codes, texts, kinds, lines, lines, lengths, lines, 0 * lines, lines[:0])
+
+    def without_dropped_lines(self, options: Options) -> Grid:
+        """The rows that are not empty, and that `drop_lines` does not name."""
+        is_named, notes = options.dropped_lines(self.last_lines.max(initial=0))
+        is_dropped = is_named[self.lines - 1]
+        is_empty = ~(self.filled.any(axis=1) | is_dropped)
+        places, gaps = np.cumsum(~is_empty | (self.lengths > 1)), np.cumsum(is_empty)
+        grid = replace(
+            self, places=places, gaps=gaps, empty_lines=self.lines[is_empty & (self.lengths > 1)]
+        )
+        return grid.take(~(is_empty | is_dropped)).noting(*notes)
 
     def __len__(self) -> int:
         return len(self.codes)
@@ -81,7 +96,7 @@ class Grid:
 
     @cached_property
     def filled(self) -> Array:
-        return np.asarray(self.kinds != EMPTY)
+        return np.asarray(self.codes != 0)
 
     @cached_property
     def reach(self) -> Array:
@@ -97,7 +112,7 @@ class Grid:
     @cached_property
     def after_gap(self) -> Array:
         """For each row, whether an empty line comes before it."""
-        return np.asarray(np.diff(self.lines, prepend=self.lines[0]) > 1)
+        return np.asarray(np.diff(self.gaps, prepend=self.gaps[:1]) > 0)
 
     def row(self, i: int) -> list[str]:
         return list(map(str, self.texts[self.codes[i]]))
@@ -111,17 +126,17 @@ class Grid:
     def shown(self, i: int) -> str:
         return f"line {self.lines[i]}: {self.quoted(i)}"
 
+    def span(self, i: int) -> int | str:
+        """The lines of a row, as `drop_lines` takes them."""
+        first, last = int(self.lines[i]), int(self.last_lines[i])
+        return first if first == last else f"{first}..{last}"
+
     def distinct(self, j: int) -> int:
         return len(pd.unique(self.codes[:, j]))
 
     def is_text(self, j: int) -> bool:
         """Whether a column has more words than numbers."""
         return bool((self.kinds[:, j] == WORD).sum() > (self.kinds[:, j] == NUMBER).sum())
-
-    def pairs(self, j: int, k: int) -> Array:
-        """How often each pair of values occurs in two columns."""
-        pairs = self.codes[:, j].astype(np.int64) * len(self.texts) + self.codes[:, k]
-        return np.bincount(pd.factorize(pairs)[0], minlength=1)
 
     def has_index(self) -> bool:
         """Whether the first column numbers the lines under an empty corner, as R and pandas do."""
@@ -130,8 +145,9 @@ class Grid:
         return bool(is_numbered and not self.filled[0, 0])
 
     def take(self, rows: Any = slice(None), columns: Any = slice(None)) -> Grid:
-        codes = self.codes[rows][:, columns]
-        return replace(self, codes=codes, lines=self.lines[rows], lengths=self.lengths[rows])
+        by_row = "lines", "last_lines", "lengths", "places", "gaps"
+        taken = {name: getattr(self, name)[rows] for name in by_row}
+        return replace(self, codes=self.codes[rows][:, columns], **taken)
 
     def noting(self, *notes: Note) -> Grid:
         return replace(self, notes=(*self.notes, *notes))
@@ -166,8 +182,16 @@ class Grid:
         codes[:, 0] = np.where(self.filled[:, 1], codes[:, 0], self.codes[:, 0])
         return replace(self, codes=codes, lengths=self.lengths - 1)
 
-    def rectangular(self) -> Grid:
-        """Refuse uneven lines, and take out empty columns."""
+    def without_rules(self) -> Grid:
+        """The rows that are not made of dashes alone, as under the header of a Markdown table."""
+        is_rule = np.array([bool(re.fullmatch("(:?--+:?)?", text)) for text in self.texts[:1000]])
+        return (
+            self.take(~np.isin(self.codes, np.flatnonzero(is_rule)).all(axis=1))
+            if is_rule.sum() > 1
+            else self
+        )
+
+    def require_even(self) -> None:
         width = max(self.reach[0], self.usual_reach)
         is_odd = (self.lengths < width) | (self.reach > width)
         if np.ptp(self.lengths) and is_odd.any():
@@ -175,8 +199,13 @@ class Grid:
             cells = counted(min(self.lengths[i], max(self.reach[i], width)), "cell")
             raise InputError(
                 f"line {self.lines[i]} has {cells} where others have {width}: "
-                f"{listed(self.row(i)[: self.lengths[i]], 12)}"
+                f"{listed(self.row(i)[: self.lengths[i]], 12)}; mend it, or give "
+                + option("drop_lines", [self.span(i)])
             )
+
+    def rectangular(self) -> Grid:
+        """Refuse uneven lines, and take out empty columns."""
+        self.require_even()
         return self.take(columns=self.filled.any(axis=0))
 
 
@@ -189,7 +218,7 @@ def kind_of(text: str) -> int:
 
 def text_of(cell: object) -> str:
     """What a workbook or a frame holds, as a text file would."""
-    if isinstance(cell, float | np.floating | Decimal):
+    if isinstance(cell, Stored | float | np.floating | Decimal):
         return Stored(str(cell).removesuffix(".0"))
     return normalize("NFC", str(cell)).strip()
 

@@ -1,75 +1,143 @@
-"""Where the individuals of a survey lie in a file, between its titles and its notes."""
+"""Where the individuals of a survey lie in a file or a frame, and what their columns are called."""
 
 import re
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from refca.errors import InputError
+from refca.language.notes import Note
+from refca.reading.columns import Column
+from refca.reading.foreign import at_the_ends, foreign_lines
+from refca.reading.frames import UNNAMED, columns_of, grid_of, is_numbered
 from refca.reading.grid import Grid
+from refca.reading.options import Options
+from refca.tables.entries import Array
 from refca.tables.labels import numbered
 
-MOST_TITLE_LINES = 100
-MANY = 10  # among so many lines, some answer of each individual comes back
+
+@dataclass(frozen=True)
+class Individuals:
+    """The lines under the header that are neither empty nor dropped, column by column."""
+
+    columns: list[Column]
+    labels: pd.Index  # the frame's index, or each line's place under the header
+    lines: Array  # the line of the file on which each individual starts
+    after_gap: Array  # and whether an empty line comes before it
+    notes: list[Note]
+    has_header: bool
+    grid: Grid | None = None  # the same lines as cells, under their header, if they are a file's
+    wide_titles: Grid | None = None  # the lines above the header that fill most of the columns
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    @cached_property
+    def _echoes(self) -> Array:
+        """For each column whose name comes back as an answer, a mask of the lines that give it."""
+        echoes = []
+        for column in self.columns:
+            name = re.sub(r"(?<=\D)\.\d+$", "", column.name)  # pandas numbers a repeated name
+            if self.has_header and column.has_repeats and name in column.texts:
+                echoes.append(column.codes == column.texts.index(name))
+        return np.array(echoes, dtype=bool).reshape(len(echoes), len(self.lines))
+
+    @cached_property
+    def repeats_header(self) -> Array:
+        """A mask of the few lines that are the header again, if no other line echoes it."""
+        repeats = self._echoes.all(axis=0) & (len(self._echoes) > 1)
+        return repeats & (5 * repeats.sum() <= len(repeats) and not self._echoes[:, ~repeats].any())
+
+    @property
+    def share_of_echoes(self) -> float:
+        """Among the columns whose answers repeat, the share whose name is an answer too."""
+        repeating = sum(column.has_repeats for column in self.columns)
+        return 0 if self.repeats_header.any() else len(self._echoes) / max(repeating, 1)
+
+    @cached_property
+    def is_foreign(self) -> Array:
+        is_foreign = foreign_lines(self.columns, self.after_gap | self.repeats_header)
+        return is_foreign | self.repeats_header
+
+    def text(self, i: int) -> str:
+        """The answers on one line."""
+        return " ".join(str(c.values[c.codes[i]]) for c in self.columns if c.codes[i] >= 0)
+
+    def require_even_lines(self, is_kept: Array) -> None:
+        if self.grid:
+            self.grid.take(np.append(np.ones(int(self.has_header), bool), is_kept)).require_even()
 
 
-def individuals(grid: Grid, header: bool | None) -> tuple[Grid, list[str]]:
-    """Their lines, and the names of the columns. A file has a header unless it is said not to."""
+def individuals(data: Grid | pd.DataFrame, options: Options) -> Individuals:
+    """The individuals of a file or a frame, which has a header unless it is said to have none."""
+    if isinstance(data, Grid):
+        return _of_file(data, options)
+    is_dropped, notes = options.dropped_lines(len(data) + 1)
+    is_titled = 2 * sum(bool(UNNAMED.fullmatch(str(name))) for name in data) >= data.shape[1]
+    if options.header is False or is_titled or is_dropped[0]:  # pandas took the wrong header
+        found = _of_file(grid_of(data, options), options)
+        return replace(found, labels=data.index[found.lines - 2]) if found.has_header else found
+
+    columns, lines = columns_of(data), np.arange(len(data)) + 2  # as in its file
+    if not (columns[0].name or columns[0].answered):  # an empty margin on the left
+        del columns[0]
+    is_empty = _empty_lines(columns) & is_numbered(data) & (not options.keep_lines)
+    is_kept = ~(is_dropped[1:] | is_empty)
+    kept = slice(None) if is_kept.all() else is_kept
+    return Individuals(
+        columns=[column.take(is_kept).with_missing(options.missing_codes) for column in columns],
+        labels=data.index[kept],
+        lines=lines[kept],
+        after_gap=np.append(False, is_empty[:-1])[kept],
+        notes=notes + _note_of_empty_lines(lines[is_empty]),
+        has_header=data.columns.dtype.kind != "i",
+    )
+
+
+def _empty_lines(columns: list[Column]) -> Array:
+    """A frame cannot tell an empty line from a line of NA, which is usual only among other gaps."""
+    if any(column.answered == len(column.codes) for column in columns):
+        return np.zeros(len(columns[0].codes), dtype=bool)
+    gaps = np.sum([column.codes < 0 for column in columns], axis=0)
+    is_empty: Array = gaps == len(columns)
+    return at_the_ends(is_empty)[1] if gaps[~is_empty].any() else is_empty
+
+
+def _of_file(grid: Grid, options: Options) -> Individuals:
     if len(grid) < 2 or grid.usual_reach < 2:
         raise InputError("a survey needs a line for each individual, and at least 2 columns")
-    top, bottom = _top(grid), len(grid)
-    while bottom > top + 2 and _is_note(grid, bottom - 1):
-        bottom -= 1
-    grid = grid.between(top, bottom)
-    if header is False:
-        body = grid.rectangular()
-        return body, numbered(body.width)
-    grid = grid.with_full_header().rectangular()
-    _require_one_header(grid, is_told=bool(header))
-    return grid.take(slice(1, None)), grid.row(0)
+    width = grid.usual_reach - grid.filled.any(axis=0).argmax()
+    grid = grid.between(int((2 * grid.filled.sum(axis=1) > width).argmax()), len(grid))
+    found = _under_first_line(grid, options)
+    if options.keep_lines or not found.has_header:
+        return found
+    # Under a wide title, the true header is foreign. It has the table's width, and no gap below.
+    count = 1 + at_the_ends(found.is_foreign[:-1])[0].sum()
+    misfits = abs(grid.reach[:count] - grid.usual_reach), grid.after_gap[1 : count + 1]
+    top = np.lexsort(misfits)[0] if count > 1 else 0
+    if top == 0:
+        return found
+    found = _under_first_line(grid.take(slice(top, None)), options)
+    return replace(found, wide_titles=grid.take(slice(top)))
 
 
-def _top(grid: Grid) -> int:
-    """The first line that has a cell for each column, but maybe for that of the names."""
-    width, first = grid.usual_reach, grid.take(slice(MOST_TITLE_LINES))
-    for i, filled in enumerate(first.filled.sum(axis=1)[:-1]):
-        lacks_corner = filled == width - 1 and not first.after_gap[i + 1]
-        if lacks_corner and first.filled[i, 0]:  # as R writes it, above names that all differ
-            names = grid.take(slice(i + 1, None), slice(1))
-            lacks_corner = width > 2 and names.distinct(0) == len(names)
-        if filled >= width or lacks_corner:
-            return i
-    return 0
+def _under_first_line(grid: Grid, options: Options) -> Individuals:
+    has_header = options.header is not False
+    grid = grid.with_full_header() if has_header and len(grid) > 1 else grid
+    body, used = grid.take(slice(int(has_header), None)), np.flatnonzero(grid.filled.any(axis=0))
+    names = [grid.row(0)[j] for j in used] if has_header else numbered(len(used))
+    columns = []
+    for j, name in zip(used, names, strict=True):
+        codes, texts = pd.factorize(body.codes[:, j])
+        columns.append(Column(name, codes, body.texts[texts]).with_missing(options.missing_codes))
+    labels = pd.Index(body.places - grid.places[0] + (not has_header))
+    notes = [*grid.notes, *_note_of_empty_lines(grid.empty_lines[grid.empty_lines > grid.lines[0]])]
+    after_gap = grid.after_gap[int(has_header) :]
+    return Individuals(columns, labels, body.lines, after_gap, notes, has_header, grid)
 
 
-def _is_note(grid: Grid, i: int) -> bool:
-    """A lone cell that is no answer of anyone else, and stands apart or reads as prose."""
-    if grid.filled[i].sum() > 1 and grid.lengths[i] >= grid.usual_reach:
-        return False
-    j = int(grid.filled[i].argmax())
-    if np.count_nonzero(grid.codes[:, j] == grid.codes[i, j]) > 1:
-        return False
-    is_prose = re.search(r": |( \S+){3}", grid.row(i)[j]) is not None
-    is_short = grid.filled[i].sum() == 1 and grid.lengths[i] < grid.usual_reach
-    return bool(is_prose or is_short or grid.after_gap[i])
-
-
-def _require_one_header(grid: Grid, is_told: bool) -> None:
-    is_same = (grid.codes[1:] == grid.codes[0])[:, grid.filled[0]]
-    repeats = np.flatnonzero(is_same.all(axis=1))
-    comes_back = np.delete(is_same, repeats, axis=0).any(axis=0)
-    if len(repeats) and not comes_back.any() and len(grid) > MANY:
-        raise InputError(f"line {grid.lines[repeats[0] + 1]} repeats the header: remove it")
-    if not is_told and (len(repeats) or 2 * comes_back.sum() >= len(comes_back)):
-        raise InputError(
-            f"give --header or --no-header: is there an individual on {grid.shown(0)}?"
-        )
-    if not is_told and len(grid) > MANY and grid.filled[1].all():
-        is_alone = ~(grid.codes[2:] == grid.codes[1]).any(axis=0)
-        repeat_answers = [
-            2 * grid.distinct(j) < len(grid) for j in np.flatnonzero(is_alone).tolist()
-        ]
-        if is_alone.all() and sum(repeat_answers) > 1:
-            raise InputError(
-                f"no one else gives any answer of {grid.shown(1)}: remove it if it is a second "
-                "line of names, or give --header"
-            )
+def _note_of_empty_lines(lines: Array) -> list[Note]:
+    return [Note("empty_lines", count=len(lines), lines=lines.tolist())] if len(lines) else []

@@ -1,4 +1,4 @@
-"""What the cells of a file mean: records, or a two-way table with its labels and its counts."""
+"""Which cells of a two-way table are its labels, and which are its counts."""
 
 import re
 from dataclasses import replace
@@ -6,33 +6,25 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from refca.errors import InputError
+from refca import errors
+from refca.errors import InputError, option
 from refca.language.notes import Note
 from refca.reading.extent import CORNER, located
 from refca.reading.grid import NUMBER, WORD, Grid, are_numbering, are_years
 from refca.reading.margins import NAME_OF_TOTAL
 from refca.reading.numbers import table_of_cells
 from refca.reading.options import Options
-from refca.reading.records import HOW_TO_CHOOSE, read_records
-from refca.reading.records.roles import is_coded
-from refca.tables.labels import as_options, listed, numbered, quoted, select
+from refca.reading.records import how_to_choose
+from refca.tables.entries import Array
+from refca.tables.labels import as_tuple, listed, numbered, position, quoted, select
 from refca.tables.table import Table
 
 _NO_COUNT = re.compile(r"0\d+|\d+ ?\+|\d+ (et|ou|and|or) .+")  # 007, 3+, 3 or more
 _YEAR = re.compile(r"years?|ann[ée]es?", re.IGNORECASE)
 
 
-def read_cells(grid: Grid, options: Options) -> tuple[Table, Options]:
-    """The table, and the options as they apply to it."""
-    if len(grid) < 2:
-        raise InputError(f"there is only one {grid.shown(0)}" if len(grid) else "the file is empty")
-    if not grid.usual_reach:
-        raise InputError(f"there is only one column, unless --separator cuts {grid.shown(1)}")
-    grid = grid.without_stub()
-    return read_records(grid, options) or (_two_way(grid, options), options)
-
-
-def _two_way(grid: Grid, options: Options) -> Table:
+def two_way_table(grid: Grid, options: Options) -> tuple[Table, Array]:
+    """The table, and the line of each of its rows."""
     grid, header = located(grid, options.header)
     if header:
         grid = _labels_first(grid.with_full_header().rectangular(), options)
@@ -40,9 +32,16 @@ def _two_way(grid: Grid, options: Options) -> Table:
     else:
         body = grid.rectangular().noting(Note("no_column_labels"))
         names = numbered(body.width)
+    if options.label_column is not None:
+        k = position(options.label_column, names, "column")
+        order = [k, *(j for j in range(len(names)) if j != k and (j or not grid.has_index()))]
+        body, names = (
+            body.take(columns=order),
+            [names[j] for j in order] if header else names[: len(order)],
+        )
     _refuse_text(body, names, options)
 
-    has_labels = options.row_labels
+    has_labels = options.label_column is not None or options.row_labels
     if has_labels is None:
         has_labels = _has_row_labels(body, names[0] if header else None)
     if has_labels:
@@ -61,10 +60,11 @@ def _two_way(grid: Grid, options: Options) -> Table:
         body = replace(body, codes=np.where(unwanted & ~is_count, 0, body.codes))
     if header and (body.kinds[0] == WORD).all():
         raise InputError(
-            f"line {body.lines[0]}: {quoted(body.row(0)[0])} is not a number; give --header if the "
-            f"line holds the column labels, or else {as_options('--drop-row', rows[:1])}"
+            f"line {body.lines[0]}: {quoted(body.row(0)[0])} is not a number; if the line holds "
+            f"the column labels, give {option('header', True)}, or else "
+            + option("drop_lines", [body.span(0)])
         )
-    return table_of_cells(body, rows, columns, options.decimal)
+    return table_of_cells(body, rows, columns, options.decimal), body.lines
 
 
 def _labels_first(grid: Grid, options: Options) -> Grid:
@@ -101,13 +101,18 @@ def _refuse_text(body: Grid, names: list[str], options: Options) -> None:
     is_text = (body.kinds == WORD).any(axis=0) & (body.kinds != NUMBER).all(axis=0)
     is_text &= ~select(pd.Index(names), options.drop_columns, "column")
     if texts := [int(j) for j in np.flatnonzero(is_text) if j]:
-        # The labels are in the second column if it alone has a word of its own for each line.
-        has_names = [body.is_text(j) and body.distinct(j) == len(body) for j in (0, 1)]
-        unwanted = [0, *texts[1:]] if has_names == [False, True] else texts
+        # The labels are in the first column that has a word of its own for each line.
+        has_names = (j for j in (0, *texts) if body.is_text(j) and body.distinct(j) == len(body))
+        k = next(has_names, 0)
+        # A single column of numbers before the labels holds codes.
+        unwanted = [names[j] for j in ([0, *texts] if k == 1 else texts) if j != k]
+        advice: dict[str, object] = {"label_column": names[k]} if k > 1 else {}
+        if unwanted:
+            advice["drop_columns"] = [*as_tuple(options.drop_columns), *unwanted]
         raise InputError(
             f"there is text, not counts, under {listed(names[j] for j in texts)}, as on "
-            f"{body.shown(0)}; {HOW_TO_CHOOSE}; for a two-way table, give "
-            + as_options("--drop-column", (names[j] for j in unwanted))
+            f"{body.shown(0)}; {how_to_choose()}; for a two-way table, give "
+            + errors.options(**advice)
         )
 
 
@@ -129,7 +134,19 @@ def _has_row_labels(body: Grid, corner: str | None) -> bool:
         doubt = "could be row labels or counts"
     else:
         return has_labels
+    ways = option("row_labels", True) + ("" if has_labels else f" or {option('row_labels', False)}")
     raise InputError(
-        f"the first column ({listed(cells, 4)}) {doubt}: for a two-way table, give --row-labels"
-        f"{'' if has_labels else ' or --no-row-labels'}; {HOW_TO_CHOOSE}"
+        f"the first column ({listed(cells, 4)}) {doubt}: for a two-way table, give {ways}; "
+        + how_to_choose()
     )
+
+
+def is_coded(body: Grid) -> bool:
+    """Whether numbers could be labels: each pair comes once with its count, or often without."""
+    if body.width not in (2, 3):
+        return False
+    n, p = body.distinct(0), body.distinct(1)
+    if body.width == 2:
+        return min(n, p) > 1 and len(body) >= max(3 * n * p, 20)
+    is_full = len(body) > max(n, p, 0.8 * n * p)  # a few pairs may be absent
+    return is_full and not pd.DataFrame(body.codes[:, :2]).duplicated().any()

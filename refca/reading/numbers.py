@@ -8,7 +8,7 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 
-from refca.errors import InputError
+from refca.errors import InputError, option
 from refca.reading.grid import NUMBER, THOUSANDS, WORD, Grid, Stored
 from refca.tables.entries import Array, exact
 from refca.tables.labels import place, quoted
@@ -49,6 +49,19 @@ def table_of_cells(grid: Grid, rows: pd.Index, columns: pd.Index, decimal: str |
     return Table(by_code[grid.codes], rows, columns, missing, grid.notes)
 
 
+def signed_numbers(texts: Array, name: str, decimal: str | None) -> Array:
+    """The numbers in a column of this name. Unlike the entries of a table, they may be negative."""
+
+    def refusal(text: str, fault: str) -> InputError:
+        return InputError(f"under {quoted(name)}, the entry {quoted(text)} {fault}")
+
+    unsigned = [type(text)(text.lstrip("-−")) for text in texts]
+    sizes = _values(unsigned, decimal or _decimal_mark(unsigned, refusal), refusal)
+    if sizes.dtype == object:  # a Decimal would be rounded when its sign is changed
+        sizes = np.array(list(map(Fraction, sizes)))
+    return np.where([text.startswith(("-", "−")) for text in texts], -sizes, sizes)
+
+
 def _decimal_mark(texts: list[str], refusal: Refusal) -> str:
     """The mark of the first number that can be read in only one way."""
     doubtful = None
@@ -59,7 +72,9 @@ def _decimal_mark(texts: list[str], refusal: Refusal) -> str:
     if doubtful is None:
         return "."
     whole, mark = doubtful[:-4] + doubtful[-3:], doubtful[-4]
-    advice = f"--decimal '{_OTHER_MARK[mark]}' if it is {whole}, or --decimal '{mark}'"
+    advice = (
+        f"{option('decimal', _OTHER_MARK[mark])} if it is {whole}, or {option('decimal', mark)}"
+    )
     raise refusal(doubtful, f"is ambiguous: give {advice} if it has three decimals")
 
 
@@ -75,7 +90,7 @@ def _plain(texts: list[str], mark: str, refusal: Refusal) -> list[str]:
         if text.replace(mark, "", 1).isdecimal() or isinstance(text, Stored):
             return text.replace(",", ".")
         if not _WRITTEN_WITH[mark].fullmatch(text):
-            raise refusal(text, f"is not a number where the decimal mark (--decimal) is '{mark}'")
+            raise refusal(text, f"is not a number where the decimal mark is '{mark}'")
         return text.translate(respelling)
 
     return list(map(plain, texts))

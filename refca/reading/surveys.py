@@ -1,173 +1,165 @@
 """From a file or a frame with one individual a line to a survey."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import replace
 from numbers import Integral
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from refca.errors import InputError, require_choice
+from refca.errors import InputError
 from refca.language.notes import Note
-from refca.reading import doubts
-from refca.reading.answers import Column, answer_of
-from refca.reading.data import in_pandas
-from refca.reading.files import read_grid
+from refca.reading.columns import MISSING_ANSWERS, Column
+from refca.reading.files import read_file
+from refca.reading.frames import in_pandas, plain_column
 from refca.reading.grid import text_of
-from refca.reading.individuals import individuals
+from refca.reading.individuals import Individuals, individuals
 from refca.reading.options import Options
+from refca.reading.questions import about_lines, about_the_header, about_titles, ask
+from refca.reading.roles import Roles
 from refca.tables.entries import Array
-from refca.tables.labels import Labels, as_tuple, listed, quoted, select
+from refca.tables.labels import Labels, as_tuple, listed, positions, quoted, select
 from refca.tables.survey import Category, Survey, Variable, label_of, require_few_categories
 
-
-@dataclass(frozen=True)
-class Parts:
-    """The part that each column plays. These are keywords of `analyze_multiple`."""
-
-    variables: Labels | None = None
-    weights: Any = None
-    exclude: Iterable[tuple[Any, Any] | str] | None = None
-    missing: Literal["category", "passive"] = "category"
-    supplementary_variables: Labels | None = None
-    supplementary_numbers: Labels | None = None
+_TOTAL = re.compile(r"(grand )?tota(l|ux)( g[ée]n[ée]ral)?|ensemble|sum|somme", re.IGNORECASE)
 
 
-def read_survey(data: Any, parts: Parts, options: Options) -> Survey:
-    require_choice("missing", parts.missing, ["category", "passive"])
-    columns, labels, notes = _columns(data, options)
-    if not len(labels) or not columns:
-        raise InputError("the survey has no individual, or no column")
-    roles = _roles(columns, parts, options)
-    if roles.identifiers:
-        labels = roles.identifiers.as_labels()
-        notes.append(Note("identifiers", name=quoted(roles.identifiers.name)))
-    if roles.weights and parts.weights is None:
-        notes.append(Note("weights", name=quoted(roles.weights.name)))
+def read_survey(data: Any, options: Options) -> Survey:
+    """The survey, unless some line or column is in doubt: one message then asks about them all."""
+    data = _frame_or_grid(data, options)
+    found, questions = individuals(data, options), []
+    if (
+        options.header is None
+        and found.share_of_echoes >= 0.5
+        and not options.names_any(found.names)
+    ):
+        found = individuals(data, replace(options, header=False))
+        questions.append(about_the_header(found))
+    if found.wide_titles:
+        questions += about_titles(found.wide_titles)
+    is_foreign = found.is_foreign & (not options.keep_lines)
+    of_weights = _given_weights(options.weights, data, found)
+    roles = Roles([column.take(~is_foreign) for column in found.columns], options, of_weights)
+    columns = list(map(Column.called, found.columns, roles.names, strict=True))
 
-    is_kept = ~select(labels, options.drop_rows, "individual")
-    is_supplementary = select(labels, options.supplementary_rows, "individual") & is_kept
-    is_active, kept = is_kept & ~is_supplementary, slice(None) if is_kept.all() else is_kept
-    require_few_categories(
-        sum(len(each.values) - 1 for each in roles.variables), "this survey has over"
+    labels = columns[roles.labels[0]].as_labels() if roles.labels else found.labels
+    index = found.labels if isinstance(data, pd.DataFrame) else None
+    is_kept = ~_select(options.drop_rows, labels, index)
+    is_supplementary = _select(options.supplementary_rows, labels, index) & is_kept
+    is_active = is_kept & ~is_supplementary
+    is_foreign &= is_active  # a line that the user has named is never questioned
+    found.require_even_lines(is_kept & ~is_foreign)
+
+    weights = None
+    if of_weights := columns[roles.weights[0]] if roles.weights else of_weights:
+        weights = _weights(of_weights, labels, options, is_active & ~is_foreign)
+        for j in () if options.keep_lines else roles.variables:
+            is_foreign |= _totals(columns[j], weights, is_active & ~is_foreign)
+    # A nameless column that only foreign lines reach goes when they go.
+    spilt = [
+        j
+        for j, each in enumerate(roles.columns)
+        if not (each.name or each.answered) and columns[j].answered
+    ]
+    ask([*questions, *about_lines(found, is_foreign), *roles.questions(spilt)], options)
+
+    kept = slice(None) if is_kept.all() else is_kept
+    variables, dropped = (
+        _variables([columns[j].take(is_kept) for j in roles.variables]),
+        list(labels[~is_kept]),
     )
-    variables = [column.as_variable().take(kept) for column in roles.variables]
-    of_weights = roles.weights or _given_weights(parts.weights, data)
-    weights = _weights(of_weights, labels, options, is_active) if of_weights else None
-    doubts.require_no_total(
-        [*roles.variables, *filter(None, [roles.identifiers])], weights, is_active, labels
-    )
+    notes = [Note("left_out_row", count=len(dropped), labels=dropped)] if dropped else []
     return Survey(
         labels=labels[kept],
-        variables=tuple(variables),
+        variables=variables,
         weights=None if weights is None else weights[kept],
-        excluded=_excluded(variables, parts),
+        excluded=_excluded(variables, options),
         supplementary_rows=tuple(np.flatnonzero(is_supplementary[kept]).tolist()),
-        supplementary_variables=tuple(c.as_variable().take(kept) for c in roles.supplementary),
+        supplementary_variables=_variables([columns[j].take(is_kept) for j in roles.supplementary]),
         supplementary_numbers={
-            column.name: column.as_numbers(labels, options.decimal, is_active)[kept]
-            for column in roles.numbers
+            columns[j].name: columns[j].as_numbers(_individual(labels), options.decimal, is_active)[
+                kept
+            ]
+            for j in roles.numbers
         },
-        notes=tuple(notes),
+        notes=(*found.notes, *roles.notes, *notes),
     )
 
 
-def _columns(data: Any, options: Options) -> tuple[list[Column], pd.Index, list[Note]]:
-    """Also the labels that the individuals have so far, and the reader's notes."""
+def _variables(columns: list[Column]) -> tuple[Variable, ...]:
+    require_few_categories({each.name: len(each.values) for each in columns})
+    return tuple(each.as_variable() for each in columns)
+
+
+def _frame_or_grid(data: Any, options: Options) -> Any:
     data = in_pandas(data)
     if isinstance(data, list | tuple | dict | np.ndarray):
         try:
             data = pd.DataFrame(data)
         except (ValueError, TypeError) as error:
             raise InputError(f"a survey has a row for each individual: {error}") from None
-    if isinstance(data, pd.DataFrame):
-        return [Column.of_frame(name, cells) for name, cells in data.items()], data.index, []
-    body, names = individuals(read_grid(data, options), options.header)
-    columns = [Column.of_grid(name, body, j) for j, name in enumerate(names)]
-    return columns, pd.RangeIndex(1, len(body) + 1), list(body.notes)
+    if not isinstance(data, pd.DataFrame):
+        data = read_file(data, options, has_answers=True)
+    if not len(data) or (isinstance(data, pd.DataFrame) and data.empty):
+        raise InputError("the survey has no individual, or no column")
+    return data
 
 
-@dataclass(frozen=True)
-class _Roles:
-    variables: list[Column]
-    supplementary: list[Column]
-    numbers: list[Column]
-    weights: Column | None
-    identifiers: Column | None
+def _select(wanted: Labels | None, names: pd.Index, index: pd.Index | None) -> Array:
+    """A mask of the individuals. In a frame, only a word that its index lacks is a name."""
+    mask = np.zeros(len(names), dtype=bool)
+    for label in as_tuple(wanted):
+        is_word = isinstance(label, str) and names.dtype.kind not in "iuf"
+        labels = names if index is None or (is_word and not len(positions(index, label))) else index
+        mask |= select(labels, [label], "individual", once=True)
+    return mask
 
 
-def _roles(columns: list[Column], parts: Parts, options: Options) -> _Roles:
-    """First what the user has named, and then what the other columns seem to be."""
-    spare = list(columns)
-
-    def take(wanted: Labels | None) -> list[Column]:
-        """In the order given. A range passes over the columns that already have a part."""
-        names, taken = pd.Index([column.name for column in columns], dtype=object), []
-        for label in dict.fromkeys(as_tuple(wanted)):
-            found = [columns[j] for j in np.flatnonzero(select(names, [label], "column"))]
-            if len(found) == 1 and found[0] not in spare:
-                raise InputError(f"the column {quoted(label)} is given two parts")
-            taken += [column for column in found if column in spare]
-            spare[:] = [column for column in spare if column not in found]
-        return taken
-
-    take(options.drop_columns)
-    supplementary, numbers = take(parts.supplementary_variables), take(parts.supplementary_numbers)
-    weights = take([parts.weights]) if _is_name(parts.weights) and parts.weights != "" else []
-    variables = take(parts.variables)
-    if parts.weights is None:
-        weights = doubts.counts_by_name(spare)
-    if len(weights) > 1:
-        raise InputError(f"name with --weights just one of {listed(each.name for each in weights)}")
-
-    rest = [column for column in spare if column not in weights]
-    if options.row_labels is None:
-        identifiers = doubts.identifiers(rest, columns[0], is_chosen=parts.variables is not None)
-    else:
-        identifiers = columns[0] if options.row_labels else None
-    if identifiers and identifiers not in rest:
-        raise InputError(f"the column {quoted(identifiers.name)} is given two parts")
-    if parts.variables is None:
-        variables = [column for column in rest if column is not identifiers]
-        doubts.require_categorical(variables)
-    used = Counter(each.name for each in (*variables, *supplementary, *numbers))
-    if twice := [name for name, count in used.items() if count > 1]:
-        raise InputError(f"more than one column is named {listed(twice)}")
-    return _Roles(variables, supplementary, numbers, next(iter(weights), None), identifiers)
-
-
-def _is_name(weights: Any) -> bool:
-    return isinstance(weights, str | Integral)
-
-
-def _given_weights(weights: Any, data: Any) -> Column | None:
+def _given_weights(weights: Any, data: Any, found: Individuals) -> Column | None:
     """Weights that are given as numbers, and not by the name of a column."""
-    if weights is None or _is_name(weights):
+    if weights is None or isinstance(weights, str | Integral):
         return None
-    if isinstance(weights, pd.Series) and isinstance(data, pd.DataFrame):
-        if not weights.index.equals(data.index):
-            raise InputError("the weights have another index than the survey")
-    elif np.ndim(weights) != 1:
-        raise InputError("weights is the name of a column, or a number for each individual")
-    return Column.of_frame("weight", pd.Series(weights))
+    is_frame = isinstance(data, pd.DataFrame)
+    if isinstance(weights, pd.Series) and is_frame and not weights.index.equals(data.index):
+        raise InputError("the weights have another index than the survey")
+    cells = plain_column(weights)
+    if is_frame and len(cells) == len(data) > len(found.lines):  # some rows are left out
+        cells = cells.iloc[found.lines - 2]
+    if len(cells) != len(found.lines):
+        raise InputError(f"there are {len(cells):,} weights for {len(found.lines):,} individuals")
+    return Column.of_series("" if cells.name is None else text_of(cells.name), cells)
 
 
-def _weights(column: Column, labels: pd.Index, options: Options, is_active: Array) -> Array:
-    if len(column.codes) != len(labels):
-        raise InputError(f"there are {len(column.codes):,} weights for {len(labels):,} individuals")
-    weights = column.as_numbers(labels, options.decimal, is_active)
-    if (is_negative := weights < 0).any():
-        raise InputError(f"the weight of individual {quoted(labels[is_negative][0])} is negative")
+def _individual(labels: pd.Index) -> Callable[[int], str]:
+    return lambda k: f"individual {quoted(labels[k])}"
+
+
+def _weights(column: Column, labels: pd.Index, options: Options, is_needed: Array) -> Array:
+    numbers = column.called(column.name or "weight").as_numbers(
+        _individual(labels), options.decimal, is_needed
+    )
+    weights = np.ma.getdata(numbers)
+    for fault, is_faulty in ("missing", np.ma.getmaskarray(numbers)), ("negative", weights < 0):
+        if (is_faulty & is_needed).any():
+            label = labels[is_faulty & is_needed][0]
+            raise InputError(f"the weight of individual {quoted(label)} is {fault}")
     return weights
 
 
-def _excluded(variables: list[Variable], parts: Parts) -> frozenset[tuple[str, Category]]:
+def _totals(column: Column, weights: Array, is_active: Array) -> Array:
+    """A mask of the lines whose answer is named like a total, and weighs as much as the others."""
+    named = [k for k, text in enumerate(column.texts[:100]) if _TOTAL.fullmatch(text)]
+    says_so: Array = np.isin(column.codes, named) & is_active
+    is_sum = named and abs(2 * weights[says_so].sum() / (weights[is_active].sum() or 1) - 1) < 1e-9
+    return says_so & bool(is_sum)
+
+
+def _excluded(variables: tuple[Variable, ...], options: Options) -> frozenset[tuple[str, Category]]:
     every = [(each.name, category) for each in variables for category in each.categories]
-    excluded = {each for each in every if each[1] is None and parts.missing == "passive"}
-    given = as_tuple(parts.exclude)
+    excluded = {each for each in every if each[1] is None and options.missing == "passive"}
+    given = as_tuple(options.exclude)
     is_one_pair = len(given) == 2 and any(_is_meant(each, given) for each in every)
     for wanted in [given] if is_one_pair else given:
         found = [each for each in every if _is_meant(each, wanted)]
@@ -179,12 +171,12 @@ def _excluded(variables: list[Variable], parts: Parts) -> frozenset[tuple[str, C
 
 
 def _is_meant(category: tuple[str, Category], wanted: Any) -> bool:
-    """It is wanted as a pair, or as "variable=category"."""
+    """Whether the user has named this category, as a pair or as "variable=category"."""
     name, answer = category
     if isinstance(wanted, str):
         match = re.fullmatch(re.escape(name) + "=(.*)", wanted, re.DOTALL)
         wanted = (name, match[1]) if match else ()
     if not isinstance(wanted, tuple | list) or len(wanted) != 2 or text_of(wanted[0]) != name:
         return False
-    text: str = "" if pd.isna(wanted[1]) else text_of(wanted[1])
-    return text == answer or answer_of(text) == answer
+    text = "" if pd.isna(np.array(wanted[1], object)).all() else text_of(wanted[1])
+    return text in MISSING_ANSWERS if answer is None else text == answer

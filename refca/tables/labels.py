@@ -24,11 +24,13 @@ def as_tuple(labels: Labels | None) -> tuple[Hashable, ...]:
         return ()
     if isinstance(labels, str) or not isinstance(labels, Iterable):
         return (labels,)
-    return tuple(labels)
+    return tuple(tuple(label) if isinstance(label, list) else label for label in labels)
 
 
-def select(labels: pd.Index, wanted: Labels | None, side: str) -> Array:
+def select(labels: pd.Index, wanted: Labels | None, side: str, once: bool = False) -> Array:
     """A mask of the rows or columns that are wanted, each by its label or in a range.
+
+    With `once`, a label that stands twice is refused.
 
     >>> select(pd.Index(["a", "b", "c", "d"]), "b..d", "row").tolist()
     [False, True, True, True]
@@ -38,6 +40,10 @@ def select(labels: pd.Index, wanted: Labels | None, side: str) -> Array:
         found = positions(labels, label)
         if not len(found):
             raise InputError(f"no {side} is labelled {quoted(label)}; there are {listed(labels)}")
+        if once and len(found) > 1 and len(set(labels[found])) == 1:
+            raise InputError(
+                f"{len(found):,} {side}s are labelled {quoted(label)}: give each a label of its own"
+            )
         mask[found] = True
     return mask
 

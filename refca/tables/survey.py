@@ -8,6 +8,7 @@ import pandas as pd
 
 from refca.errors import LimitError
 from refca.tables.entries import Array
+from refca.tables.labels import quoted
 
 if TYPE_CHECKING:
     from refca.language.notes import Note
@@ -66,6 +67,11 @@ class Survey:
     notes: tuple[Note, ...] = ()
 
 
-def require_few_categories(count: int, whose: str) -> None:
-    if count > MAX_CATEGORIES:
-        raise LimitError(f"{whose} {count:,} categories, past the limit of {MAX_CATEGORIES:,}")
+def require_few_categories(sizes: dict[str, int]) -> None:
+    """Refuse too many categories in all. `sizes` has their number for each variable."""
+    if (count := sum(sizes.values())) > MAX_CATEGORIES:
+        largest = sorted(sizes, key=sizes.__getitem__, reverse=True)[:5]
+        most = ", ".join(f"{sizes[name]:,} in {quoted(name)}" for name in largest)
+        raise LimitError(
+            f"this survey has {count:,} categories, past the limit of {MAX_CATEGORIES:,}: {most}"
+        )

@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from refca.errors import InputError
+from refca.errors import InputError, way_to_analyse_a_survey
 from refca.output.plots.canvas import Canvas
 from refca.output.plots.maps import MOST_NAMES
 from refca.output.plots.names import write_names
@@ -17,7 +17,7 @@ from refca.results.result import Result
 def draw(result: Result, canvas: Canvas, axes: list[int] | int | None = None) -> Axes:
     """A supplementary number is at its squared correlations, which are on the same scale."""
     if not isinstance(result, MultipleResult):
-        raise InputError("η² is for the variables of a survey: give --multiple")
+        raise InputError(f"η² is for the variables of a survey: {way_to_analyse_a_survey()}")
     say, chosen = canvas.say, chosen_axes(result, axes, 2)
     frames = {
         "variables": (result.variables.eta2, BLUE, "o", BLUE),
