@@ -31,6 +31,7 @@ from refca.results.solution import Solution, Workings
 from refca.results.survey_quantities import SURVEY
 from refca.results.tolerances import tau
 from refca.tables.entries import Array
+from refca.tables.indicator import SurveyProblem
 from refca.tables.problem import Problem
 
 # For what small gaps and small coordinates lose, so that one try mostly does: at least so many
@@ -152,9 +153,19 @@ class ExactSolution:
             excluded=lambda: self._workings("excluded_columns"),
             supplementary=lambda: self._workings(SUPPLEMENTARY[COLUMNS]),
             numbers=lambda: self._workings("supplementary_numbers"),
+            respondents=self._respondents,
             spectrum=self._spectrum,
             product=lambda: self._eigenproblem.product if is_upright else CrossProduct(self._rows),
         )
+
+    def _respondents(self, problem: SurveyProblem) -> dict[int, Workings]:
+        """For each number with gaps, the individuals who have it, measured from the first."""
+        return {
+            k: self._of_points(
+                SUPPLEMENTARY[ROWS], self._rows.take(number.respondents).from_the_first()
+            )
+            for k, number in problem.incomplete_numbers.items()
+        }
 
     def _spectrum(self) -> Array:
         if len(self._axes().eigenvalues) == self._eigenproblem.algebra.rank:
@@ -163,7 +174,8 @@ class ExactSolution:
             raise past_the_limit("finding every eigenvalue, as Benzécri's shares need,")
         return spectrum(self._eigenproblem)
 
-    def _of_points(self, name: str) -> Workings:
+    def _of_points(self, name: str, given: WholePoints | None = None) -> Workings:
+        """The workings of the points of this name, or of `given` points of the same kind."""
         side = ROWS if name in (ROWS, SUPPLEMENTARY[ROWS]) else COLUMNS
         kind = Kind.ROWS
         if side == self._shorter:
@@ -172,7 +184,7 @@ class ExactSolution:
         return Workings(
             formulas,
             kernels,
-            points=lambda: self._points(name),
+            points=lambda: self._points(name) if given is None else given,
             known_inertias=lambda: self._known_inertias(name),
             axes=self._axes,
             enclosed_standard=lambda axes, points: axes.standard(points, kind),

@@ -2,7 +2,8 @@
 
 Given are the workings of four sets of columns: the active `categories`, the `excluded` ones, the
 `supplementary` ones, and the `numbers`. So are the `problem`, the eigenvalues of all the axes as
-`spectrum`, and the `CrossProduct` of the individuals as `product`.
+`spectrum`, and the `CrossProduct` of the individuals as `product`. For each number with gaps,
+`respondents` has the workings of the individuals who have it, measured from the first of them.
 """
 
 from typing import Any
@@ -11,7 +12,7 @@ import numpy as np
 from flint import fmpq
 
 from refca.exact import formulas
-from refca.exact.arithmetic import Undecided, sqrt, square_root, without_negligible
+from refca.exact.arithmetic import Negligible, Undecided, sqrt, square_root, without_negligible
 from refca.exact.cross_product import CrossProduct
 from refca.results.solution import Workings
 from refca.tables.entries import Array
@@ -148,6 +149,30 @@ def adjusted_principal(categories: Workings, questions: fmpq) -> Any:
     return categories("standard")[:, : len(roots)] * roots
 
 
-def supplementary_numbers_correlations(numbers: Workings) -> Array:
-    """A number's correlation with an axis is the cosine of its column (M6)."""
-    return _cosines(numbers, fmpq(1))
+def supplementary_numbers_correlations(
+    numbers: Workings, respondents: dict[int, Workings]
+) -> Array:
+    """A number's correlation with an axis is the cosine of its column, over s (M6)."""
+    correlations = _cosines(numbers, fmpq(1))
+    for k, points in respondents.items():
+        for axis, spread in enumerate(_spreads(points)):
+            correlations[k, axis] = None if spread is None else correlations[k, axis] / spread
+    return correlations
+
+
+def _spreads(respondents: Workings) -> list[Any]:
+    """s on each axis, or None where all the respondents have the same coordinate (M6)."""
+    masses, spreads = respondents("masses"), list[Any]()
+    for settled, differences in zip(
+        respondents("standard").T, respondents("enclosed_standard").T, strict=True
+    ):
+        # Only an irrational tie has negligible values, which stand for its unproven zeros (A1).
+        if all(type(each) is Negligible or each == 0 for each in settled):
+            spreads.append(None)
+            continue
+        moment = (masses * differences).sum()
+        square = (masses * differences * differences).sum() - moment * moment / masses.sum()
+        if not square > 0:
+            raise Undecided  # an interval has 0 inside it
+        spreads.append(square_root(square))
+    return spreads

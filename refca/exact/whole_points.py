@@ -53,6 +53,15 @@ class WholePoints:
     def take(self, rows: slice | Array) -> WholePoints:
         return replace(self, counts=self.counts[rows], totals=self.totals[rows])
 
+    def from_the_first(self) -> WholePoints:
+        """These individuals of a survey, measured from the first of them and not from the centroid.
+
+        Each then has the coordinate Φᵢ − Φ₁, whose zeros are proven like those of any point.
+        """
+        first = self.take(slice(1)).dense[0].astype(object)
+        # N times a profile is whole, since an individual's profile is made of 0 and 1/Q.
+        return replace(self, column_totals=self.grand_total * first // self.totals[0])
+
     @cached_property
     def dense(self) -> Array:
         return np.asarray(

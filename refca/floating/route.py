@@ -121,6 +121,15 @@ class Route:
             return kept
         return np.append(kept, np.linalg.eigvalsh(self.product)[::-1][len(kept) :])
 
+    @cached_property
+    def angles(self) -> Array:
+        """How far rounding may have turned each axis that is kept: the floor over its gap (A2)."""
+        found = self.found.values
+        unseen = np.sqrt(np.maximum(self.spectrum[len(found) :], 0))
+        steps = -np.diff([np.inf, *found, unseen.max(initial=0)])
+        gaps = [min(steps[tie[0]], steps[tie[-1] + 1]) for tie in self.found.ties() for _ in tie]
+        return np.asarray(self.found.floor / np.maximum(gaps[: self.count], self.found.floor))
+
     @property
     def _is_searched(self) -> bool:
         """Whether the axes are sought one by one, with no sight of the others."""

@@ -59,7 +59,7 @@ class FloatSolution:
     def _of_survey(self, problem: SurveyProblem) -> Workings:
         # No function below holds `self`, so a result's large arrays are freed along with it.
         route, columns = self._route, self._workings[COLUMNS]
-        supplementary_columns = self._workings[SUPPLEMENTARY[COLUMNS]]
+        rows, supplementary_columns = self._workings[ROWS], self._workings[SUPPLEMENTARY[COLUMNS]]
         return Workings(
             survey_formulas,
             problem=lambda: problem,
@@ -67,6 +67,9 @@ class FloatSolution:
             excluded=lambda: _supplementary(problem.excluded_columns, problem.rows, columns),
             supplementary=lambda: supplementary_columns,
             numbers=lambda: _supplementary(problem.supplementary_numbers, problem.rows, columns),
+            individuals=lambda: rows,
+            # Only a number with gaps needs the angles, which may cost every eigenvalue.
+            angles=lambda: route.angles if problem.incomplete_numbers else np.empty(0),
             spectrum=lambda: route.spectrum,
             rounding=lambda: 2 * route.found.floor * route.found.values.max(initial=0),
             product=lambda: route.product,

@@ -2,7 +2,8 @@
 
 Given are the workings of four sets of columns: the active `categories`, the `excluded` ones, the
 `supplementary` ones, and the `numbers`. So are the `problem`, the eigenvalues of all the axes as
-`spectrum`, the `rounding` that each may have, and A = ZᵀZ as `product`.
+`spectrum`, the `rounding` that each may have, and A = ZᵀZ as `product`. A number with gaps needs
+the workings of the `individuals` too, and the `angles` by which rounding may have turned the axes.
 """
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from refca.floating import formulas
 from refca.results.solution import Workings
 from refca.tables.entries import Array
-from refca.tables.indicator import Indicator, SurveyProblem
+from refca.tables.indicator import IncompleteNumber, Indicator, SurveyProblem
 
 
 def questions(problem: SurveyProblem) -> int:
@@ -129,6 +130,28 @@ def adjusted_principal(adjusted_eigenvalues: Array, categories: Workings) -> Arr
     return np.asarray(standard * np.sqrt(adjusted_eigenvalues))
 
 
-def supplementary_numbers_correlations(numbers: Workings) -> Array:
-    """A number's correlation with an axis is the cosine of its column (M6)."""
-    return np.asarray(np.clip(_cosines(numbers), -1, 1))
+def supplementary_numbers_correlations(
+    problem: SurveyProblem, numbers: Workings, individuals: Workings, angles: Array
+) -> Array:
+    """A number's correlation with an axis is the cosine of its column, if it has no gap (M6)."""
+    correlations = _cosines(numbers)
+    for k, number in problem.incomplete_numbers.items():
+        correlations[k] = _over_respondents(number, individuals, angles)
+    return np.asarray(np.clip(correlations, -1, 1))
+
+
+def _over_respondents(number: IncompleteNumber, individuals: Workings, angles: Array) -> Array:
+    """Pearson's correlations over the respondents, or NaN where rounding alone could make s (M6).
+
+    The cosine over s would lose digits where the respondents are a small part of the weight.
+    """
+    masses = individuals("masses")[number.respondents]
+    shares = masses / masses.sum()
+    # An origin near the mean is taken in whole numbers, so that nothing cancels after rounding.
+    whole = number.values - number.values[masses.argmax()]
+    x = (whole / np.abs(whole).max()).astype(float)
+    phi = individuals("standard")[number.respondents]
+    x, phi = x - shares @ x, phi - shares @ phi
+    deviations = np.sqrt(shares @ phi**2)
+    deviations[deviations * np.sqrt(masses.sum()) <= angles] = np.nan
+    return np.asarray((shares * x) @ phi / np.sqrt(shares @ x**2) / deviations)

@@ -15,6 +15,7 @@ from refca.invariants.symmetries import analysed, compared_axes, same_map
 from refca.methods.multiple import MULTIPLE, pose
 from refca.results.multiple import MultipleResult
 from refca.results.result import Result
+from refca.results.tolerances import gaps
 from refca.tables.entries import Array
 from refca.tables.indicator import Indicator
 from refca.tables.survey import Survey, Variable
@@ -91,16 +92,37 @@ def correlations(subject: Subject) -> Equations:
     is_active = np.ones(len(survey.labels), bool) if survey.weights is None else survey.weights != 0
     is_active[list(survey.supplementary_rows)] = False
     for k, values in enumerate(survey.supplementary_numbers.values()):
-        x = np.array([Fraction(str(value)) for value in values[is_active]])
-        masses = answers.weights * Fraction(1, answers.weights.sum())
-        x = x - masses @ x
-        covariances = subject.real(masses * x) @ subject.rows.standard
-        right = covariances / np.sqrt(subject.real([masses @ x**2]))
-        yield (
-            answers.result.supplementary_numbers.correlations.iloc[k],
-            right,
-            subject.top / subject.sigma,
-        )
+        answered = ~np.ma.getmaskarray(values)[is_active]
+        x = np.array([Fraction(str(value)) for value in np.ma.getdata(values)[is_active][answered]])
+        masses = answers.weights[answered] * Fraction(1, answers.weights.sum())
+        x, phi = x - masses @ x / masses.sum(), subject.rows.standard[answered]
+        spreads = subject.real(np.ones(len(subject.sigma), dtype=object))  # s
+        if not answered.all():
+            phi = phi - subject.real(masses / masses.sum()) @ phi
+            spreads = np.sqrt(subject.real(masses) @ phi**2)
+        cosines = subject.real(masses * x) @ phi / np.sqrt(subject.real([masses @ x**2]))
+        given = answers.result.supplementary_numbers.correlations.iloc[k].to_numpy()
+        is_defined = pd.notna(given)
+        # Both sides are multiplied by s, so that a small s does not magnify their errors.
+        left = subject.real(given[is_defined]) * spreads[is_defined]
+        yield left, cosines[is_defined], subject.top / subject.sigma[is_defined]
+        if not is_defined.all():
+            yield not answered.all()
+            yield (spreads * _firmness(subject))[~is_defined], 0, 1
+        chosen = subject.counts[np.ix_(answered, answers.problem.columns)] != 0
+        if (chosen == chosen[0]).all():  # the same answers have the same place on every axis
+            yield not is_defined.any()
+
+
+def _firmness(subject: Subject) -> Any:
+    """For each axis, the result's tolerance over the error that the axis may have (A1, A2)."""
+    if subject.is_exact:
+        return 1
+    ties = [list(tie) for tie in subject.result.ties]
+    firmness = np.abs(gaps(subject.sigma, ties))[: len(subject.sigma)] / subject.top
+    if not subject.has_all_axes:  # nothing is known of what follows the last
+        firmness[ties[-1][0] :] = 0
+    return firmness
 
 
 def burt(subject: Subject) -> Equations:

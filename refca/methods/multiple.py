@@ -11,7 +11,7 @@ from refca.methods.method import Method
 from refca.results import quantities, survey_quantities
 from refca.results.multiple import MultipleResult
 from refca.tables.entries import Array, over_common_denominator
-from refca.tables.indicator import Indicator, SurveyProblem
+from refca.tables.indicator import IncompleteNumber, Indicator, SurveyProblem
 from refca.tables.labels import counted, quoted
 from refca.tables.survey import Survey, Variable, label_of, require_few_categories
 from refca.tables.table import Table
@@ -58,6 +58,12 @@ def pose(survey: Survey) -> SurveyProblem:
 
     notes = _notes(survey, counts, list(survey.labels[is_null]))
     numbers = {name: values[active] for name, values in survey.supplementary_numbers.items()}
+    points, incomplete = _posed_numbers(numbers, counts)
+    notes += [
+        Note("number_gaps", name=quoted(name), count=gaps)
+        for name, values in numbers.items()
+        if (gaps := int(np.ma.getmaskarray(values).sum()))
+    ]
     return SurveyProblem(
         counts=counts,
         rows=np.arange(counts.shape[0]),
@@ -68,7 +74,8 @@ def pose(survey: Survey) -> SurveyProblem:
         notes=(*survey.notes, *notes),
         survey=survey,
         supplementary_answers=supplementary,
-        supplementary_numbers=_numbers_as_points(numbers, counts),
+        supplementary_numbers=points,
+        incomplete_numbers=incomplete,
     )
 
 
@@ -106,17 +113,36 @@ def _supplementary_individuals(survey: Survey, counts: Indicator) -> Table:
     return Table(entries, survey.labels[rows], counts.column_labels.append(pd.Index([UNSEEN])))
 
 
-def _numbers_as_points(numbers: dict[str, Array], counts: Indicator) -> Table:
-    points = []
-    for name, values in numbers.items():
-        whole, weights = (
-            over_common_denominator(each)[0].astype(object) for each in (values, counts.weights)
+def _posed_numbers(
+    numbers: dict[str, Array], counts: Indicator
+) -> tuple[Table, dict[int, IncompleteNumber]]:
+    """The supplementary numbers as columns; and by position, the ones that have gaps (M6)."""
+    points, incomplete = [], {}
+    for k, (name, values) in enumerate(numbers.items()):
+        respondents = np.flatnonzero(~np.ma.getmaskarray(values))
+        given, weights = (
+            over_common_denominator(each)[0].astype(object)
+            for each in (np.ma.getdata(values)[respondents], counts.weights)
         )
-        if whole.min() == whole.max():
-            raise InputError(f"the number {quoted(name)} is constant, so it has no correlation")
+        has_gaps = len(respondents) < len(values)
+        if not len(respondents):
+            raise InputError(
+                f"no active individual has the number {quoted(name)}, so it has no correlation"
+            )
+        if given.min() == given.max():
+            among = " over the active individuals who have it" if has_gaps else ""
+            raise InputError(
+                f"the number {quoted(name)} is constant{among}, so it has no correlation"
+            )
+        whole = given
+        if has_gaps:
+            incomplete[k] = IncompleteNumber(respondents, given)
+            # Every value is multiplied by the respondents' weight, which makes their mean whole.
+            whole = np.full(len(values), weights[respondents] @ given, dtype=object)
+            whole[respondents] = given * weights[respondents].sum()
         points.append((whole - whole.min()) * weights)
     entries = np.array(points, dtype=object).reshape(len(points), counts.shape[0])
-    return Table(entries, pd.Index(list(numbers), dtype=object), counts.row_labels)
+    return Table(entries, pd.Index(list(numbers), dtype=object), counts.row_labels), incomplete
 
 
 MULTIPLE = Method(

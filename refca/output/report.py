@@ -199,7 +199,7 @@ def of_variables(result: MultipleResult, say: Phrasebook) -> Iterator[Block]:
                 *(f"{say.plain('common.axis')} {k}" for k in frame),
             ]
             lines = [
-                [name, *(say.decimal(fixed(x, 3)) for x in row)]
+                [name, *(_or_dash(lambda r: say.decimal(fixed(r, 3)), x) for x in row)]
                 for name, *row in frame.itertuples()
             ]
             yield Paragraph(say(f"report.{quantity.part}"))

@@ -109,7 +109,11 @@ class Variables(Part):
 class Numbers(Part):
     @property
     def correlations(self) -> pd.DataFrame:
-        """The weighted correlation of each number with the individuals' coordinates (M6)."""
+        """The weighted correlation of each number with the individuals' coordinates (M6).
+
+        A number with gaps is correlated over the individuals who have it. That is undefined on an
+        axis where they all have the same coordinate.
+        """
         return self._frame("correlations")
 
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from refca.results import tolerances
-from refca.results.floats import as_floats
+from refca.results.floats import as_floats, with_axes
 from refca.results.quantities import AXES, COLUMNS, ROWS, SUPPLEMENTARY, Quantity
 from refca.results.tolerances import Allowance, Truth
 from refca.tables.entries import Array
@@ -32,7 +32,21 @@ def _eta2(answers: Any, individuals: Array, truth: Truth) -> Array:
 
 def _correlations(individuals: Array, truth: Truth) -> Array:
     numbers = truth.problem.supplementary_numbers.entries
-    return _cosines((numbers / numbers.max(axis=1)[:, None]).astype(float), individuals, truth)[0]
+    points = (numbers / numbers.max(axis=1)[:, None]).astype(float)
+    correlations = _cosines(points, individuals, truth)[0]
+    for k, number in truth.problem.incomplete_numbers.items():
+        masses = truth.own("masses")[number.respondents]
+        whole = number.values - number.values[masses.argmax()]
+        x = _centred((whole / np.abs(whole).max()).astype(float), masses)
+        phi = _centred(individuals[number.respondents], masses)
+        spreads = np.sqrt(masses @ phi**2)
+        spreads[spreads <= tolerances.tau(*truth.problem.shape) / 100] = np.nan  # mere rounding
+        correlations[k] = (masses * x) @ phi / np.sqrt(masses @ x**2) / spreads
+    return correlations
+
+
+def _centred(values: Array, masses: Array) -> Array:
+    return np.asarray(values - masses @ values / masses.sum())
 
 
 def _weight(truth: Truth) -> Array:
@@ -70,14 +84,24 @@ def _of_eta2(x: Array, truth: Truth, allowed: Allowance) -> Any:
 
 
 def _of_correlations(x: Array, truth: Truth, allowed: Allowance) -> Any:
-    """A number is rounded in proportion to its size, which may be far more than its spread."""
-    survey = truth.problem.survey
+    """A number is rounded in proportion to its size, which may be far more than its spread.
+
+    With gaps, the error t of an axis bears on the respondents' part of it, whose length is s.
+    """
+    survey, angles = truth.problem.survey, allowed.of_axes(truth)
     active = np.ones(len(survey.labels), bool) if survey.weights is None else survey.weights != 0
     active[list(survey.supplementary_rows)] = False
-    numbers = np.array([as_floats(each[active]) for each in survey.supplementary_numbers.values()])
-    numbers /= np.abs(numbers).max(axis=1, keepdims=True)
-    variances = (numbers - numbers @ truth.masses) ** 2 @ truth.masses
-    return 2 * allowed.of_axes(truth) + allowed.tau * np.sqrt(numbers**2 @ truth.masses / variances)
+    errors = np.empty(x.shape)
+    for k, given in enumerate(survey.supplementary_numbers.values()):
+        answered = ~np.ma.getmaskarray(given)[active]
+        values, masses = as_floats(np.ma.getdata(given)[active][answered]), truth.own("masses")
+        values, masses, spreads = values / np.abs(values).max(), masses[answered], 1.0
+        if not answered.all():
+            phi = with_axes(truth.own("standard"), truth.axes)[answered]
+            spreads = np.sqrt(masses @ _centred(phi, masses) ** 2)
+        size = np.sqrt(masses @ values**2 / (masses @ _centred(values, masses) ** 2))
+        errors[k] = np.where(angles < spreads, 2 * angles / spreads, np.inf) + allowed.tau * size
+    return errors
 
 
 def _of_test_values(x: Array, truth: Truth, allowed: Allowance) -> Any:
@@ -182,7 +206,7 @@ OF_A_SURVEY = (
               side=ROWS,
               from_standard=lambda x, truth: _eta2(truth.problem.supplementary_answers, x, truth)),
     _quantity("supplementary_numbers.correlations", "M6", (NUMBERS, AXES), _of_correlations,
-              side=ROWS, from_standard=_correlations, is_signed=True),
+              side=ROWS, from_standard=_correlations, is_signed=True, may_be_undefined=True),
 
     _quantity("burt.table", "M4", (COLUMNS, COLUMNS), tolerances.relative),
     _quantity("burt.total_inertia", "M4", (), _of_sum),

@@ -61,7 +61,9 @@ def over_common_denominator(entries: Array) -> tuple[Array, int]:
         numerators, denominator = short_decimals(entries) or _ratios(entries)
     elif entries.dtype == object:
         numerators, denominator = _ratios(entries)
-    fits = int(np.abs(numerators).max(initial=0)) * numerators.size < 2**63
+    # In Python's integers, since an int64 cannot hold the absolute value of −2⁶³.
+    largest = max(int(numerators.max(initial=0)), -int(numerators.min(initial=0)))
+    fits = largest * numerators.size < 2**63
     return numerators.astype(np.int64 if fits else object, copy=False), denominator
 
 

@@ -96,6 +96,14 @@ class Indicator(Table):
         return cells
 
 
+@dataclass(frozen=True, eq=False)
+class IncompleteNumber:
+    """A supplementary number that some active individuals lack (M6)."""
+
+    respondents: Array  # the positions, among the active individuals, of those who have it
+    values: Array  # one for each respondent: Python integers, in proportion to the number
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SurveyProblem(Problem):
     """A problem whose rows are individuals, and whose columns are the categories of variables.
@@ -105,12 +113,15 @@ class SurveyProblem(Problem):
         supplementary_answers: the supplementary columns, as answers.
         supplementary_numbers: more such columns. Each has the weights times a number, less its
             smallest value, so that its cosine with an axis is that number's correlation (M6).
+            A gap is filled with the respondents' mean.
+        incomplete_numbers: the numbers that have gaps, by their positions among those columns.
     """
 
     counts: Indicator
     survey: Survey
     supplementary_answers: Indicator
     supplementary_numbers: Table
+    incomplete_numbers: dict[int, IncompleteNumber]
 
     @cached_property
     def excluded(self) -> Array:

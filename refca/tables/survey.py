@@ -52,7 +52,8 @@ class Survey:
         excluded: the categories that have no part in the axes, each with its variable's name.
         supplementary_rows: the positions of the individuals that have none.
         supplementary_variables: the variables that have none.
-        supplementary_numbers: by name, a number of any sign for each individual.
+        supplementary_numbers: by name, a number of any sign for each individual. A number with
+            gaps is a masked array.
         notes: how the survey came from the user's data.
     """
 

@@ -7,6 +7,7 @@ import numpy as np
 from refca.results.floats import as_floats, correct_digits
 from refca.results.quantities import AXES
 from refca.results.result import Result
+from refca.results.survey_quantities import NUMBERS
 from refca.results.tolerances import Allowance, gaps
 from refca.results.trees import InFloats, reported
 
@@ -50,6 +51,8 @@ def agreement(
             kept = np.arange(count) if is_of_axes else np.flatnonzero(is_fixed)
             got, expected, tolerance = got[..., kept], expected[..., kept], tolerance[..., kept]
         holds = (np.abs(got - expected) <= tolerance) | (np.isnan(got) & np.isnan(expected))
+        if quantity.part == NUMBERS:  # floats give no correlation where rounding hides s (M6)
+            holds |= np.isnan(got) & np.isinf(tolerance)
         has_digits = np.nan_to_num(expected).any()
         digits = (
             correct_digits(got, expected, each=is_of_axes and not quantity.is_adjusted)

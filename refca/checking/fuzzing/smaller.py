@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from refca.checking.suite.requests import Request, plain_request, records_request, subset_request
+from refca.checking.suite.requests.surveys import SurveyData
 from refca.errors import InputError
 
 
@@ -44,7 +45,7 @@ def _surveys(request: Request) -> Iterator[Request]:
     parts = {key: request[key] for key in ("records", "variables", "weights", "excluded", "axes")}
     parts["extra"] = request["supplementary_records"]
     parts["groups"] = {x["name"]: x["answers"] for x in request.get("supplementary_variables", ())}
-    parts["numbers"] = {x["name"]: x["values"] for x in request.get("supplementary_numbers", ())}
+    parts["numbers"] = {x["name"]: x["values"] for x in SurveyData(request).numbers}
     for changes in _changes_to_survey(parts):
         with suppress(InputError):  # too little of the survey is left
             yield records_request(request["id"], **parts | changes)

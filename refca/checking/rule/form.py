@@ -64,7 +64,7 @@ def unmet_need(case: Case, reply: Reply, reference: Reference) -> str | None:
     has = case.data.points.keys() - case.data.absent_parts
     placed = [part for part in SUPPLEMENTARY.values() if part in has]
     needs = [[f"{part}.{name}" for name in PLACES] for part in placed]
-    if NUMBERS in has:
+    if NUMBERS in has and not case.data.has_incomplete_numbers:  # C11
         needs.append([f"{NUMBERS}.correlations"])
     for paths in filter(None, [*needs, case.needs]):
         if reference.visible_axes and not any(path in reply.values for path in paths):

@@ -82,6 +82,8 @@ class Run:
 
     def _hidden_refusal(self, verdict: Verdict) -> Iterator[str]:
         """Keys that an adapter answers on other cases do not excuse its error on this one (C11)."""
+        if verdict.case.data.has_incomplete_numbers:  # to know the other keys is not to know that
+            return
         is_pinned = verdict.case.id in self.known.coverage
         if verdict.reason.startswith(ERROR_ON_FURTHER_KEYS) and not is_pinned:
             answered = {path.partition(".")[0] for each in self.verdicts for path in each.reported}

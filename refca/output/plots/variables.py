@@ -15,19 +15,18 @@ from refca.results.result import Result
 
 
 def draw(result: Result, canvas: Canvas, axes: list[int] | int | None = None) -> Axes:
-    """A supplementary number is at its squared correlations, which are on the same scale."""
+    """A supplementary number is at its squared correlations, which are on the same scale.
+
+    A number whose correlation is undefined on one of the axes has no place, and is left out.
+    """
     if not isinstance(result, MultipleResult):
         raise InputError("η² is for the variables of a survey: give --multiple")
     say, chosen = canvas.say, chosen_axes(result, axes, 2)
+    correlations = result.supplementary_numbers.correlations[chosen].dropna()
     frames = {
         "variables": (result.variables.eta2, BLUE, "o", BLUE),
         "supplementary_variables": (result.supplementary_variables.eta2, BLUE, "o", "none"),
-        "supplementary_numbers": (
-            result.supplementary_numbers.correlations**2,
-            VERMILION,
-            "s",
-            "none",
-        ),
+        "supplementary_numbers": (correlations**2, VERMILION, "s", "none"),
     }
     ax = canvas.axes(6.2 if len(chosen) == 2 else 3.2)
     places, colours = [], []

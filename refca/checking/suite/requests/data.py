@@ -75,6 +75,11 @@ class Data(ABC):
         """The parts of a reply that answer keys which an adapter need not know (P7)."""
         return []
 
+    @property
+    def has_incomplete_numbers(self) -> bool:
+        """Whether a supplementary number has gaps, which no adapter is bound to handle (C11)."""
+        return False
+
     @abstractmethod
     def flaws(self, is_valid: bool) -> Iterator[str]:
         """What a schema cannot see in a request that was edited. Only the first is reliable.

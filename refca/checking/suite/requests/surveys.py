@@ -21,6 +21,10 @@ from refca.tables.table import Table
 
 Answers = Sequence[Category]
 
+# The key of the supplementary numbers if any has a gap, so that an adapter that does not expect
+# null never meets one (P7). R's `$` would match a key that merely began with the usual one.
+INCOMPLETE_NUMBERS = "incomplete_numbers"
+
 
 def survey_request(id: str, survey: Survey, axes: int | None = None) -> Request:
     problem = multiple.pose(survey)
@@ -43,6 +47,8 @@ def survey_request(id: str, survey: Survey, axes: int | None = None) -> Request:
     groups = zip(
         survey.supplementary_variables, problem.supplementary_answers.variables, strict=True
     )
+    numbers = {name: values[active] for name, values in survey.supplementary_numbers.items()}
+    has_gaps = any(np.ma.getmaskarray(values).any() for values in numbers.values())
     further: Request = {
         SUPPLEMENTARY_VARIABLES: [
             {
@@ -52,9 +58,8 @@ def survey_request(id: str, survey: Survey, axes: int | None = None) -> Request:
             }
             for given, posed in groups
         ],
-        NUMBERS: [
-            {"name": name, "values": json_numbers(values[active])}
-            for name, values in survey.supplementary_numbers.items()
+        INCOMPLETE_NUMBERS if has_gaps else NUMBERS: [
+            {"name": name, "values": _with_nulls(values)} for name, values in numbers.items()
         ],
     }
     return request | {key: value for key, value in further.items() if value}
@@ -75,7 +80,8 @@ def records_request(
     """The same from lists. By default the variables are A, B, C and so on.
 
     `extra` are supplementary individuals, `groups` supplementary variables, and `numbers`
-    supplementary numbers. Categories come in the order in which they are first chosen.
+    supplementary numbers, with None for a gap. Categories come in the order in which they are
+    first chosen.
     """
     # The draft lists no category. Reading it as a survey finds them, and writing that lists them.
     draft = {
@@ -92,6 +98,17 @@ def records_request(
         NUMBERS: [{"name": name, "values": values} for name, values in (numbers or {}).items()],
     }
     return survey_request(id, SurveyData(draft).survey, axes)
+
+
+def _with_nulls(values: Array) -> list[int | float | None]:
+    pairs = zip(json_numbers(np.ma.getdata(values)), np.ma.getmaskarray(values), strict=True)
+    return [None if is_gap else number for number, is_gap in pairs]
+
+
+def _with_mask(values: Sequence[Any]) -> Array:
+    numbers = np.array([0 if value is None else value for value in values], dtype=object)
+    is_gap = [value is None for value in values]
+    return np.ma.MaskedArray(numbers, is_gap) if any(is_gap) else numbers
 
 
 def _answers(variable: Variable, individuals: Array) -> list[Category]:
@@ -138,13 +155,21 @@ class SurveyData(Data):
                 for each in self._further(SUPPLEMENTARY_VARIABLES)
             ),
             supplementary_numbers={
-                each["name"]: np.array(padded(each["values"]), dtype=object)
-                for each in self._further(NUMBERS)
+                each["name"]: _with_mask(padded(each["values"])) for each in self.numbers
             },
         )
 
     def _further(self, key: str) -> list[dict[str, Any]]:
         return list(self.request.get(key, ()))
+
+    @property
+    def numbers(self) -> list[dict[str, Any]]:
+        """The supplementary numbers, under whichever key the request has them."""
+        return self._further(NUMBERS) or self._further(INCOMPLETE_NUMBERS)
+
+    @property
+    def has_incomplete_numbers(self) -> bool:
+        return INCOMPLETE_NUMBERS in self.request
 
     @cached_property
     def problem(self) -> SurveyProblem:
@@ -176,7 +201,7 @@ class SurveyData(Data):
         return {
             VARIABLES: self.request["variables"],
             SUPPLEMENTARY_VARIABLES: [x["name"] for x in self._further(SUPPLEMENTARY_VARIABLES)],
-            NUMBERS: [x["name"] for x in self._further(NUMBERS)],
+            NUMBERS: [x["name"] for x in self.numbers],
         }
 
     @property
@@ -206,7 +231,10 @@ class SurveyData(Data):
                     yield f"request.{key}[{k}] should have an answer for each variable"
         if len(self.amounts) != count:
             yield f"request.weights should have {count} weights"
-        for key, name in (SUPPLEMENTARY_VARIABLES, "answers"), (NUMBERS, "values"):
+        if NUMBERS in request and INCOMPLETE_NUMBERS in request:
+            yield f"request should have {NUMBERS} or {INCOMPLETE_NUMBERS}, and not both"
+        of_numbers = INCOMPLETE_NUMBERS if self.has_incomplete_numbers else NUMBERS
+        for key, name in (SUPPLEMENTARY_VARIABLES, "answers"), (of_numbers, "values"):
             for k, each in enumerate(self._further(key)):
                 if len(each[name]) != count:
                     yield f"request.{key}[{k}] should have {count} {name}"
@@ -230,7 +258,7 @@ class SurveyData(Data):
             text += f" with supplementary individuals {_in_words(request['supplementary_records'])}"
         for each in self._further(SUPPLEMENTARY_VARIABLES):
             text += f" with the supplementary variable {_in_words([each['answers']])}"
-        for each in self._further(NUMBERS):
+        for each in self.numbers:
             text += f" with the supplementary number {json.dumps(each['values'])}"
         sizes = counted(self.shape[0], "individual"), counted(len(request["variables"]), "variable")
         return text, " and ".join(sizes)
