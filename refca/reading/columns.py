@@ -35,8 +35,8 @@ class Column:
 
     @classmethod
     def of_series(cls, name: str, cells: pd.Series[Any]) -> Column:
-        if isinstance(cells.dtype, pd.CategoricalDtype):
-            return cls(name, cells.cat.codes.to_numpy(), _as_array(cells.cat.categories), True)
+        if isinstance(cells.array, pd.Categorical):
+            return cls(name, cells.array.codes, _as_array(cells.array.categories), True)
         # pandas codes its own strings twice as fast once they are a bare array.
         is_text = isinstance(cells.array, pd.arrays.StringArray)
         try:
@@ -103,7 +103,7 @@ class Column:
     def distinct(self) -> int:
         return int(np.count_nonzero(self.times))
 
-    @property
+    @cached_property
     def unshared(self) -> int:
         """How many individuals give an answer that no one else gives."""
         return int(np.count_nonzero(self.times == 1))
@@ -182,7 +182,7 @@ class Column:
 
 
 def _as_array(values: Any) -> Array:
-    return np.asarray(values if values.dtype.kind in "iuf" else values.astype(object))
+    return np.asarray(values if values.dtype.kind in "iufO" else values.astype(object))
 
 
 def _short(codes: Array, count: int) -> Array:

@@ -127,12 +127,11 @@ def _absent_twins(variables: list[Column]) -> float:
 
     It is 0 if two have, and otherwise the number of such pairs that chance would have given.
     """
-    count = len(variables[0].codes) if len(variables) > 1 else 0
-    cells = math.prod(each.distinct + (each.answered < count) for each in variables)
-    lines = list(zip(*(each.codes[:SAMPLE].tolist() for each in variables), strict=True))
-    if not 0 < count <= cells or len(set(lines)) < len(lines):
+    lines = list(zip(*(each.codes[: 10 * SAMPLE].tolist() for each in variables), strict=True))
+    if len(variables) < 2 or len(set(lines)) < len(lines):
         return 0
-    return math.inf if count == cells else count * (count - 1) / (2 * cells)
+    cells = math.prod(each.distinct + (each.answered < len(each.codes)) for each in variables)
+    return math.inf if len(lines) == cells else math.comb(len(lines), 2) / cells
 
 
 def refuse_a_table(columns: list[Column], has_labels: bool) -> None:

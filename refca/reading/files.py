@@ -109,7 +109,7 @@ def _split(text: str, options: Options, has_answers: bool) -> Grid:
         lines = [stray.sub('"', line) for line in lines]
     reader = _reader(lines, separator, strict=True)
     try:
-        grid = Grid.of(map(str.strip, row) for row in reader)
+        grid = Grid.of(reader)
     except csv.Error as error:
         cause = "a quote is left open" if "end of data" in str(error) else error
         line = quoted(lines[reader.line_num - 1])

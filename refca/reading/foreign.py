@@ -19,7 +19,8 @@ MANY_LINES = 30  # among fewer, it is so common that every answer of a line must
 def foreign_lines(columns: list[Column], is_break: Array) -> Array:
     """A mask of the foreign lines. `is_break` marks where another table may begin."""
     count, repeating = len(is_break), [column for column in columns if column.has_repeats]
-    if count < FEWEST_LINES or len(repeating) < 2:
+    has_oddity = is_break.any() or any(column.unshared for column in columns)
+    if count < FEWEST_LINES or len(repeating) < 2 or not has_oddity:
         return np.zeros(count, dtype=bool)
     # The lines of a tally below the survey repeat each other, so only the survey vouches for them.
     late_breaks = np.flatnonzero(is_break[count // 2 + 1 :]) + count // 2 + 1
@@ -37,20 +38,22 @@ def foreign_lines(columns: list[Column], is_break: Array) -> Array:
         is_foreign &= own == given
         if len(repeating) == 2:  # two rare answers meet by chance, so the place must speak too
             is_foreign &= (given == 1) | np.logical_or(*at_the_ends(is_foreign))
-    if not columns[0].has_repeats:
-        is_foreign[_notes_among_names(columns[0], np.flatnonzero(given == 0))] = True
+    if not columns[0].has_repeats and not given.all():
+        is_foreign |= _notes_among_names(columns[0], given == 0, is_foreign)
     return is_foreign
 
 
-def _notes_among_names(names: Column, silent: Array) -> list[int]:
-    """Which of the lines that give no answer have a name that is spelt like no other name."""
+def _notes_among_names(names: Column, is_silent: Array, is_foreign: Array) -> Array:
+    """A mask of the lines that give no answer, and whose name is not spelt as the others are."""
 
-    def pattern(line: int) -> str:
-        return re.sub(r"\w+", "a", text_of(names.values[names.codes[line]]))
+    def patterns(lines: Array) -> list[str]:
+        texts = map(text_of, names.values[names.codes[lines]])
+        return [re.sub(r"\w*[^\W\d]\w*", "a", re.sub(r"\d+", "0", text)) for text in texts]
 
-    others = np.setdiff1d(np.flatnonzero(names.codes[:SAMPLE] >= 0), silent)
-    usual = set(map(pattern, others.tolist())) if len(silent) else set()
-    return [line for line in silent if names.codes[line] >= 0 and pattern(line) not in usual]
+    is_note: Array = is_silent & (names.codes >= 0)
+    others = np.flatnonzero(~(is_silent | is_foreign) & (names.codes >= 0))[:SAMPLE]
+    is_note[is_note] = ~np.isin(patterns(is_note), patterns(others))
+    return is_note
 
 
 def at_the_ends(mask: Array) -> tuple[Array, Array]:

@@ -77,10 +77,16 @@ def columns_of(frame: pd.DataFrame) -> list[Column]:
     return columns
 
 
+def as_typed(names: list[str]) -> list[str]:
+    """The header of a frame's file. pandas calls the second column of one name "name.1"."""
+    stems = [re.sub(r"\.\d+$", "", name) for name in names]
+    return [stem if stem in names[:j] else names[j] for j, stem in enumerate(stems)]
+
+
 def grid_of(frame: pd.DataFrame, options: Options) -> Grid:
     """The frame's cells as text, with its header as line 1."""
-    columns = [
-        [each.name, *np.array([*each.texts, ""], dtype=object)[each.codes]]
-        for each in columns_of(frame)
-    ]
-    return Grid.of(zip(*columns, strict=True)).without_dropped_lines(options)
+    columns = columns_of(frame)
+    names = [each.name for each in columns]
+    cells = [np.array([*each.texts, ""], dtype=object)[each.codes] for each in columns]
+    lines = [as_typed(names) if options.header is False else names, *zip(*cells, strict=True)]
+    return Grid.of(lines).without_dropped_lines(options)

@@ -55,7 +55,7 @@ class Grid:
 
     @classmethod
     def of(cls, rows: Iterable[Iterable[str]]) -> Grid:
-        """The rows, one on each line, with short ones padded."""
+        """The rows, one on each line, with short ones padded, and with no space around a cell."""
         code_of: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
         cells: list[int] = []
         ends = [0]
@@ -68,7 +68,10 @@ class Grid:
         codes = np.zeros((len(lengths), width), dtype=np.int32)
         codes[np.arange(width) < lengths[:, None]] = cells
         texts = np.array(list(code_of), dtype=object)
-        kinds = np.fromiter(map(kind_of, code_of), dtype=np.int8)
+        if any(text != text.strip() for text in code_of):
+            places, texts = pd.factorize(np.array([text.strip() for text in code_of], dtype=object))
+            codes = places.astype(np.int32)[codes]
+        kinds = np.fromiter(map(kind_of, texts), dtype=np.int8)
         lines = np.arange(len(lengths)) + 1
         return cls(codes, texts, kinds, lines, lines, lengths, lines, 0 * lines, lines[:0])
 

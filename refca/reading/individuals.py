@@ -1,6 +1,5 @@
 """Where the individuals of a survey lie in a file or a frame, and what their columns are called."""
 
-import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,7 +10,7 @@ from refca.errors import InputError
 from refca.language.notes import Note
 from refca.reading.columns import Column
 from refca.reading.foreign import at_the_ends, foreign_lines
-from refca.reading.frames import UNNAMED, columns_of, grid_of, is_numbered
+from refca.reading.frames import UNNAMED, as_typed, columns_of, grid_of, is_numbered
 from refca.reading.grid import Grid
 from refca.reading.options import Options
 from refca.tables.entries import Array
@@ -39,8 +38,7 @@ class Individuals:
     def _echoes(self) -> Array:
         """For each column whose name comes back as an answer, a mask of the lines that give it."""
         echoes = []
-        for column in self.columns:
-            name = re.sub(r"(?<=\D)\.\d+$", "", column.name)  # pandas numbers a repeated name
+        for column, name in zip(self.columns, as_typed(self.names), strict=True):
             if self.has_header and column.has_repeats and name in column.texts:
                 echoes.append(column.codes == column.texts.index(name))
         return np.array(echoes, dtype=bool).reshape(len(echoes), len(self.lines))
@@ -48,7 +46,9 @@ class Individuals:
     @cached_property
     def repeats_header(self) -> Array:
         """A mask of the few lines that are the header again, if no other line echoes it."""
-        repeats = self._echoes.all(axis=0) & (len(self._echoes) > 1)
+        if len(self._echoes) < 2:
+            return np.zeros(len(self.lines), dtype=bool)
+        repeats: Array = self._echoes.all(axis=0)
         return repeats & (5 * repeats.sum() <= len(repeats) and not self._echoes[:, ~repeats].any())
 
     @property
@@ -82,13 +82,17 @@ def individuals(data: Grid | pd.DataFrame, options: Options) -> Individuals:
         return replace(found, labels=data.index[found.lines - 2]) if found.has_header else found
 
     columns, lines = columns_of(data), np.arange(len(data)) + 2  # as in its file
-    if not (columns[0].name or columns[0].answered):  # an empty margin on the left
-        del columns[0]
     is_empty = _empty_lines(columns) & is_numbered(data) & (not options.keep_lines)
     is_kept = ~(is_dropped[1:] | is_empty)
     kept = slice(None) if is_kept.all() else is_kept
+    # A nameless column is none if it is a margin on the left, or if only dropped lines reach it.
+    columns = [
+        taken.with_missing(options.missing_codes)
+        for j, column in enumerate(columns)
+        if (taken := column.take(is_kept)).answered or column.name or (j and not column.answered)
+    ]
     return Individuals(
-        columns=[column.take(is_kept).with_missing(options.missing_codes) for column in columns],
+        columns=columns,
         labels=data.index[kept],
         lines=lines[kept],
         after_gap=np.append(False, is_empty[:-1])[kept],

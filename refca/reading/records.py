@@ -112,7 +112,7 @@ def _tabulated(
         is_footnote[i] = False
     found.require_even_lines(~is_foreign)
     if counts := crossing.weights:  # A line with a count is a cell, however rare its labels.
-        for i in np.flatnonzero(is_foreign & (counts.codes >= 0)):
+        for i in np.flatnonzero(is_foreign & (counts.codes >= 0)).tolist():
             is_foreign[i] = kind_of(counts.texts[counts.codes[i]]) != NUMBER
     ask([*questions, *about_lines(found, is_foreign & is_complete & ~is_footnote)], options)
 

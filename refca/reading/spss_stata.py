@@ -26,6 +26,7 @@ def read_spss_or_stata(data: bytes, encoding: str | None) -> pd.DataFrame:
         raise InputError(f"the SPSS or Stata file cannot be read: {error}") from None
     narrow = [name for name, kind in about.readstat_variable_types.items() if kind == "float"]
     frame = frame.astype({name: "float32" for name in narrow if frame[name].dtype == float})
+    frame.index = pd.RangeIndex(1, len(frame) + 1)  # as the two programs number their cases
     frame.attrs["value_labels"] = value_labels = {}
     for name, labels in about.variable_value_labels.items():
         uses = Counter(labels.values())  # two codes are two categories, even under one label

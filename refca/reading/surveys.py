@@ -28,7 +28,11 @@ _TOTAL = re.compile(r"(grand )?tota(l|ux)( g[ée]n[ée]ral)?|ensemble|sum|somme"
 
 def read_survey(data: Any, options: Options) -> Survey:
     """The survey, unless some line or column is in doubt: one message then asks about them all."""
-    data = _frame_or_grid(data, options)
+    data = _as_frame(data)
+    if not (is_frame := isinstance(data, pd.DataFrame)):
+        data = read_file(data, options, has_answers=True)
+    if not len(data) or (isinstance(data, pd.DataFrame) and data.empty):
+        raise InputError("the survey has no individual, or no column")
     found, questions = individuals(data, options), []
     if (
         options.header is None
@@ -45,7 +49,7 @@ def read_survey(data: Any, options: Options) -> Survey:
     columns = list(map(Column.called, found.columns, roles.names, strict=True))
 
     labels = columns[roles.labels[0]].as_labels() if roles.labels else found.labels
-    index = found.labels if isinstance(data, pd.DataFrame) else None
+    index = found.labels if is_frame else None
     is_kept = ~_select(options.drop_rows, labels, index)
     is_supplementary = _select(options.supplementary_rows, labels, index) & is_kept
     is_active = is_kept & ~is_supplementary
@@ -93,18 +97,13 @@ def _variables(columns: list[Column]) -> tuple[Variable, ...]:
     return tuple(each.as_variable() for each in columns)
 
 
-def _frame_or_grid(data: Any, options: Options) -> Any:
-    data = in_pandas(data)
-    if isinstance(data, list | tuple | dict | np.ndarray):
-        try:
-            data = pd.DataFrame(data)
-        except (ValueError, TypeError) as error:
-            raise InputError(f"a survey has a row for each individual: {error}") from None
-    if not isinstance(data, pd.DataFrame):
-        data = read_file(data, options, has_answers=True)
-    if not len(data) or (isinstance(data, pd.DataFrame) and data.empty):
-        raise InputError("the survey has no individual, or no column")
-    return data
+def _as_frame(data: Any) -> Any:
+    """Data in memory as a DataFrame, and a file as it is."""
+    try:
+        is_plain = isinstance(data, list | tuple | dict | np.ndarray)
+        return pd.DataFrame(data) if is_plain else in_pandas(data)
+    except (ValueError, TypeError) as error:
+        raise InputError(f"a survey has a row for each individual: {error}") from None
 
 
 def _select(wanted: Labels | None, names: pd.Index, index: pd.Index | None) -> Array:

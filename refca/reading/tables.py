@@ -34,8 +34,9 @@ def as_table(data: Any, options: Options) -> tuple[Table, Options]:
     data = in_pandas(data)
     if isinstance(data, str | os.PathLike) or hasattr(type(data), "read"):
         data = read_file(data, options, has_answers=bool(options.rows))
-    if isinstance(data, Grid):
-        return _finished(*_of_file(data, options))
+        if isinstance(data, Grid):
+            return _finished(*_of_file(data, options))
+        data = data.reset_index(drop=True)
     is_told = any(
         [
             options.row_labels,
@@ -87,7 +88,7 @@ def _of_frame(frame: pd.DataFrame, options: Options, is_told: bool) -> tuple[Tab
         select(frame.index, own, "row", once=True)
     has_own_labels = not (is_numbered(frame) or options.label_column)
     counts = frame if has_own_labels else frame.iloc[:, 1:]
-    is_clean = not (is_told or _has_text(counts) or frame.attrs.get("value_labels"))
+    is_clean = not (is_told or _has_text(counts) or "value_labels" in frame.attrs)
     if frame.empty or (is_clean and (has_own_labels or not _may_have_labels(frame, options))):
         return Table.of(frame), options
     first = frame.iloc[:, 0]

@@ -1,5 +1,6 @@
 """Files for the reader's tests, written on one line with / between their lines."""
 
+import ast
 import io
 import re
 import shlex
@@ -40,3 +41,9 @@ def advised(message, way=0):
         else:
             options[name] = words.pop(0) if name == "decimal" else True
     return options
+
+
+def pasted(error):
+    """The keywords with which a message ends."""
+    call = ast.parse(f"f({str(error).rpartition(' give ')[2]})", mode="eval").body
+    return {each.arg: ast.literal_eval(each.value) for each in call.keywords}
