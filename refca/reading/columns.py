@@ -29,7 +29,7 @@ class Column:
 
     name: str
     codes: Array  # for each individual, the position of its value, or −1 for a missing answer
-    values: Array  # texts, or what a frame holds
+    values: Any  # an array of texts, or of what a frame holds
     is_categorical: bool = False  # whether the user has declared the categories, and their order
     value_labels: Mapping[Any, str] = field(default_factory=dict)  # as SPSS and Stata have them
 
@@ -49,7 +49,7 @@ class Column:
         """The column with one code for each text, and with −1 for each spelling of no answer."""
         codes = [text_of(code) + zero for code in as_tuple(missing_codes) for zero in ("", ".0")]
         is_long = len(self.values) > MAX_CATEGORIES and not codes  # too long to be categories
-        texts = pd.Index(self.values if is_long else self.texts, dtype=object)
+        texts = pd.Index(self.values) if is_long else pd.Index(self.texts, dtype=object)
         is_missing = texts.isin([*MISSING_ANSWERS, *codes])
         if self.value_labels:
             is_missing |= np.isin(list(map(text_of, self.values)), codes)
@@ -121,7 +121,7 @@ class Column:
     @cached_property
     def numbers(self) -> Array | None:
         """The first values as rough floats, with NaN for a word; None unless most are numbers."""
-        if self.values.dtype != object:
+        if self.values.dtype.kind in "iuf":
             return self.values[:SAMPLE].astype(float) if len(self.values) else None
         texts = list(map(text_of, self.values[:SAMPLE]))
         kinds = np.array(list(map(kind_of, texts)))
@@ -181,8 +181,10 @@ class Column:
         return is_number, numbers
 
 
-def _as_array(values: Any) -> Array:
-    return np.asarray(values if values.dtype.kind in "iufO" else values.astype(object))
+def _as_array(values: Any) -> Any:
+    if isinstance(values.dtype, pd.StringDtype):  # a million names stay in pandas' own form
+        return values.array
+    return np.asarray(values if values.dtype.kind in "iuf" else values.astype(object))
 
 
 def _short(codes: Array, count: int) -> Array:

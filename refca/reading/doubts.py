@@ -5,6 +5,7 @@ A name can make refca ask about a column, or back what the column holds. It deci
 
 import math
 import re
+from unicodedata import normalize
 
 import numpy as np
 
@@ -63,6 +64,19 @@ def about_column(column: Column) -> Question | None:
         return Question(finding, {"supplementary_numbers": [column.name]})
     if _holds_free_text(column):
         return Question(f"{called} seems to hold free text or names", drop)
+    return None
+
+
+def about_spelling(column: Column) -> str | None:
+    """The finding that one individual's answer is a common one, but for its case or a full stop."""
+    if not column.unshared or column.is_categorical:
+        return None
+    plain = [normalize("NFKC", text).casefold().removesuffix(".") for text in column.texts]
+    common = {plain[k]: column.texts[k] for k in np.flatnonzero(column.times > 1)}
+    for k in np.flatnonzero(column.times == 1):
+        if plain[k] and plain[k] in common:
+            slip = f"{quoted(column.texts[k])} may be a slip for {quoted(common[plain[k]])}"
+            return f"under {quoted(column.name)}, a single {slip} (if so, mend it)"
     return None
 
 

@@ -87,10 +87,12 @@ class Roles:
         doubts.refuse_a_table([named[j] for j in spare], bool(self.labels))
         questions = [question for _, question in sorted((asked | counts).items())]
         variables = [j for j in sound if j not in counts or not counts[j].answer["weights"]]
-        names = [self.names[j] for j in variables]
+        findings = [each for j in variables if (each := doubts.about_spelling(named[j]))]
         if nameless := [self.names[j] for j in variables if not self.columns[j].name]:
-            finding = f"the header has no name for {listed(nameless)}"
-            return [*questions, Question(finding, {"variables": names})]
+            findings.append(f"the header has no name for {listed(nameless)}")
+        if findings:  # These columns stay, which takes naming them.
+            names = [self.names[j] for j in variables]
+            return [*questions, Question("; ".join(findings), {"variables": names})]
         hint = Question(f"a column that {option('variables')} names is never questioned", {})
         return [*questions, hint] if questions else []
 

@@ -126,7 +126,7 @@ def test_a_missing_answer_is_a_category_unless_it_is_passive():
         ("ap bq", {"weights": [1]}, "1 weights for 2"),
         ("ap bq", {"exclude": [("A", "p")]}, "cannot exclude"),
         ("ap bq", {"exclude": ["A=a", "A=b", "B=p", "B=q"]}, "every category"),
-        ("ap bq", {"supplementary_variables": "A"}, "two parts"),
+        ("ap bq", {"supplementary_variables": "A"}, "two roles"),
         ("apx bqy", {"variables": "A..B", "supplementary_numbers": "C"}, "is no number"),
         ("ap1 bq1", {"variables": "A..B", "supplementary_numbers": "C"}, "is constant"),
     ],

@@ -167,6 +167,14 @@ def test_a_column_that_is_passed_as_the_weights_is_no_variable(weights):
     assert first_eigenvalue(frame, weights=weights(frame.w)) == indicator_eigenvalue(WORDS, frame.w)
 
 
+@pytest.mark.parametrize("slip", ["A", "a.", "ａ"])
+def test_a_lone_slip_of_spelling_is_asked_about(slip):
+    frame = WORDS.assign(B=[slip, *WORDS.B[1:]])
+    with pytest.raises(InputError, match="may be a slip for 'a'") as caught:
+        analyze_multiple(frame)
+    assert first_eigenvalue(frame, **pasted(caught.value)) == indicator_eigenvalue(frame)
+
+
 def test_what_the_user_names_is_never_questioned():
     frame = CLEAN.assign(age=DRAW.randint(18, 80, 40), when=TIMES, same=1)
     assert first_eigenvalue(frame, variables="A..same") == indicator_eigenvalue(frame)
