@@ -1,7 +1,8 @@
-"""Which rows are sums of other rows, by arithmetic alone.
+"""Which rows are sums of other rows, and the evidence for each sum, in bits.
 
-Evidence is counted in bits. A count k equals a sum by chance about once in 1 + k times, so a cell
-that adds up is worth log₂(1 + k) bits, less the room that rounding needs.
+A count k equals a sum by chance about once in 1 + k times, so a cell that adds up is worth
+log₂(1 + k) bits, less the room that rounding needs. But proportional rows add up whenever their
+totals do. So without a total's name, k is capped by the table's scatter about independence.
 """
 
 from collections.abc import Iterator
@@ -36,39 +37,41 @@ def in_units(entries: Array) -> tuple[Array, float]:
     return np.divide(cells, unit, out=cells), unit
 
 
-class Ledger:
-    """Rows in units of their last digit. Only the columns of a mask count as evidence."""
+def scatter(rows: Array, rounding: float) -> float:
+    """The squared residuals from independence, per degree of freedom, less those of rounding."""
+    residuals = rows - np.outer(rows.sum(axis=1), rows.sum(axis=0) / (rows.sum() or 1))
+    freedom = (rows.any(axis=1).sum() - 1) * (rows.any(axis=0).sum() - 1)
+    return (residuals**2).sum() / freedom - min(rounding, rows.mean() / 80) if freedom else np.inf
 
-    def __init__(self, cells: Array, unit: float, columns: Array) -> None:
-        self.cells, self.unit, self.columns = cells, unit, columns
+
+class SumFinder:
+    """Finds sums among rows in units of their last digit. Only the masked columns are evidence."""
+
+    def __init__(self, cells: Array, unit: float, columns: Array, is_named: Array) -> None:
+        self.cells, self.unit, self.columns, self.is_named = cells, unit, columns, is_named
         self.weights = cells @ columns
+        self.cap = 8 * scatter(cells[:1000] * columns, 1 / 3)  # 8 is tuned on random tables
 
     def sum_of(self, row: int, rows: Array) -> Iterator[Sum]:
-        """The row as the sum of all the others among these, if it is that."""
+        """The row as the sum of all the other given rows, if it is that sum."""
         terms = rows[(rows != row) & (self.weights[rows] > 0)]
         sums = np.bincount(terms, minlength=len(self.cells)) @ self.cells
-        for _, bits, is_exact in self._matches(np.array([row]), sums[None], np.array([len(terms)])):
-            yield Sum(row, terms, bits, is_exact)
+        return self._matches(np.array([row]), sums[None], [terms])
 
     def runs_before(self, rows: Array) -> Iterator[Sum]:
         """The rows that are the sum of a run just before them. Only one run has their weight."""
         rows = rows[self.weights[rows] > 0]
-        weights = self.weights[rows]
+        weights, ends = self.weights[rows], np.arange(len(rows))
         before = np.cumsum(weights) - weights
         starts = np.searchsorted(before + weights / 2, before - weights)
-        lengths = np.arange(len(rows)) - starts
-        rounding = np.sqrt(self.columns.sum() * (lengths + 1))  # over three standard deviations
-        is_near = abs(before - before[starts] - weights) <= rounding
-        ends = np.flatnonzero(is_near & (lengths > 0))
-        if (lengths[ends] > 1).any():
-            runs = [rows[starts[end] : end] for end in ends]
-            cuts = np.cumsum(lengths[ends]) - lengths[ends]
-            sums = np.add.reduceat(self.cells[np.concatenate(runs)], cuts)
-            for k, bits, is_exact in self._matches(rows[ends], sums, lengths[ends]):
-                yield Sum(rows[ends[k]], runs[k], bits, is_exact)
+        rounding = np.sqrt(self.columns.sum() * (ends - starts + 1))  # over 3 standard deviations
+        is_near = (abs(before - before[starts] - weights) <= rounding) & (starts < ends)
+        bounds = np.column_stack([starts, ends])[is_near]
+        sums = np.add.reduceat(self.cells[rows], bounds.ravel())[::2]
+        return self._matches(rows[is_near], sums, [rows[start:end] for start, end in bounds])
 
     def sums_of_any(self, rows: Array) -> Iterator[Sum]:
-        """The rows that are the sum of any others among these few, found by random keys."""
+        """The rows that are the sum of any others among a few rows, found by random keys."""
         mix = np.random.default_rng(0).integers(2**62, size=len(self.columns)) * self.columns
         keys = np.rint(self.cells[rows]).astype(np.int64) @ mix
         subsets = np.indices([2] * len(rows), dtype=bool).reshape(len(rows), -1).T
@@ -77,15 +80,17 @@ class Ledger:
         for row in rows[np.isin(keys, sums)]:
             yield from self.sum_of(row, rows[subsets[np.argmax(sums == keys[rows == row])]])
 
-    def _matches(self, rows: Array, sums: Array, terms: Array) -> Iterator[tuple[int, float, bool]]:
-        """For each k where most of rows[k] is sums[k]: k, the bits, and whether all of it is."""
-        totals = self.cells[rows] * self.columns
+    def _matches(self, rows: Array, sums: Array, terms: list[Array]) -> Iterator[Sum]:
+        """A `Sum` for each k where most of rows[k] is sums[k], the sum of the rows terms[k]."""
+        totals, lengths = self.cells[rows] * self.columns, np.fromiter(map(len, terms), int)
         gaps = np.rint(abs(totals - sums * self.columns))
         # Each figure may be half a unit off, but that must not make a total of any small count.
-        is_wrong = gaps > np.minimum((terms[:, None] + 1) / 2 + totals / 1e6, totals / 4)
-        is_near, is_exact = ~is_wrong & (totals > 0), ~gaps.any(axis=1)
-        room = 1 + 2 * (gaps * is_near).max(axis=1, keepdims=True)
-        odds = np.where(room == 1, 1 + totals * max(self.unit, 1), (1 + totals) / room)
-        bits = (np.log2(odds) * is_near - WRONG_CELL * is_wrong).sum(axis=1)
-        for k in np.flatnonzero((is_near.sum(axis=1) > is_wrong.sum(axis=1)) & (terms > 0)):
-            yield int(k), bits[k], is_exact[k]
+        is_wrong = gaps > np.minimum((lengths[:, None] + 1) / 2 + totals / 1e6, totals / 4)
+        is_near = ~is_wrong & (totals > 0)
+        for k in np.flatnonzero((is_near.sum(axis=1) > is_wrong.sum(axis=1)) & (lengths > 0)):
+            cap = np.inf if (is_named := self.is_named[rows[k]]) else self.cap
+            if is_named or min(cap, scatter(self.cells[terms[k]] * self.columns, 1e-6)) > 0:
+                counts, room = np.minimum(totals[k], cap), 1 + 2 * gaps[k, is_near[k]].max()
+                odds = 1 + counts * max(self.unit, 1) if room == 1 else (1 + counts) / room
+                bits = np.log2(odds[is_near[k]]).sum() - WRONG_CELL * is_wrong[k].sum()
+                yield Sum(rows[k], terms[k], bits, not gaps[k].any())

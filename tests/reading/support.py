@@ -1,5 +1,6 @@
 """Files for the reader's tests, written on one line with / between their lines."""
 
+import ast
 import io
 import re
 import shlex
@@ -31,7 +32,12 @@ def refusal(text, **options):
 
 def advised(message, way=0):
     """The keywords of a message's first way out, or of a later one."""
-    words = re.findall(r"give (--.*?)(?:; if|; for| \(for| if | or --|$)", message)[way]
+    words = re.findall(
+        r"give ((?:--|\w+=).*?)(?:; if|; for| \(for| if | or --|\. [A-Z]|$)", message
+    )
+    if not (words := words[way]).startswith("--"):
+        call = ast.parse(f"f({words})", mode="eval").body
+        return {keyword.arg: ast.literal_eval(keyword.value) for keyword in call.keywords}
     options, words = {}, shlex.split(words)
     while words:
         name = words.pop(0).removeprefix("--").replace("-", "_")

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import refca
+from refca.errors import ON_COMMAND_LINE
 from tests.reading.support import advised, cells, read, refusal
 
 COUNTS = [[5, 2], [3, 4]]
@@ -120,17 +121,18 @@ def test_every_sum_of_a_short_side_is_named_at_once():
 
 
 def test_a_group_of_one_row_has_a_subtotal_too():
-    text = ",a,b/x,50,72/y,31,45/North,81,117/z,66,90/South,66,90/Total,147,207"
-    assert cells(read(text, **advised(refusal(text)))) == [[50, 72], [31, 45], [66, 90]]
+    text = ",a,b/x,50,72/y,45,31/North,95,103/z,66,90/South,66,90/Total,161,193"
+    assert cells(read(text, **advised(refusal(text)))) == [[50, 72], [45, 31], [66, 90]]
 
 
 def test_no_advice_drops_a_namesake_of_a_sum():
-    message = refusal(",a,b/Paris,50,72/Melun,31,45/Paris,81,117/Lyon,66,90")
-    assert "--drop-row Paris" not in message
+    message = refusal(",a,b/Paris,50,72/Melun,45,31/Paris,95,103/Lyon,66,90")
+    assert "drop_rows=…, once no other row shares a label with 'Paris'" in message
+    assert "['Paris']" not in message
 
 
 def test_the_parts_of_a_row_may_be_supplementary():
-    text = ",a,b/x,50,72/y,31,45/x or y,81,117/z,66,90"
+    text = ",a,b/x,50,72/y,45,31/x or y,95,103/z,66,90"
     assert read(text, supplementary_rows="x..y").shape == (4, 2)
 
 
@@ -142,7 +144,7 @@ def test_the_parts_of_a_row_may_be_supplementary():
     ],
 )
 def test_codes_and_shares_beside_a_total_must_be_named(text, extra):
-    assert "--drop-column" in refusal(text)
+    assert advised(refusal(text)) == {"drop_columns": [extra]}
     assert cells(read(text, drop_columns=extra)) == COUNTS
 
 
@@ -171,7 +173,7 @@ def test_a_supplementary_total_stays():
     ],
 )
 def test_subtotals_must_be_named(text, extra):
-    assert "--drop-row" in refusal(text)
+    assert "drop_rows=[" in refusal(text)
     assert cells(read(text, drop_rows=extra)) == COUNTS
 
 
@@ -239,3 +241,48 @@ def test_a_frame_with_its_labels_in_a_column():
     assert (list(result.rows.labels), cells(result.table)) == (["x", "y"], COUNTS)
     assert result.notes[0] == "Took column 'k' as the row labels."
     assert cells(refca.analyze(pd.DataFrame(COUNTS).astype(str)).table) == COUNTS
+
+
+INDEPENDENT = ",A,B,{1}/x,10,20,30/y,20,40,60/{0},30,60,90"
+
+
+def test_proportional_rows_are_no_evidence_of_a_total():
+    table = read(INDEPENDENT.format("z", "C"))
+    assert (table.shape, table.notes, refca.analyze(table).chi2) == ((3, 3), (), 0)
+    assert read(",a,b/x,100,700/y,200,1400/z,300,2100/w,900,40").notes == ()
+
+
+def test_an_independent_table_loses_only_its_named_margins():
+    assert read(INDEPENDENT.format("All", "Sum")).shape == (2, 2)
+    assert read(INDEPENDENT.format("Total", "C")).shape == (2, 3)
+    assert read(",a,b/x,133,267/y,333,667/Ensemble,467,933").shape == (2, 2)
+
+
+@pytest.mark.parametrize("label", ["★★★", "+++", "€€€", "?", "👍", ">"])
+def test_symbols_are_no_name_of_a_total(label):
+    table = read(f",a,b,c/★,3,5,2/★★,8,6,9/{label},40,35,52")
+    assert (table.shape, table.notes) == ((3, 3), ())
+
+
+@pytest.mark.parametrize("label", ["∑", "Σ", "(all)", "** Total **"])
+def test_a_name_of_a_total_may_be_a_sign_or_stand_among_signs(label):
+    assert cells(read(f",a,b/x,5,2/y,3,4/{label},8,6")) == COUNTS
+
+
+def test_advice_is_spelt_for_its_reader_and_repeats_the_labels_given():
+    text = ",a,b,c/x,20,5,9/y,4,18,7/x or y,24,23,16/z,6,8,25/w,1,2,9"
+    assert refusal(text, drop_rows="w").endswith(
+        "give drop_rows=['w', 'x or y']; if this is data, give keep_margins=True"
+    )
+    with ON_COMMAND_LINE.set(True):
+        assert refusal(text).endswith("--drop-row 'x or y'; if this is data, give --keep-margins")
+        assert read(",a,b/x,5,2/y,3,4/z,8,6").notes[0].endswith("; --drop-row leaves it out.")
+    assert read(",a,b/x,5,2/y,3,4/z,8,6").notes[0].endswith("; drop_rows=… leaves it out.")
+
+
+def test_advice_holds_no_numpy_scalar():
+    counts = [[20, 5, 9], [4, 18, 7], [24, 23, 16], [6, 8, 25]]
+    frame = pd.DataFrame(counts, pd.Index([7, 3, 9, 5], name="k"), [*"abc"])
+    with pytest.raises(refca.InputError) as caught:
+        refca.analyze(frame)
+    assert refca.analyze(frame, **advised(str(caught.value))).table.shape == (3, 3)

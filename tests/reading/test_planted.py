@@ -56,6 +56,34 @@ def test_ordinary_tables_are_left_alone(draws):
     assert disturbed < count / 1000
 
 
+def independent(draw):
+    return np.outer(*(draw.integers(1, 7, size) for size in draw.integers(2, 6, size=2)))
+
+
+def is_disturbed(counts):
+    table = labelled(counts)
+    try:
+        again = read(saved(lines_of(*table)))
+    except refca.InputError:
+        return True
+    return contents(again) != table or bool(again.notes)
+
+
+@pytest.mark.parametrize("factor", [1, 10, 100, 1000])
+def test_independent_tables_are_read_whole(factor, draws):
+    draw = np.random.default_rng(factor)
+    assert not any(is_disturbed(factor * independent(draw)) for _ in range(2 * draws))
+
+
+@pytest.mark.parametrize("noise", [0, 1])
+def test_nearly_independent_tables_are_read_whole(noise, draws):
+    draw, count, disturbed = np.random.default_rng(noise), 4 * draws, 0
+    for _ in range(count):
+        counts = np.rint(independent(draw) * draw.uniform(10, 300)).astype(int)
+        disturbed += is_disturbed(counts + draw.integers(-noise, noise + 1, counts.shape))
+    assert disturbed < count / 200
+
+
 @pytest.mark.parametrize("shape", [(2, 2), (3, 2), (2, 4), (3, 3), (4, 3), (6, 2)])
 def test_an_exercise_is_read_as_it_is(shape):
     for seed in range(20):
@@ -109,7 +137,8 @@ def following_advice(source):
             assert str(refusal) not in seen
             seen.add(str(refusal))
             for name, value in advised(str(refusal)).items():
-                options[name] = options.get(name, []) + value if "drop" in name else value
+                adds = "drop" in name and "--" in str(refusal)  # a flag adds, a keyword replaces
+                options[name] = options.get(name, []) + value if adds else value
 
 
 def test_what_is_planted_never_reaches_the_table(draws):
