@@ -145,9 +145,8 @@ class Column:
 
     def as_labels(self) -> pd.Index:
         is_whole = self.answered == len(self.codes)
-        return pd.Index(
-            (self.values if is_whole else np.array([*self.values, "NA"], object))[self.codes]
-        )
+        labels: Array = self.values if is_whole else np.array([*self.values, "NA"], object)
+        return pd.Index(labels[self.codes])
 
     def as_numbers(
         self, place: Callable[[int], str], decimal: str | None, is_needed: Array

@@ -12,15 +12,15 @@ from refca.reading.columns import SAMPLE, Column
 from refca.reading.grid import text_of
 from refca.tables.entries import Array
 
-FEWEST_LINES = 6  # among fewer, an answer of one's own is no evidence at all
+FEWEST_LINES = 6  # among fewer, an answer of one's own is no evidence by itself
 MANY_LINES = 30  # among fewer, it is so common that every answer of a line must be its own
 
 
 def foreign_lines(columns: list[Column], is_break: Array) -> Array:
     """A mask of the foreign lines. `is_break` marks where another table may begin."""
     count, repeating = len(is_break), [column for column in columns if column.has_repeats]
-    has_oddity = is_break.any() or any(column.unshared for column in columns)
-    if count < FEWEST_LINES or len(repeating) < 2 or not has_oddity:
+    has_oddity = count >= FEWEST_LINES and any(column.unshared for column in columns)
+    if len(repeating) < 2 or not (has_oddity or is_break.any()):
         return np.zeros(count, dtype=bool)
     # The lines of a tally below the survey repeat each other, so only the survey vouches for them.
     late_breaks = np.flatnonzero(is_break[count // 2 + 1 :]) + count // 2 + 1
@@ -38,6 +38,8 @@ def foreign_lines(columns: list[Column], is_break: Array) -> Array:
         is_foreign &= own == given
         if len(repeating) == 2:  # two rare answers meet by chance, so the place must speak too
             is_foreign &= (given == 1) | np.logical_or(*at_the_ends(is_foreign))
+    # An empty line under the first one often parts a title from the header, so less will do there.
+    is_foreign[0] |= is_break[0] and 2 * own[0] >= given[0] > 0
     if not columns[0].has_repeats and not given.all():
         is_foreign |= _notes_among_names(columns[0], given == 0, is_foreign)
     return is_foreign

@@ -55,7 +55,8 @@ def read_records(data: Grid | pd.DataFrame, options: Options) -> tuple[Table, Op
     unused = [columns[j] for places in dropped.values() for j in places]
     if not columns[0].name and columns[0].numbers is not None and columns[0].is_all_distinct:
         unused.append(columns[0])  # line numbers, as R and pandas write them
-    spare = [each for each in columns if each not in unused and (each.name or each.distinct > 1)]
+    unused += [each for each in columns if not each.name and each.answered < 2]  # a stray cell
+    spare = [each for each in columns if each not in unused]
     crossing = _chosen(columns, spare, options) if is_chosen else _evident(spare, found.has_header)
     if crossing is None:
         return None

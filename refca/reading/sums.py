@@ -66,9 +66,11 @@ class SumFinder:
         starts = np.searchsorted(before + weights / 2, before - weights)
         rounding = np.sqrt(self.columns.sum() * (ends - starts + 1))  # over 3 standard deviations
         is_near = (abs(before - before[starts] - weights) <= rounding) & (starts < ends)
-        bounds = np.column_stack([starts, ends])[is_near]
-        sums = np.add.reduceat(self.cells[rows], bounds.ravel())[::2]
-        return self._matches(rows[is_near], sums, [rows[start:end] for start, end in bounds])
+        if not (is_near & (ends - starts > 1)).any():
+            return iter([])  # rows of like weight are common, and are no sign of subtotals
+        runs = [rows[starts[end] : end] for end in ends[is_near]]
+        sums = np.array([self.cells[run].sum(axis=0) for run in runs])
+        return self._matches(rows[is_near], sums, runs)
 
     def sums_of_any(self, rows: Array) -> Iterator[Sum]:
         """The rows that are the sum of any others among a few rows, found by random keys."""

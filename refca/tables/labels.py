@@ -1,7 +1,6 @@
 """Users' labels: how they are picked out, and how a message or a terminal shows them."""
 
 import reprlib
-import shlex
 import unicodedata
 from collections.abc import Hashable, Iterable, Sequence
 from fractions import Fraction
@@ -116,16 +115,6 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 def place(row: object, column: object) -> str:
     return f"row {quoted(row)}, column {quoted(column)}"
-
-
-def as_options(option: str, labels: Iterable[object]) -> str:
-    """What to type to name these labels.
-
-    >>> as_options("--drop-row", ["France", "South or West"])
-    "--drop-row France --drop-row 'South or West'"
-    """
-    words = dict.fromkeys(shlex.quote(printable(label)) for label in labels)
-    return " ".join(f"{option} {word}" for word in words)
 
 
 def numbered(how_many: int, start: int = 1) -> list[str]:

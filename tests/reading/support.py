@@ -3,7 +3,6 @@
 import ast
 import io
 import re
-import shlex
 
 import pytest
 
@@ -33,22 +32,16 @@ def refusal(text, **options):
 def advised(message, way=0):
     """The keywords of a message's first way out, or of a later one."""
     words = re.findall(
-        r"give ((?:--|\w+=).*?)(?:; if|; for| \(for| if | or --|\. [A-Z]|$)", message
+        r"give (\w+=.*?)(?:; if|; for| \(for| if | or \w+=|\. [A-Z]|$)", message
     )
-    if not (words := words[way]).startswith("--"):
-        call = ast.parse(f"f({words})", mode="eval").body
-        return {keyword.arg: ast.literal_eval(keyword.value) for keyword in call.keywords}
-    options, words = {}, shlex.split(words)
-    while words:
-        name = words.pop(0).removeprefix("--").replace("-", "_")
-        if name.startswith("drop"):
-            options.setdefault(name + "s", []).append(words.pop(0))
-        else:
-            options[name] = words.pop(0) if name == "decimal" else True
-    return options
+    return keywords(words[way])
 
 
 def pasted(error):
     """The keywords with which a message ends."""
-    call = ast.parse(f"f({str(error).rpartition(' give ')[2]})", mode="eval").body
+    return keywords(str(error).rpartition(" give ")[2])
+
+
+def keywords(text):
+    call = ast.parse(f"f({text})", mode="eval").body
     return {each.arg: ast.literal_eval(each.value) for each in call.keywords}

@@ -42,7 +42,7 @@ def workbook(**sheets):
     ("encoding", "end"),
     [
         *itertools.product(["utf-8", "utf-8-sig", "utf-16"], ["\n", "\r\n", "\r"]),
-        *[("cp1252", "\n"), ("cp1252", "\r\n"), ("mac-roman", "\r")],
+        *[("cp1252", "\n"), ("cp1252", "\r\n")],
     ],
 )
 @pytest.mark.parametrize("separator", ",;\t| ")
@@ -55,15 +55,11 @@ def test_utf_8_that_would_also_decode_as_windows_1252():
     assert contents(table)[:2] == (["Indépendant", "≥5"], ["Île-de-France", "Proximité"])
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
 @pytest.mark.parametrize("label", ["É", "€", "ÉTÉ", "n°", "½", "Côte-d’Or", "18–24"])
-def test_a_short_text_is_decoded_or_the_note_says_how(label, encoding):
+def test_a_short_text_is_decoded(label, encoding):
     file = f"{label};{label};b\n{label};1\u00a0200;2\ny;3;4".encode(encoding)
-    table = read(file)
-    if table.row_labels[0] != label:  # one byte cannot tell ½ from the ˝ of Central Europe
-        assert (encoding, label, "--encoding" in table.notes[0]) == ("cp1252", "½", True)
-        table = read(file, encoding=encoding)
-    assert contents(table) == ([label, "y"], [label, "b"], [[1200, 2], [3, 4]])
+    assert contents(read(file)) == ([label, "y"], [label, "b"], [[1200, 2], [3, 4]])
 
 
 @pytest.mark.parametrize(
@@ -72,9 +68,7 @@ def test_a_short_text_is_decoded_or_the_note_says_how(label, encoding):
         ("gbk", "苹果 香蕉 北京 上海"),
         ("shift_jis", "りんご みかん 東京 大阪"),
         ("euc_kr", "사과 포도 서울 부산"),
-        ("cp1251", "чай кофе Север Запад"),
-        ("cp1250", "mężczyźni kobiety Północ Południe"),
-        ("mac-roman", "Proximité Qualité Employé Retraité"),
+        ("cp1252", "Forêt Été Vélo Mère"),
     ],
 )
 def test_other_encodings_are_read_and_named(encoding, labels):
@@ -85,11 +79,20 @@ def test_other_encodings_are_read_and_named(encoding, labels):
     assert (table.notes[0].startswith("Read the text as"), told.notes) == (True, ())
 
 
+@pytest.mark.parametrize(
+    ("encoding", "label"), [("cp1251", "Север"), ("cp1250", "Północ"), ("mac-roman", "Employé")]
+)
+def test_any_other_encoding_is_named_by_the_user(encoding, label):
+    file = f";a;b\n{label};20;5\ny;4;18".encode(encoding)
+    assert (cells(read(file)), "encoding=" in read(file).notes[0]) == ([[20, 5], [4, 18]], True)
+    assert read(file, encoding=encoding).row_labels[0] == label
+
+
 def test_a_wrong_encoding_is_refused():
     file = ",a,b\né,1,2\ny,3,5".encode("cp1252")
     assert "not 'utf-8'" in refusal(file, encoding="utf-8")
     for name in "klingon", "hex":
-        assert f"no --encoding named '{name}'" in refusal(file, encoding=name)
+        assert f"no encoding named '{name}'" in refusal(file, encoding=name)
 
 
 @pytest.mark.parametrize(("inner", "separator"), list(itertools.product(",;| ", ",;|\t ")))
@@ -193,7 +196,7 @@ def test_ods():
 def test_sheets():
     book = workbook(about=[["Read me"], ["Counts follow"]], data=LINES)
     assert contents(read(book, sheet="data")) == contents(read(book, sheet=2)) == CLIENTS
-    assert "--sheet chooses from 'data'" in refusal(book)
+    assert "sheet=… chooses from 'data'" in refusal(book)
     assert "no sheet is named 'dat'" in refusal(book, sheet="dat")
 
 
@@ -208,7 +211,7 @@ def test_what_a_workbook_stores():
     table = read(book)
     assert list(table.column_labels) == ["1973", "2024-05-01"]
     assert cells(table) == [[Fraction("1.234"), Fraction("2.5")], [Fraction("0.1"), 3]]
-    for cell, fault in ("#DIV/0!", "not a number"), (True, "not a number"), ("1.234", "--decimal"):
+    for cell, fault in ("#DIV/0!", "not a number"), (True, "not a number"), ("1.234", "decimal="):
         assert fault in refusal(workbook(data=[["", "a", "b"], ["x", cell, 2], ["y", 3, 4]]))
 
 

@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 import polars
+import pyarrow
 import pytest
 import xarray
 
@@ -47,6 +48,7 @@ def test_the_same_table(text):
         "site,x,y/101,14,2/102,5,20/103,8,9",
         "Age,x,y/20,14,2/30,5,20/45,8,9",
         "cyl,x,y/4,14,2/6,5,20/8,8,9",
+        "dept,left,right/59,14,2/13,5,20/67,8,9",
     ],
 )
 def test_the_same_question(text):
@@ -119,3 +121,45 @@ def test_a_range_of_labels_that_are_not_text():
     frame = pd.DataFrame([*COUNTS, [1, 1], [2, 7]], index=pd.Index(range(2019, 2024), name="year"))
     result = refca.analyze(frame, supplementary_rows="2022..2023")
     assert list(result.supplementary_rows.labels) == [2022, 2023]
+
+
+def in_each_container(frame):
+    other = polars.DataFrame({name: polars.from_pandas(cells) for name, cells in frame.items()})
+    arrow = pyarrow.table(frame)
+    return frame, arrow, arrow.to_pandas(types_mapper=pd.ArrowDtype), other, other.lazy()
+
+
+def test_float32_means_the_same_in_each_container():
+    wide = pd.DataFrame(np.float32([[0.1, 0.3], [0.3, 0.9]]), columns=[*"ab"])
+    long = pd.DataFrame({"r": [*"xxyy"], "c": [*"abab"], "n": wide.to_numpy().ravel()})
+    for data in *in_each_container(wide), *in_each_container(long):
+        result = refca.analyze(data)
+        assert (result.rank, result.total) == (0, Fraction(8, 5))
+
+
+def test_a_gap_rounds_no_count_in_any_container():
+    frame = pd.DataFrame({"a": pd.array([2**53 + 1, None]), "b": [1, 2]})
+    for data in in_each_container(frame):
+        assert cells(refca.read_table(data, blank_as_zero=True)) == [[2**53 + 1, 1], [0, 2]]
+
+
+def test_declared_categories_keep_their_order_in_each_container():
+    order, met = ["low", "mid", "high"], ["high", "low", "mid"] * 2
+    frame = pd.DataFrame({"r": pd.Categorical(met, order), "c": [*"aaabbb"]})
+    enum = polars.DataFrame({"r": polars.Series(met, dtype=polars.Enum(order)), "c": [*"aaabbb"]})
+    for data in *in_each_container(frame)[:3], enum:
+        assert list(refca.read_table(data).row_labels) == order
+
+
+def test_rows_are_named_by_the_index_of_the_frame():
+    frame = frame_of("code,x,y/1,14,2/2,5,20/3,8,9/4,6,6")
+    result = refca.analyze(frame, row_labels=True, supplementary_rows=frame.index[frame.x == 5])
+    assert list(result.supplementary_rows.labels) == ["2"]
+    twice = pd.concat([frame.set_index("code")] * 2)
+    with pytest.raises(refca.InputError, match="2 rows are labelled 4"):
+        refca.analyze(twice, supplementary_rows=[4])
+
+
+def test_analyze_takes_a_path_and_its_options(tmp_path):
+    (tmp_path / "t.csv").write_text("k:1:2\nx:14:2\ny:5:20\nz:8:9\n", encoding="utf-8")
+    assert cells(refca.analyze(tmp_path / "t.csv", separator=":", header=True).table) == COUNTS

@@ -189,7 +189,7 @@ def test_totals_confirm_the_blanks_of_a_pivot_table():
 def test_a_blank_total_needs_the_grand_total():
     text = "Row Labels,a,b,(blank),Grand Total/x,5,2,,7/(blank),,,,/y,3,4,,7"
     assert cells(refca.analyze(read(text + "/Grand Total,8,6,,14")).table) == COUNTS
-    assert "--blank-as-zero" in refusal(text)
+    assert "blank_as_zero=True" in refusal(text)
 
 
 @pytest.mark.parametrize("blank", ["", "NA", "-"])
@@ -200,7 +200,7 @@ def test_a_blank_total_needs_the_grand_total():
 def test_other_blanks_are_ambiguous(text, blank):
     message = refusal(text.format(blank))
     assert "row 'x', column 'a'" in message
-    assert "--blank-as-zero" in message
+    assert "blank_as_zero=True" in message
     assert cells(read(text.format(blank), blank_as_zero=True))[0][0] == 0
 
 

@@ -42,7 +42,7 @@ def test_three_digits_after_a_mark(written, separator):
     mark, other = written[1], ".,".replace(written[1], "")
     text = file(written, separator=separator)
     assert f"row 'x', column 'a': the entry '{written}' is ambiguous" in refusal(text)
-    assert f"--decimal '{other}' if it is 1234" in refusal(text)
+    assert f"decimal='{other}' if it is 1234" in refusal(text)
     for decimal, meant in (mark, Fraction("1.234")), (other, 1234):
         assert cells(read(text, decimal=decimal))[0][0] == meant
         assert cells(read(file(written, f"2{decimal}5", separator)))[0][0] == meant
