@@ -9,7 +9,7 @@ from scipy.linalg import block_diag
 from benchmarks.tables import decimals, flat, gradient
 from refca import Table, analyze
 from refca.exact.cost import estimate, estimate_with_polynomial
-from refca.results.trees import reported
+from refca.results.paths import reported
 
 
 def billions(n, p, seed):

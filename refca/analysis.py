@@ -5,7 +5,6 @@ from typing import Any, Literal, get_args
 
 from refca.errors import InputError, require_choice, require_whole
 from refca.methods import multiple, simple, subset
-from refca.methods.method import Method
 from refca.methods.simple import split
 from refca.reading.options import Options
 from refca.reading.surveys import read_survey
@@ -13,6 +12,7 @@ from refca.reading.tables import as_table
 from refca.results.multiple import MultipleResult
 from refca.results.result import Result
 from refca.results.solution import Solution
+from refca.tables.indicator import SurveyProblem
 from refca.tables.labels import Labels
 from refca.tables.problem import Problem
 from refca.tables.table import Table
@@ -83,17 +83,17 @@ def analyze(
     """
     table, options = as_table(data, Options.among(locals()))
     parts = split(table, options.supplementary_rows, options.supplementary_columns)
-    posed = pose_table(parts, options.subset_rows, subset_columns)
-    return solve(*posed, backend=backend, digits=digits, axes=axes, solver=solver)
+    problem = pose_table(parts, options.subset_rows, subset_columns)
+    return solve(problem, backend=backend, digits=digits, axes=axes, solver=solver)
 
 
 def pose_table(
     parts: tuple[Table, Table, Table], subset_rows: Labels | None, subset_columns: Labels | None
-) -> tuple[Method, Problem]:
+) -> Problem:
     """Simple or subset analysis of the active table, and the supplementary rows and columns."""
     if subset_rows is None and subset_columns is None:
-        return simple.SIMPLE, simple.pose(*parts)
-    return subset.SUBSET, subset.pose(*parts, *subset.masks(parts[0], subset_rows, subset_columns))
+        return simple.pose(*parts)
+    return subset.pose(*parts, *subset.masks(parts[0], subset_rows, subset_columns))
 
 
 def analyze_multiple(
@@ -157,15 +157,10 @@ def analyze_multiple(
     """
     check_options(backend, digits, axes, solver)
     problem = multiple.pose(read_survey(frame, Options.among(locals())))
-    result = solve(
-        multiple.MULTIPLE, problem, backend=backend, digits=digits, axes=axes, solver=solver
-    )
-    assert isinstance(result, MultipleResult)
-    return result
+    return MultipleResult(problem, _solution(problem, backend, digits, axes, solver))
 
 
 def solve(
-    method: Method,
     problem: Problem,
     *,
     backend: Backend = "exact",
@@ -175,6 +170,15 @@ def solve(
 ) -> Result:
     """The result of a problem that a method has posed. The options are those of `analyze`."""
     check_options(backend, digits, axes, solver)
+    solution = _solution(problem, backend, digits, axes, solver)
+    if isinstance(problem, SurveyProblem):
+        return MultipleResult(problem, solution)
+    return Result(problem, solution)
+
+
+def _solution(
+    problem: Problem, backend: Backend, digits: int | None, axes: int | None, solver: Solver
+) -> Solution:
     solution: Solution | None = None
     if backend != "float" and solver == "auto":
         is_required = backend == "exact" or digits is not None
@@ -183,7 +187,7 @@ def solve(
         from refca.floating.solution import FloatSolution
 
         solution = FloatSolution(problem, axes, solver)
-    return method.result(method, problem, solution)
+    return solution
 
 
 def _exactly(problem: Problem, axes: int | None, digits: int, is_required: bool) -> Solution | None:

@@ -31,11 +31,11 @@ def compare(
     lang: Language = "en",
 ) -> None:
     """Check printed figures, each to its own last digit, or mark those of a class."""
+    from refca.marking import report
+    from refca.marking.compare import compare
+    from refca.marking.figures import FiguresFile
+    from refca.marking.papers import ClassFile
     from refca.output.writers import text
-    from refca.printed import report
-    from refca.printed.compare import compare
-    from refca.printed.figures import FiguresFile
-    from refca.printed.papers import ClassFile
 
     is_class = figures.suffix.lower() in OF_A_CLASS
     file = ClassFile.read(figures) if is_class else FiguresFile.read(figures)

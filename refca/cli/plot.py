@@ -20,7 +20,7 @@ Side = Literal["rows", "columns", "both", "individuals", "categories"]
 
 
 @dataclass(frozen=True)
-class Look:
+class PlotOptions:
     """The options of `Result.plot`, as they are typed."""
 
     axes: Annotated[
@@ -74,7 +74,7 @@ class Look:
 def plot(
     source: Source,
     output: Annotated[Path, Option("--output", "-o", help="A .svg, .png or .pdf file to write.")],
-    look: Look,
+    look: PlotOptions,
     kind: Annotated[Kind, Option(help="What to draw. eta2 is for a survey.")] = "map",
     dpi: Annotated[int, Option(help="The resolution of a PNG file.")] = 200,
     lang: Language = "en",
@@ -95,7 +95,9 @@ def plot(
         save(result, output, kind, dpi, lang=lang, **options)
     show_notes(result.notes, lang)
 
-    labels = (label for part in result.points for label in result.labels(part)[:10_000])
+    labels = (
+        label for part in result.problem.kinds for label in result.problem.labels[part][:10_000]
+    )
     _, lacking = fonts_for(map(printable, [*labels, look.title or ""]))
     if lacking and output.suffix.lower() != ".svg":
         characters = "".join(sorted(lacking)[:10])
@@ -127,7 +129,7 @@ def _answers(source: Source, name: str) -> dict[Any, str]:
         raise InputError(
             f"--color-by takes an active or supplementary variable of a survey, not {name!r}"
         )
-    problem, labels = source.posed[1], variable.labels
-    shown = {*problem.labels[0], *problem.supplementary_rows.row_labels}
+    problem, labels = source.problem, variable.labels
+    shown = {*problem.labels["rows"], *problem.supplementary_rows.row_labels}
     pairs = zip(source.survey.labels, variable.codes, strict=True)
     return {individual: labels[code] for individual, code in pairs if individual in shown}

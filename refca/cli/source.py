@@ -15,7 +15,6 @@ from refca.errors import InputError
 if TYPE_CHECKING:
     from refca import Result, Table
     from refca.language.notes import Note
-    from refca.methods.method import Method
     from refca.reading.options import Options
     from refca.tables.problem import Problem
     from refca.tables.survey import Survey
@@ -161,18 +160,18 @@ class Source(Reading):
         return split(self.contents, self.supplementary_row, self.supplementary_column)
 
     @functools.cached_property
-    def posed(self) -> tuple[Method, Problem]:
+    def problem(self) -> Problem:
         from refca.analysis import pose_table
         from refca.methods import multiple
 
         if self.multiple:
-            return multiple.MULTIPLE, multiple.pose(self.survey)
+            return multiple.pose(self.survey)
         return pose_table(self.parts, self.subset_row or None, self.subset_column or None)
 
     def analyze(self, **options: Any) -> Result:
         from refca.analysis import solve
 
-        return solve(*self.posed, **options)
+        return solve(self.problem, **options)
 
 
 def show_notes(notes: Iterable[Note], lang: str = "en") -> None:

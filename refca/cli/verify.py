@@ -32,7 +32,7 @@ def verify(
 
     require_apart([certificate], [source.table])
     with working("Verifying"):
-        verification = verify(*source.posed, digits, axes)
+        verification = verify(source.problem, digits, axes)
         if certificate and verification.passed:
             _certify(source, verification.axes, digits, certificate)
     print(text.write(verification_report(verification)))

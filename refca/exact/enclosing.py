@@ -20,7 +20,7 @@ from flint import arb, fmpq, fmpz, fmpz_poly
 from refca.exact.algebra import Algebra
 from refca.exact.arithmetic import Undecided, as_array, as_integer_matrix, as_integers, longest
 from refca.exact.cross_product import ROUNDING_UNITS
-from refca.exact.refining import Guess, Rest
+from refca.exact.refining import Guess, OtherEigenvalues
 from refca.tables.entries import Array
 
 
@@ -97,7 +97,7 @@ def _factor(hull: arb, count: int, algebra: Algebra) -> fmpz_poly | None:
     raise Undecided
 
 
-def _ceiling(matrix: Array, rest: Rest, count: int) -> arb:
+def _ceiling(matrix: Array, rest: OtherEigenvalues, count: int) -> arb:
     """A bound on the eigenvalues of `matrix` after the first `count`.
 
     Write it as level·I + YYᵀ − LLᵀ + E, where Y has `count` columns. On the vectors that are

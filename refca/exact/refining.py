@@ -24,7 +24,7 @@ COARSE_BITS = 45
 
 
 @dataclass(frozen=True)
-class Rest:
+class OtherEigenvalues:
     """The matrix is about level·I + (YYᵀ − LLᵀ)·2^shift, where Y has a column for each value."""
 
     level: int
@@ -36,7 +36,9 @@ class Rest:
 class Guess:
     values: Array  # largest first, in the units of the matrix
     vectors: Array  # in columns, each of length near 2^bits
-    rest: Rest | None = None  # a coarse guess at all the other eigenvalues, if there are any
+    rest: OtherEigenvalues | None = (
+        None  # a coarse guess at all the other eigenvalues, if there are any
+    )
 
 
 def refine(matrix: Array, count: int, bits: int, deadline: Deadline) -> Guess:
@@ -120,11 +122,11 @@ def _within_group(matrix: Array, basis: Array, bits: int, deadline: Deadline) ->
     return Guess(inner.values, as_integers(vectors * as_integer_matrix(inner.vectors)) >> bits)
 
 
-def _rest(values: Array, vectors: Array, kept: int, centre: int, scale: int) -> Rest:
+def _rest(values: Array, vectors: Array, kept: int, centre: int, scale: int) -> OtherEigenvalues:
     level = values[kept]
     columns = np.rint(vectors * np.sqrt(np.abs(values - level)) * 2.0**COARSE_BITS)
     whole_level = centre + (round(level * 2**60) << scale >> 60)
-    return Rest(whole_level, columns.astype(np.int64), scale - 2 * COARSE_BITS)
+    return OtherEigenvalues(whole_level, columns.astype(np.int64), scale - 2 * COARSE_BITS)
 
 
 def _shifted(matrix: fmpz_mat, bits: int) -> fmpz_mat:

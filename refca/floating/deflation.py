@@ -62,7 +62,7 @@ def _leading(matrix: Any, known: Any, count: int, largest: float) -> Array:
     values, vectors = np.empty(0), np.empty((size, 0))
     draws = np.random.default_rng(0)  # fixed, so that every run gives the same result
     while count and (room := size - known.shape[1] - len(values)):
-        rest = _Rest(matrix, known, vectors, draws)
+        rest = _DeflatedMatrix(matrix, known, vectors, draws)
         floor = relative_noise * max(largest, values.max(initial=0))
         if rest.scale <= floor:
             break
@@ -75,7 +75,7 @@ def _leading(matrix: Any, known: Any, count: int, largest: float) -> Array:
     return vectors[:, : count + 1]
 
 
-class _Rest:
+class _DeflatedMatrix:
     """A matrix on what is orthogonal to the columns of `known`, which is sparse, and of `found`."""
 
     def __init__(self, matrix: Any, known: Any, found: Array, draws: np.random.Generator) -> None:

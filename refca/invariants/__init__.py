@@ -9,14 +9,14 @@ from typing import Any
 from refca.analysis import analyze
 from refca.digits import precision
 from refca.invariants import algebra, identities, laws, subsets, surveys, symmetries
-from refca.invariants.subject import Equations, Subject, way_of
+from refca.invariants.checked import CheckedResult, Equations, way_of
 from refca.results.result import Result
 
 
 @dataclass(frozen=True)
 class Invariant:
     clause: str
-    equations: Callable[[Subject], Equations]
+    equations: Callable[[CheckedResult], Equations]
     needs_analysis: bool = False  # of another table
 
     @property
@@ -100,8 +100,8 @@ def check(
         invariants = tuple(each for each in invariants if not each.needs_analysis)
     same_way: Any = partial(analyze, **way_of(result, solver))
     with localcontext(precision((result.digits or 17) + 10)):
-        subject = Subject(result, again or same_way, is_thorough, solver)
+        checked = CheckedResult(result, again or same_way, is_thorough, solver)
         verdicts = {
-            each: list(map(subject.satisfies, each.equations(subject))) for each in invariants
+            each: list(map(checked.satisfies, each.equations(checked))) for each in invariants
         }
     return {invariant: all(each) for invariant, each in verdicts.items() if each}

@@ -6,20 +6,20 @@ from itertools import dropwhile, pairwise
 
 import numpy as np
 
-from refca.invariants.subject import Equations, Subject
+from refca.invariants.checked import CheckedResult, Equations
 from refca.tables.entries import Array
 
 PRIMES = 2**61 - 1, 2**89 - 1, 2**107 - 1, 2**127 - 1
 POINT = 1_000_003  # a wrong polynomial is all but sure to have a wrong value at any point
 
 
-def rank(subject: Subject) -> Equations:
+def rank(checked: CheckedResult) -> Equations:
     """rank = rank(K) − 1, which is at most min(n, p) − 1"""
-    found = subject.result.rank
-    if found is not None and subject.is_thorough:
-        expected = matrix_rank(subject.counts) - 1
+    found = checked.result.rank
+    if found is not None and checked.is_thorough:
+        expected = matrix_rank(checked.counts) - 1
         # Floats leave out an axis that is within rounding of 0. Reconstitution bounds its size.
-        yield found == expected if subject.is_exact else found <= expected
+        yield found == expected if checked.is_exact else found <= expected
 
 
 def matrix_rank(counts: Array) -> int:
@@ -40,21 +40,21 @@ def _pivots(matrix: Array, prime: int | None) -> int:
     return count
 
 
-def polynomial(subject: Subject) -> Equations:
+def polynomial(checked: CheckedResult) -> Equations:
     """the polynomial is det(x − S*), and its roots are the λ"""
-    coefficients = subject.polynomial
+    coefficients = checked.polynomial
     if coefficients is None:
         return
-    yield len(coefficients) - 1 == subject.result.rank
+    yield len(coefficients) - 1 == checked.result.rank
     yield coefficients[0] > 0 and math.gcd(*coefficients) == 1
-    prime = _prime_for(subject.counts)
+    prime = _prime_for(checked.counts)
     value = sum(c * pow(POINT, k, prime) for k, c in enumerate(reversed(coefficients)))
-    null_roots = min(subject.deviations.shape) - (len(coefficients) - 1)
-    determinant = _characteristic_value(subject, prime)
+    null_roots = min(checked.deviations.shape) - (len(coefficients) - 1)
+    determinant = _characteristic_value(checked, prime)
     yield (value * POINT**null_roots - coefficients[0] * determinant) % prime == 0
-    if subject.has_all_axes and len(coefficients) > 1:
+    if checked.has_all_axes and len(coefficients) > 1:
         product = Fraction(abs(coefficients[-1]), coefficients[0])
-        yield subject.eigenvalues.prod(), product
+        yield checked.eigenvalues.prod(), product
 
 
 def _prime_for(counts: Array) -> int:
@@ -62,14 +62,14 @@ def _prime_for(counts: Array) -> int:
     return next(prime for prime in PRIMES if all(total % prime for total in margins))
 
 
-def _characteristic_value(subject: Subject, prime: int) -> int:
+def _characteristic_value(checked: CheckedResult, prime: int) -> int:
     """det(POINT − S*) modulo a prime, on the shorter side, by D6 and Gauss's elimination."""
     inverse = np.frompyfunc(lambda number: pow(number, -1, prime), 1, 1)
-    deviations, (rows, columns) = subject.deviations % prime, subject.margins
+    deviations, (rows, columns) = checked.deviations % prime, checked.margins
     if len(rows) < len(columns):
         deviations, rows, columns = deviations.T, columns, rows
     centred = (deviations.T * inverse(rows) % prime) @ deviations
-    centred = centred * inverse(columns * subject.counts.sum() ** 2)
+    centred = centred * inverse(columns * checked.counts.sum() ** 2)
     matrix, determinant = (np.identity(len(columns), dtype=object) * POINT - centred) % prime, 1
     while len(matrix):
         i = int(np.argmax(matrix[:, 0] != 0))
@@ -81,21 +81,21 @@ def _characteristic_value(subject: Subject, prime: int) -> int:
     return determinant
 
 
-def multiplicities(subject: Subject) -> Equations:
+def multiplicities(checked: CheckedResult) -> Equations:
     """an eigenvalue comes as often as its multiplicity says"""
-    sizes, sigma = subject.result.multiplicities.dropna().tolist(), subject.sigma
+    sizes, sigma = checked.result.multiplicities.dropna().tolist(), checked.sigma
     start = 0
     while start < len(sizes):
         tie = range(start, start + max(sizes[start], 1))
         yield all(size == len(tie) for size in sizes[tie.start : tie.stop])
         for first, second in pairwise(sigma[tie.start : tie.stop]):
-            yield first, second, subject.top
+            yield first, second, checked.top
         start = tie.stop
-    if sizes and subject.result.rank is not None:
-        yield start <= subject.result.rank
-    if subject.polynomial and subject.has_all_axes and all(sizes):
+    if sizes and checked.result.rank is not None:
+        yield start <= checked.result.rank
+    if checked.polynomial and checked.has_all_axes and all(sizes):
         # No rounding could tell a tie from a near tie. The polynomial's distinct roots do.
-        yield sum(Fraction(1, size) for size in sizes) == _distinct_roots(subject.polynomial)
+        yield sum(Fraction(1, size) for size in sizes) == _distinct_roots(checked.polynomial)
 
 
 def _distinct_roots(coefficients: tuple[int, ...]) -> int:

@@ -6,42 +6,42 @@ from typing import Any
 from mpmath import MPContext
 
 from refca.digits import as_fraction
-from refca.invariants.subject import Equations, Subject
+from refca.invariants.checked import CheckedResult, Equations
 
 LEVEL = 20  # the critical value is that at one in so many
 MOST_AXES = 4
 SMALLEST_FLOAT = 1e-300
 
 
-def chi2_test(subject: Subject) -> Equations:
+def chi2_test(checked: CheckedResult) -> Equations:
     """the p-value and the critical value are the χ² law's"""
-    result = subject.result
-    yield _is_tail(subject, result.p_value, result.chi2, result.dof)
-    yield _is_tail(subject, Fraction(1, LEVEL), result.critical_value(), result.dof)
+    result = checked.result
+    yield _is_tail(checked, result.p_value, result.chi2, result.dof)
+    yield _is_tail(checked, Fraction(1, LEVEL), result.critical_value(), result.dof)
 
 
-def axis_tests(subject: Subject) -> Equations:
+def axis_tests(checked: CheckedResult) -> Equations:
     """so are the p-values of the first axes"""
-    result, (n, p) = subject.result, subject.result.problem.shape
+    result, (n, p) = checked.result, checked.result.problem.shape
     total, rest = as_fraction(result.total), as_fraction(result.total_inertia)
     for k, given in enumerate(result.axis_p_values.iloc[:MOST_AXES], 1):
         # The statistic is known only as well as the eigenvalues that were taken from it.
         doubt = total * as_fraction(result.total_inertia) * result.tolerance * (k > 1)
-        yield _is_tail(subject, given, max(total * rest, Fraction(0)), (n - k) * (p - k), doubt)
+        yield _is_tail(checked, given, max(total * rest, Fraction(0)), (n - k) * (p - k), doubt)
         rest -= as_fraction(result.eigenvalues[k])
 
 
-def _is_tail(subject: Subject, given: Any, statistic: Any, dof: int, doubt: Any = 0) -> bool:
+def _is_tail(checked: CheckedResult, given: Any, statistic: Any, dof: int, doubt: Any = 0) -> bool:
     mp = MPContext()
     # The tail falls like e^(−χ²/2), so each digit of χ² before the point takes one after it.
-    mp.dps = (subject.result.digits or 17) + 20 + int(statistic).bit_length() // 3
+    mp.dps = (checked.result.digits or 17) + 20 + int(statistic).bit_length() // 3
     x, doubt, tolerance = (
-        _number(mp, each) for each in (statistic, doubt, subject.result.tolerance)
+        _number(mp, each) for each in (statistic, doubt, checked.result.tolerance)
     )
     low = _upper_tail(mp, x + doubt, dof)
     high = _upper_tail(mp, max(x - doubt, mp.zero), dof) if doubt else low
     allowed = (
-        tolerance * high if subject.is_exact else tolerance * high * (1 + x + dof) + SMALLEST_FLOAT
+        tolerance * high if checked.is_exact else tolerance * high * (1 + x + dof) + SMALLEST_FLOAT
     )
     return bool(low - allowed <= _number(mp, given) <= high + allowed)
 

@@ -10,9 +10,9 @@ import pandas as pd
 
 from refca.analysis import solve
 from refca.digits import as_fraction
-from refca.invariants.subject import Equations, Subject
+from refca.invariants.checked import CheckedResult, Equations
 from refca.invariants.symmetries import analysed, compared_axes, same_map
-from refca.methods.multiple import MULTIPLE, pose
+from refca.methods.multiple import pose
 from refca.results.multiple import MultipleResult
 from refca.results.result import Result
 from refca.results.tolerances import gaps
@@ -22,13 +22,13 @@ from refca.tables.survey import Survey, Variable
 
 
 class _Answers:
-    """The survey of a subject, from its answers alone."""
+    """The survey of a checked, from its answers alone."""
 
-    def __init__(self, subject: Subject) -> None:
-        assert isinstance(subject.result, MultipleResult)
-        self.result, self.problem = subject.result, subject.result.problem
+    def __init__(self, checked: CheckedResult) -> None:
+        assert isinstance(checked.result, MultipleResult)
+        self.result, self.problem = checked.result, checked.result.problem
         self.questions = len(self.problem.counts.variables)
-        self.weights = subject.counts.max(axis=1)  # whole numbers, up to a factor
+        self.weights = checked.counts.max(axis=1)  # whole numbers, up to a factor
         self.unit = Fraction(1, self.problem.counts.whole[1])
 
     def members(self, answers: Indicator) -> Array:
@@ -49,45 +49,45 @@ class _Answers:
         return Survey(labels, variables, weights, self.problem.survey.excluded)
 
 
-def survey_inertia(subject: Subject) -> Equations:
+def survey_inertia(checked: CheckedResult) -> Equations:
     """the total inertia is Σ(1 − p)/Q, or J/Q − 1"""
-    answers = _Answers(subject)
+    answers = _Answers(checked)
     shares = answers.shares(answers.problem.counts)[answers.problem.columns]
     yield answers.result.columns.masses, shares / answers.questions
     yield answers.result.columns.squared_distances, 1 / shares - 1, 1 / shares
     yield answers.result.total_inertia, (1 - shares).sum() / answers.questions
 
 
-def category_means(subject: Subject) -> Equations:
+def category_means(checked: CheckedResult) -> Equations:
     """a category is at the mean of its members"""
-    answers = _Answers(subject)
+    answers = _Answers(checked)
     result, problem = answers.result, answers.problem
     weight = answers.weights.sum() * answers.unit
     for categories, table, kept in (
         (result.columns, problem.counts, problem.columns),
         (result.supplementary_columns, problem.supplementary_answers, slice(None)),
     ):
-        shares, means = answers.shares(table)[kept], _means(subject, answers, table)[kept]
-        scale = subject.top / np.sqrt(subject.real(shares))[:, None] / subject.sigma
+        shares, means = answers.shares(table)[kept], _means(checked, answers, table)[kept]
+        scale = checked.top / np.sqrt(checked.real(shares))[:, None] / checked.sigma
         yield categories.principal, means, scale * answers.questions
         is_defined = (shares < 1) & (weight > 1)
         yield bool((categories.test_values.notna().to_numpy() == is_defined[:, None]).all())
         shares = shares[is_defined]
-        factors = np.sqrt(subject.real(shares * (weight - 1) / (1 - shares)))[:, None]
-        given = subject.real(categories.principal[is_defined])
+        factors = np.sqrt(checked.real(shares * (weight - 1) / (1 - shares)))[:, None]
+        given = checked.real(categories.principal[is_defined])
         yield categories.test_values[is_defined], given * factors, scale[is_defined] * factors
 
 
-def _means(subject: Subject, answers: _Answers, table: Indicator) -> Any:
+def _means(checked: CheckedResult, answers: _Answers, table: Indicator) -> Any:
     members = answers.members(table)
     return (
-        subject.real(members) @ subject.rows.standard / subject.real(members.sum(axis=1))[:, None]
+        checked.real(members) @ checked.rows.standard / checked.real(members.sum(axis=1))[:, None]
     )
 
 
-def correlations(subject: Subject) -> Equations:
+def correlations(checked: CheckedResult) -> Equations:
     """a supplementary number's correlations are Pearson's"""
-    answers = _Answers(subject)
+    answers = _Answers(checked)
     survey = answers.problem.survey
     is_active = np.ones(len(survey.labels), bool) if survey.weights is None else survey.weights != 0
     is_active[list(survey.supplementary_rows)] = False
@@ -95,97 +95,97 @@ def correlations(subject: Subject) -> Equations:
         answered = ~np.ma.getmaskarray(values)[is_active]
         x = np.array([Fraction(str(value)) for value in np.ma.getdata(values)[is_active][answered]])
         masses = answers.weights[answered] * Fraction(1, answers.weights.sum())
-        x, phi = x - masses @ x / masses.sum(), subject.rows.standard[answered]
-        spreads = subject.real(np.ones(len(subject.sigma), dtype=object))  # s
+        x, phi = x - masses @ x / masses.sum(), checked.rows.standard[answered]
+        spreads = checked.real(np.ones(len(checked.sigma), dtype=object))  # s
         if not answered.all():
-            phi = phi - subject.real(masses / masses.sum()) @ phi
-            spreads = np.sqrt(subject.real(masses) @ phi**2)
-        cosines = subject.real(masses * x) @ phi / np.sqrt(subject.real([masses @ x**2]))
+            phi = phi - checked.real(masses / masses.sum()) @ phi
+            spreads = np.sqrt(checked.real(masses) @ phi**2)
+        cosines = checked.real(masses * x) @ phi / np.sqrt(checked.real([masses @ x**2]))
         given = answers.result.supplementary_numbers.correlations.iloc[k].to_numpy()
         is_defined = pd.notna(given)
         # Both sides are multiplied by s, so that a small s does not magnify their errors.
-        left = subject.real(given[is_defined]) * spreads[is_defined]
-        yield left, cosines[is_defined], subject.top / subject.sigma[is_defined]
+        left = checked.real(given[is_defined]) * spreads[is_defined]
+        yield left, cosines[is_defined], checked.top / checked.sigma[is_defined]
         if not is_defined.all():
             yield not answered.all()
-            yield (spreads * _firmness(subject))[~is_defined], 0, 1
-        chosen = subject.counts[np.ix_(answered, answers.problem.columns)] != 0
+            yield (spreads * _firmness(checked))[~is_defined], 0, 1
+        chosen = checked.counts[np.ix_(answered, answers.problem.columns)] != 0
         if (chosen == chosen[0]).all():  # the same answers have the same place on every axis
             yield not is_defined.any()
 
 
-def _firmness(subject: Subject) -> Any:
+def _firmness(checked: CheckedResult) -> Any:
     """For each axis, the result's tolerance over the error that the axis may have (A1, A2)."""
-    if subject.is_exact:
+    if checked.is_exact:
         return 1
-    ties = [list(tie) for tie in subject.result.ties]
-    firmness = np.abs(gaps(subject.sigma, ties))[: len(subject.sigma)] / subject.top
-    if not subject.has_all_axes:  # nothing is known of what follows the last
+    ties = [list(tie) for tie in checked.result.ties]
+    firmness = np.abs(gaps(checked.sigma, ties))[: len(checked.sigma)] / checked.top
+    if not checked.has_all_axes:  # nothing is known of what follows the last
         firmness[ties[-1][0] :] = 0
     return firmness
 
 
-def burt(subject: Subject) -> Equations:
+def burt(checked: CheckedResult) -> Equations:
     """the Burt table has the eigenvalues λ²"""
-    answers = _Answers(subject)
+    answers = _Answers(checked)
     given, table, active = answers.result.burt, answers.burt(), answers.problem.columns.tolist()
     yield given.table, table[np.ix_(active, active)] * answers.unit
-    other = analysed(subject, table, subset_rows=active, subset_columns=active)
-    inertia, roots = subject.real(answers.result.total_inertia), subject.columns.roots
+    other = analysed(checked, table, subset_rows=active, subset_columns=active)
+    inertia, roots = checked.real(answers.result.total_inertia), checked.columns.roots
     yield given.total_inertia, other.total_inertia, inertia
     yield given.squared_distances, other.columns.squared_distances, inertia / roots[:, 0] ** 2
-    theirs = subject.real(other.singular_values)
-    ours = subject.eigenvalues[: compared_axes(subject)]
-    yield from ((a, b, subject.top) for a, b in zip_longest(ours, theirs[: len(ours)], fillvalue=0))
-    yield given.eigenvalues, subject.eigenvalues**2
+    theirs = checked.real(other.singular_values)
+    ours = checked.eigenvalues[: compared_axes(checked)]
+    yield from ((a, b, checked.top) for a, b in zip_longest(ours, theirs[: len(ours)], fillvalue=0))
+    yield given.eigenvalues, checked.eigenvalues**2
     yield (
-        subject.real(given.inertia_shares) * subject.real(given.total_inertia),
+        checked.real(given.inertia_shares) * checked.real(given.total_inertia),
         given.eigenvalues,
         inertia,
     )
-    yield given.principal, subject.columns.standard * subject.eigenvalues, 1 / roots
+    yield given.principal, checked.columns.standard * checked.eigenvalues, 1 / roots
     away = given.squared_distances.to_numpy() != 0
-    distances = subject.real(given.squared_distances[away])[:, None]
+    distances = checked.real(given.squared_distances[away])[:, None]
     yield (
-        subject.real(given.cos2[away]) * distances,
-        subject.real(given.principal[away]) ** 2,
+        checked.real(given.cos2[away]) * distances,
+        checked.real(given.principal[away]) ** 2,
         1 / roots[away] ** 2,
     )
 
 
-def eta2(subject: Subject) -> Equations:
+def eta2(checked: CheckedResult) -> Equations:
     """η² is the variance of the means, and its mean is λ"""
-    answers = _Answers(subject)
+    answers = _Answers(checked)
     result, problem = answers.result, answers.problem
-    scale = answers.questions * subject.top / subject.sigma
+    scale = answers.questions * checked.top / checked.sigma
     for variables, table in (
         (result.variables, problem.counts),
         (result.supplementary_variables, problem.supplementary_answers),
     ):
-        terms = subject.real(answers.shares(table))[:, None] * _means(subject, answers, table) ** 2
+        terms = checked.real(answers.shares(table))[:, None] * _means(checked, answers, table) ** 2
         for q in range(len(table.variables)):
             yield variables.eta2.iloc[q], terms[table.owners == q].sum(axis=0), scale
     if problem.is_all_active:
         yield (
-            subject.real(result.variables.eta2).sum(axis=0),
-            answers.questions * subject.eigenvalues,
+            checked.real(result.variables.eta2).sum(axis=0),
+            answers.questions * checked.eigenvalues,
             scale,
         )
 
 
-def adjustments(subject: Subject) -> Equations:
+def adjustments(checked: CheckedResult) -> Equations:
     """a follows from λ, and T is the pairs' mean Φ²"""
-    answers = _Answers(subject)
+    answers = _Answers(checked)
     given, questions = answers.result.adjusted, answers.questions
-    count, a = len(given.eigenvalues), subject.real(given.eigenvalues)
+    count, a = len(given.eigenvalues), checked.real(given.eigenvalues)
     excesses = [as_fraction(value) - Fraction(1, questions) for value in answers.result.eigenvalues]
     yield all(excess > 0 for excess in excesses[:count])
-    yield all(excess < 3 * subject.result.tolerance for excess in excesses[count:])
-    roots = subject.real(excesses[:count]) * questions / (questions - 1)
+    yield all(excess < 3 * checked.result.tolerance for excess in excesses[count:])
+    roots = checked.real(excesses[:count]) * questions / (questions - 1)
     yield np.sqrt(a), roots, 2
-    yield given.principal, subject.columns.standard[:, :count] * roots, 2 / subject.columns.roots
-    if count < len(excesses) or subject.has_all_axes:  # no adjusted axis is cut off
-        yield subject.real(given.benzecri_shares) * a.sum(), a
+    yield given.principal, checked.columns.standard[:, :count] * roots, 2 / checked.columns.roots
+    if count < len(excesses) or checked.has_all_axes:  # no adjusted axis is cut off
+        yield checked.real(given.benzecri_shares) * a.sum(), a
     if not answers.problem.is_all_active:
         yield bool(pd.isna(given.total_inertia) and given.greenacre_shares.isna().all())
         return
@@ -194,17 +194,17 @@ def adjustments(subject: Subject) -> Equations:
     chi2 = ((table - expected) ** 2 / expected)[owners[:, None] != owners].sum()
     mean = chi2 / answers.weights.sum() / (questions * (questions - 1))
     yield given.total_inertia, mean, answers.result.total_inertia
-    yield subject.real(given.greenacre_shares) * subject.real(given.total_inertia), a, 1
+    yield checked.real(given.greenacre_shares) * checked.real(given.total_inertia), a, 1
 
 
-def two_variables(subject: Subject) -> Equations:
+def two_variables(checked: CheckedResult) -> Equations:
     """two variables give back the simple analysis"""
-    answers = _Answers(subject)
+    answers = _Answers(checked)
     owners = answers.problem.counts.owners
     if answers.questions == 2 and answers.problem.is_all_active and np.bincount(owners).min() > 1:
-        simple = subject.again(answers.burt()[np.ix_(owners == 0, owners == 1)])
-        theirs = subject.real(simple.singular_values)[: len(subject.sigma)]
-        ours = np.sqrt(subject.real(answers.result.adjusted.eigenvalues))
+        simple = checked.again(answers.burt()[np.ix_(owners == 0, owners == 1)])
+        theirs = checked.real(simple.singular_values)[: len(checked.sigma)]
+        ours = np.sqrt(checked.real(answers.result.adjusted.eigenvalues))
         yield from ((a, b, 4) for a, b in zip_longest(ours, theirs, fillvalue=0))
         yield (
             answers.result.adjusted.total_inertia,
@@ -213,18 +213,18 @@ def two_variables(subject: Subject) -> Equations:
         )
 
 
-def repetition(subject: Subject) -> Equations:
+def repetition(checked: CheckedResult) -> Equations:
     """a weight is so many repeated individuals"""
-    answers = _Answers(subject)
+    answers = _Answers(checked)
     origins = np.array([*range(len(answers.weights)), 0])
     thirds = np.array([1, *[3] * (len(origins) - 2), 2], dtype=object)
     survey = answers.survey(origins, answers.weights[origins] * thirds)
-    yield from same_map(subject, _solved(subject, survey), rows=origins)
+    yield from same_map(checked, _solved(checked, survey), rows=origins)
 
 
-def order(subject: Subject) -> Equations:
+def order(checked: CheckedResult) -> Equations:
     """the order and the names of the answers do not matter"""
-    answers = _Answers(subject)
+    answers = _Answers(checked)
     rows = np.roll(np.arange(len(answers.weights)), 1)
     survey = answers.survey(rows, answers.weights[rows])
     variables = [
@@ -236,27 +236,27 @@ def order(subject: Subject) -> Equations:
         for each in reversed(survey.variables)
     ]
     excluded = frozenset((f"{name}′", category) for name, category in survey.excluded)
-    other = _solved(subject, replace(survey, variables=tuple(variables), excluded=excluded))
-    yield from same_map(subject, other, rows, slice(None, None, -1))
+    other = _solved(checked, replace(survey, variables=tuple(variables), excluded=excluded))
+    yield from same_map(checked, other, rows, slice(None, None, -1))
 
 
-def as_a_table(subject: Subject) -> Equations:
+def as_a_table(checked: CheckedResult) -> Equations:
     """it is the subset analysis of the indicator table"""
-    active = subject.result.problem.columns.tolist()
-    yield from same_map(subject, analysed(subject, subject.counts, subset_columns=active))
+    active = checked.result.problem.columns.tolist()
+    yield from same_map(checked, analysed(checked, checked.counts, subset_columns=active))
 
 
-def supplementary_individual(subject: Subject) -> Equations:
+def supplementary_individual(checked: CheckedResult) -> Equations:
     """a supplementary copy of an individual lands on it"""
-    answers = _Answers(subject)
+    answers = _Answers(checked)
     size = len(answers.weights)
     twice = np.tile(np.arange(size), 2)
     survey = answers.survey(twice, answers.weights[twice])
-    other = _solved(subject, replace(survey, supplementary_rows=tuple(range(size, 2 * size))))
-    scale, sigma = subject.top / subject.rows.roots, subject.real(other.singular_values)
-    yield other.supplementary_rows.principal, other.rows.principal, scale * subject.top / sigma
+    other = _solved(checked, replace(survey, supplementary_rows=tuple(range(size, 2 * size))))
+    scale, sigma = checked.top / checked.rows.roots, checked.real(other.singular_values)
+    yield other.supplementary_rows.principal, other.rows.principal, scale * checked.top / sigma
     yield other.supplementary_rows.squared_distances, other.rows.squared_distances, scale[:, 0] ** 2
 
 
-def _solved(subject: Subject, survey: Survey) -> Result:
-    return solve(MULTIPLE, pose(survey), axes=compared_axes(subject), **subject.way)
+def _solved(checked: CheckedResult, survey: Survey) -> Result:
+    return solve(pose(survey), axes=compared_axes(checked), **checked.way)

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from refca.invariants.subject import Equations, RealCloud, Subject
+from refca.invariants.checked import CheckedResult, Equations, RealCloud
 from refca.results.result import Result
 from refca.tables.entries import Array
 
@@ -13,16 +13,16 @@ SAME = slice(None)
 MOST_EXACT_AXES = 4  # of another table, since each takes a proof
 
 
-def column_equivalence(subject: Subject) -> Equations:
+def column_equivalence(checked: CheckedResult) -> Equations:
     """merging identical or proportional columns changes nothing"""
-    counts, origins = _split(subject.counts.T)
-    yield from same_map(subject, analysed(subject, counts.T), columns=origins)
+    counts, origins = _split(checked.counts.T)
+    yield from same_map(checked, analysed(checked, counts.T), columns=origins)
 
 
-def row_equivalence(subject: Subject) -> Equations:
+def row_equivalence(checked: CheckedResult) -> Equations:
     """merging identical or proportional rows changes nothing"""
-    counts, origins = _split(subject.counts)
-    yield from same_map(subject, analysed(subject, counts), rows=origins)
+    counts, origins = _split(checked.counts)
+    yield from same_map(checked, analysed(checked, counts), rows=origins)
 
 
 def _split(counts: Array) -> tuple[Array, Array]:
@@ -33,55 +33,55 @@ def _split(counts: Array) -> tuple[Array, Array]:
     return counts[origins] * quarters[:, None], origins
 
 
-def permutation(subject: Subject) -> Equations:
+def permutation(checked: CheckedResult) -> Equations:
     """the order of rows and columns does not matter"""
-    rows, columns = (np.roll(np.arange(size), 1) for size in subject.counts.shape)
+    rows, columns = (np.roll(np.arange(size), 1) for size in checked.counts.shape)
     yield from same_map(
-        subject, analysed(subject, subject.counts[np.ix_(rows, columns)]), rows, columns
+        checked, analysed(checked, checked.counts[np.ix_(rows, columns)]), rows, columns
     )
 
 
-def transposition(subject: Subject) -> Equations:
+def transposition(checked: CheckedResult) -> Equations:
     """transposing the table swaps rows and columns"""
-    yield from same_map(subject, analysed(subject, subject.counts.T), transposed=True)
+    yield from same_map(checked, analysed(checked, checked.counts.T), transposed=True)
 
 
-def scaling(subject: Subject) -> Equations:
+def scaling(checked: CheckedResult) -> Equations:
     """scaling the table scales χ², and leaves the map"""
-    other = analysed(subject, subject.counts * 7)
-    yield other.chi2, other.total * subject.result.total_inertia
-    yield from same_map(subject, other)
+    other = analysed(checked, checked.counts * 7)
+    yield other.chi2, other.total * checked.result.total_inertia
+    yield from same_map(checked, other)
 
 
-def supplementary(subject: Subject) -> Equations:
+def supplementary(checked: CheckedResult) -> Equations:
     """a supplementary copy of a point lands on that point"""
-    n, p = subject.counts.shape
+    n, p = checked.counts.shape
     extra = {"supplementary_rows": range(n, 2 * n), "supplementary_columns": range(p, 2 * p)}
-    other = analysed(subject, np.tile(subject.counts, (2, 2)), **extra)
-    yield from same_map(subject, other)
+    other = analysed(checked, np.tile(checked.counts, (2, 2)), **extra)
+    yield from same_map(checked, other)
     for side, active, copies in (
-        (subject.rows, other.rows, other.supplementary_rows),
-        (subject.columns, other.columns, other.supplementary_columns),
+        (checked.rows, other.rows, other.supplementary_rows),
+        (checked.columns, other.columns, other.supplementary_columns),
     ):
-        scale, sigma = subject.top / side.roots, subject.real(other.singular_values)
+        scale, sigma = checked.top / side.roots, checked.real(other.singular_values)
         yield copies.profiles, side.cloud.profiles
         yield copies.squared_distances, side.cloud.squared_distances, scale[:, 0] ** 2
         # A projection on a small axis takes in the error of the large ones.
-        yield copies.principal, active.principal, scale * subject.top / sigma
-        yield copies.standard, active.standard, scale * subject.top / sigma**2
+        yield copies.principal, active.principal, scale * checked.top / sigma
+        yield copies.standard, active.standard, scale * checked.top / sigma**2
 
 
-def analysed(subject: Subject, table: Array, **options: Any) -> Result:
-    return subject.again(table, axes=compared_axes(subject), **options)
+def analysed(checked: CheckedResult, table: Array, **options: Any) -> Result:
+    return checked.again(table, axes=compared_axes(checked), **options)
 
 
-def compared_axes(subject: Subject) -> int | None:
-    ties = _axes_that_may_mix(subject)
+def compared_axes(checked: CheckedResult) -> int | None:
+    ties = _axes_that_may_mix(checked)
     return ties[-1].stop if ties else None
 
 
 def same_map(
-    subject: Subject,
+    checked: CheckedResult,
     other: Result,
     rows: Array | slice = SAME,
     columns: Array | slice = SAME,
@@ -91,36 +91,36 @@ def same_map(
 
     `rows` and `columns` say which of our points each of its points is.
     """
-    sigma = subject.real(other.singular_values)
-    yield other.total_inertia, subject.result.total_inertia
-    if subject.is_exact:
-        yield other.rank == subject.result.rank
-    pairs = list(zip_longest(subject.sigma[: compared_axes(subject)], sigma, fillvalue=0))
-    for ours, theirs in pairs if subject.has_all_axes else pairs[: len(subject.sigma)]:
-        yield ours, theirs, subject.top
+    sigma = checked.real(other.singular_values)
+    yield other.total_inertia, checked.result.total_inertia
+    if checked.is_exact:
+        yield other.rank == checked.result.rank
+    pairs = list(zip_longest(checked.sigma[: compared_axes(checked)], sigma, fillvalue=0))
+    for ours, theirs in pairs if checked.has_all_axes else pairs[: len(checked.sigma)]:
+        yield ours, theirs, checked.top
 
     clouds = (other.columns, other.rows) if transposed else (other.rows, other.columns)
     a, b = [], []
     for own, origins, cloud in zip(
-        (subject.rows, subject.columns), (rows, columns), clouds, strict=True
+        (checked.rows, checked.columns), (rows, columns), clouds, strict=True
     ):
-        side = RealCloud(subject, cloud)
+        side = RealCloud(checked, cloud)
         distances = own.cloud.squared_distances.to_numpy()[origins]
-        yield cloud.squared_distances, distances, subject.top**2 / side.masses[:, 0]
-        a.append(side.roots * own.standard[origins, : compared_axes(subject)])
+        yield cloud.squared_distances, distances, checked.top**2 / side.masses[:, 0]
+        a.append(side.roots * own.standard[origins, : compared_axes(checked)])
         b.append(side.roots * side.standard)
     # Rows and columns stacked, so that an axis flipped for one side alone shows.
     ours, theirs = np.vstack(a), np.vstack(b)
-    for axes in _axes_that_may_mix(subject):
-        cosines, values = theirs[:, axes].T @ ours[:, axes] / 2, subject.sigma[axes]
-        yield cosines * values, sigma[axes, None] * cosines, subject.top
-        yield theirs[:, axes] @ (cosines * values), ours[:, axes] * values, subject.top
+    for axes in _axes_that_may_mix(checked):
+        cosines, values = theirs[:, axes].T @ ours[:, axes] / 2, checked.sigma[axes]
+        yield cosines * values, sigma[axes, None] * cosines, checked.top
+        yield theirs[:, axes] @ (cosines * values), ours[:, axes] * values, checked.top
 
 
-def _axes_that_may_mix(subject: Subject) -> list[slice]:
+def _axes_that_may_mix(checked: CheckedResult) -> list[slice]:
     """Those of each tie, kept or not; or in floats, where any two may mix a little, all."""
-    if not subject.is_exact:
+    if not checked.is_exact:
         return [SAME]
-    sizes = subject.result.multiplicities.to_numpy()
-    starts = [tie.start for tie in subject.result.ties if tie.start < MOST_EXACT_AXES]
+    sizes = checked.result.multiplicities.to_numpy()
+    starts = [tie.start for tie in checked.result.ties if tie.start < MOST_EXACT_AXES]
     return [slice(start, start + int(sizes[start])) for start in starts]

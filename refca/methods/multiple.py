@@ -1,15 +1,10 @@
 """Multiple correspondence analysis: that of the indicator table of a survey."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 
 from refca.errors import InputError, option
 from refca.language.notes import Note
-from refca.methods.method import Method
-from refca.results import quantities, survey_quantities
-from refca.results.multiple import MultipleResult
 from refca.tables.entries import Array, over_common_denominator
 from refca.tables.indicator import IncompleteNumber, Indicator, SurveyProblem
 from refca.tables.labels import counted, quoted
@@ -65,6 +60,7 @@ def pose(survey: Survey) -> SurveyProblem:
         if (gaps := int(np.ma.getmaskarray(values).sum()))
     ]
     return SurveyProblem(
+        method="multiple",
         counts=counts,
         rows=np.arange(counts.shape[0]),
         columns=np.flatnonzero(is_kept),
@@ -148,21 +144,3 @@ def _posed_numbers(
         points.append((whole - whole.min()) * weights)
     entries = np.array(points, dtype=object).reshape(len(points), counts.shape[0])
     return Table(entries, pd.Index(list(numbers), dtype=object), counts.row_labels), incomplete
-
-
-MULTIPLE = Method(
-    name="multiple",
-    quantities=(
-        *quantities.OF_THE_TABLE,
-        *quantities.OF_THE_AXES,
-        # What has a value in each cell of the indicator table is too large to be exchanged.
-        *(replace(q, tolerance=None) if q.is_by_cell else q for q in quantities.OF_THE_POINTS),
-        *survey_quantities.OF_A_SURVEY,
-    ),
-    theorems=(
-        *("T2", "T4", "T6", "T7", "T8", "T10", "T14", "S2", "M6"),
-        *(f"M{number}" for number in range(9, 18)),
-    ),
-    result=MultipleResult,
-    words="survey_point",
-)

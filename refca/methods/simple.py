@@ -4,8 +4,6 @@ import numpy as np
 
 from refca.errors import InputError
 from refca.language.notes import Note
-from refca.methods.method import Method
-from refca.results import quantities
 from refca.tables.entries import Array
 from refca.tables.labels import Labels, place, select
 from refca.tables.problem import Problem
@@ -51,6 +49,7 @@ def pose(table: Table, supplementary_rows: Table, supplementary_columns: Table) 
     }
     notes = [Note(key, count=len(labels), labels=labels) for key, labels in empty.items() if labels]
     return Problem(
+        method="simple",
         counts=_part(table, rows, columns),
         rows=np.arange(n),
         columns=np.arange(p),
@@ -72,19 +71,3 @@ def _part(table: Table, rows: Array, columns: Array) -> Table:
     if rows.all() and columns.all():
         return table
     return table.take(np.flatnonzero(rows), np.flatnonzero(columns))
-
-
-SIMPLE = Method(
-    name="simple",
-    quantities=(
-        *quantities.OF_THE_TABLE[:1],
-        *quantities.OF_THE_TEST,
-        *quantities.OF_THE_TABLE[1:],
-        *quantities.OF_THE_AXES,
-        *quantities.OF_THE_TESTS_OF_AXES,
-        *quantities.OF_THE_POINTS,
-        *quantities.OF_THE_CELLS,
-        *quantities.OF_THE_EIGENPROBLEMS,
-    ),
-    theorems=("D4", "D14", *(f"T{number}" for number in range(1, 15))),
-)

@@ -6,8 +6,6 @@ import numpy as np
 
 from refca.errors import InputError
 from refca.methods import simple
-from refca.methods.method import Method
-from refca.results import quantities
 from refca.tables.entries import Array
 from refca.tables.labels import Labels, select
 from refca.tables.problem import Problem
@@ -40,16 +38,4 @@ def pose(
         raise InputError("a subset needs a row and a column that are not empty")
     # A side loses a dimension to the centring only if all of it is there (S2).
     room = [len(each) - (len(each) == size) for each, size in zip(active, whole.shape, strict=True)]
-    return replace(whole, rows=active[0], columns=active[1], most_axes=min(room))
-
-
-SUBSET = Method(
-    name="subset",
-    quantities=(
-        *quantities.OF_THE_TABLE,
-        *quantities.OF_THE_AXES,
-        *quantities.OF_THE_POINTS,
-        *quantities.OF_THE_CELLS,
-    ),
-    theorems=("T2", "T4", "T6", "T7", "T8", "T10", "T14", "S2", "S3", "S4"),
-)
+    return replace(whole, method="subset", rows=active[0], columns=active[1], most_axes=min(room))

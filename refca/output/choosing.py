@@ -30,7 +30,7 @@ def axes_above_the_mean(result: Result) -> int:
 
 def why_no_test(result: Result) -> str | None:
     """The key of the reason why the test does not apply, if it does not."""
-    if not result.has("axis_p_values"):
+    if not result.method.has("axis_p_values"):
         return "method"
     return None if result.table.has_whole_entries else "entries"
 

@@ -14,9 +14,9 @@ import pandas as pd
 
 from refca.digits import is_missing, ratio, significant
 from refca.language.phrasebook import Phrasebook
+from refca.results.paths import nested, reported
 from refca.results.quantities import Quantity
 from refca.results.result import Result
-from refca.results.trees import nested, reported
 from refca.tables.entries import Array
 from refca.tables.labels import printable
 
@@ -31,7 +31,10 @@ _NOT_KEPT_AS_TEXT = re.compile(
 def as_json(result: Result, lang: str = "en") -> Iterator[str]:
     """The tree of the vocabulary, and on the exact back-end the same tree in fractions."""
     values = {quantity.path: value for quantity, value in _values(result).items()}
-    labels = {f"{part}.labels": list(map(str, result.labels(part))) for part in result.points}
+    labels = {
+        f"{part}.labels": list(map(str, result.problem.labels[part]))
+        for part in result.problem.kinds
+    }
     about: dict[str, Any] = {
         "backend": result.backend,
         "digits": result.digits,

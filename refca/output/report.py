@@ -14,11 +14,11 @@ from refca.language.phrasebook import Phrasebook
 from refca.output.choosing import advice, mean_eigenvalue, why_no_test
 from refca.output.document import Block, Document, Facts, Lines, Paragraph, Tabular
 from refca.results.multiple import Categories, MultipleResult
+from refca.results.paths import reported
 from refca.results.points import Cloud
 from refca.results.quantities import COLUMNS, POINTS, ROWS, SUPPLEMENTARY
 from refca.results.result import Result
 from refca.results.survey_quantities import NUMBERS, SUPPLEMENTARY_VARIABLES, VARIABLES
-from refca.results.trees import reported
 
 MOST_EIGENVALUES = 10
 MOST_AXES = 4
@@ -65,8 +65,8 @@ def title(result: Result, say: Phrasebook) -> str:
         map(say.whole, each.shape) for each in (result.problem, result.problem.counts)
     )
     if isinstance(result, MultipleResult):
-        return say.plain("report.multiple_title", n=n, p=p, q=len(result.labels(VARIABLES)))
-    key = "report.title" if result.has("chi2") else "report.subset_title"
+        return say.plain("report.multiple_title", n=n, p=p, q=len(result.problem.labels[VARIABLES]))
+    key = "report.title" if result.method.has("chi2") else "report.subset_title"
     return say.plain(key, n=n, p=p, all_n=all_n, all_p=all_p)
 
 
@@ -77,7 +77,7 @@ def notes(remarks: Iterable[Note], say: Phrasebook) -> list[str]:
 def _facts(result: Result, say: Phrasebook) -> Iterator[tuple[str, str]]:
     if not isinstance(result, MultipleResult):
         yield "total", say.decimal(_with_fraction(result.total))
-    if result.has("chi2"):
+    if result.method.has("chi2"):
         yield from _of_test(result, say)
     yield "total_inertia", say.decimal(_with_fraction(result.total_inertia))
     if isinstance(result, MultipleResult):

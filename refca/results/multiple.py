@@ -65,15 +65,6 @@ class MultipleResult(Result):
     def adjusted(self) -> Adjusted:
         return Adjusted(self, ADJUSTED)
 
-    def labels(self, dimension: str) -> pd.Index:
-        problem = self.problem
-        if dimension == NUMBERS:
-            return problem.supplementary_numbers.row_labels.copy()
-        if dimension not in (VARIABLES, SUPPLEMENTARY_VARIABLES):
-            return super().labels(dimension)
-        answers = problem.counts if dimension == VARIABLES else problem.supplementary_answers
-        return pd.Index([variable.name for variable in answers.variables], dtype=object)
-
 
 class Categories(Points):
     @property
@@ -87,9 +78,9 @@ class Categories(Points):
         problem = self._result.problem
         assert isinstance(problem, SurveyProblem)
         if self.name == COLUMNS:
-            names = self._result.labels(VARIABLES)[problem.counts.owners[problem.columns]]
+            names = self._result._labels(VARIABLES)[problem.counts.owners[problem.columns]]
         else:
-            names = self._result.labels(SUPPLEMENTARY_VARIABLES)[
+            names = self._result._labels(SUPPLEMENTARY_VARIABLES)[
                 problem.supplementary_answers.owners
             ]
         return pd.Series(names, self.labels)

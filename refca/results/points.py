@@ -32,7 +32,7 @@ class Points(Part):
 
     @property
     def labels(self) -> pd.Index:
-        return self._result.labels(self.name)
+        return self._result._labels(self.name)
 
     @property
     def totals(self) -> pd.Series[Any]:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from refca.results import tolerances
-from refca.results.tolerances import Allowance, Tolerance, Truth, Values
+from refca.results.tolerances import ErrorBounds, Tolerance, TrueValues, Values
 from refca.tables.entries import Array
 
 AXES, ROWS, COLUMNS = "axes", "rows", "columns"
@@ -51,7 +51,7 @@ class Quantity:
     dimensions: tuple[str, ...]
     tolerance: Tolerance | None = None
     _: KW_ONLY
-    from_standard: Callable[[Array, Truth], Array] | None = None
+    from_standard: Callable[[Array, TrueValues], Array] | None = None
     is_signed: bool = False
     on_null_axis: int | None = None
     may_be_undefined: bool = False
@@ -101,11 +101,13 @@ class Quantity:
     def of(self, result: Any) -> Any:
         return attrgetter(self.path)(result)
 
-    def truth(self, values: Values) -> Truth:
+    def truth(self, values: Values) -> TrueValues:
         """The true values around it, on as many axes as it has there."""
-        return Truth(values, self.points, values(self.path).shape[-1] if self.is_by_axis else 0)
+        return TrueValues(
+            values, self.points, values(self.path).shape[-1] if self.is_by_axis else 0
+        )
 
-    def allowed_error(self, values: Values, allowed: Allowance) -> Array:
+    def allowed_error(self, values: Values, allowed: ErrorBounds) -> Array:
         """The tolerance of each of its values. It is infinite where nothing can be said."""
         assert self.tolerance is not None
         with np.errstate(all="ignore"):
@@ -178,15 +180,15 @@ OF_THE_EIGENPROBLEMS = (
 
 
 def _scaling(
-    part: str, name: str, clause: str, factor: Callable[[Truth], Any], **options: Any
+    part: str, name: str, clause: str, factor: Callable[[TrueValues], Any], **options: Any
 ) -> Quantity:
     """Coordinates that are the standard ones times a factor. So, by default, is their tolerance."""
     of_standard = tolerances.standard if part in SIDES else tolerances.supplementary_standard
 
-    def tolerance(x: Array, truth: Truth, allowed: Allowance) -> Any:
+    def tolerance(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
         return of_standard(x, truth, allowed) * factor(truth)
 
-    def from_standard(standard: Array, truth: Truth) -> Array:
+    def from_standard(standard: Array, truth: TrueValues) -> Array:
         return np.asarray(standard * factor(truth))
 
     options.setdefault("tolerance", tolerance)
@@ -195,11 +197,11 @@ def _scaling(
     )
 
 
-def _contributions(standard: Array, truth: Truth) -> Array:
+def _contributions(standard: Array, truth: TrueValues) -> Array:
     return np.asarray(truth.masses * standard**2)
 
 
-def _cos2(standard: Array, truth: Truth) -> Array:
+def _cos2(standard: Array, truth: TrueValues) -> Array:
     distances = truth.own("squared_distances")[:, None]
     return np.asarray((standard * truth.sigma) ** 2 / np.where(distances > 0, distances, np.nan))
 

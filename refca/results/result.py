@@ -12,8 +12,9 @@ import pandas as pd
 
 from refca.errors import InputError
 from refca.language.notes import Note
+from refca.results.methods import METHODS, Method
 from refca.results.points import Cells, Cloud, Points
-from refca.results.quantities import AXES, COLUMNS, ROWS, SIDES, Quantity
+from refca.results.quantities import AXES, COLUMNS, ROWS, Quantity
 from refca.results.solution import Number, Solution
 from refca.tables.entries import Array
 from refca.tables.problem import Problem
@@ -21,8 +22,6 @@ from refca.tables.table import Table, require_room
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-
-    from refca.methods.method import Method
 
 Polynomial = tuple[int, ...]  # its coefficients, highest power first
 
@@ -38,10 +37,14 @@ class Result:
     The float back-end gives float64, and NaN for what is undefined.
     """
 
-    method: Method
     problem: Problem
     _solution: Solution
     _labelled: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def method(self) -> Method:
+        """The kind of analysis. Its `name` is "simple", "subset" or "multiple"."""
+        return METHODS[self.problem.method]
 
     @property
     def backend(self) -> Literal["exact", "float"]:
@@ -73,7 +76,7 @@ class Result:
         if not self.problem.counts.has_whole_entries:
             if 0 < self.total_inertia < ROUNDING:
                 notes.append(Note("rounded"))
-            if self.has("chi2"):
+            if self.method.has("chi2"):
                 notes.append(Note("not_counts"))
         return (*notes, *self._solution.notes)
 
@@ -86,10 +89,10 @@ class Result:
         >>> analyze([[3, 1], [1, 2]]).as_float().eigenvalues.round(3).tolist()
         [0.174]
         """
-        return type(self)(self.method, self.problem, self._solution.as_float())
+        return type(self)(self.problem, self._solution.as_float())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (self.method, self.problem, self._solution)
+        return type(self), (self.problem, self._solution)
 
     # The table as a whole
 
@@ -169,7 +172,7 @@ class Result:
         It is missing for a tie of a sparse table that may go on past the axes kept.
         """
         sizes = self._solution.value(ROWS, "multiplicities")
-        return pd.Series(sizes, self.labels(AXES), "Int64" if None in sizes else int)
+        return pd.Series(sizes, self._labels(AXES), "Int64" if None in sizes else int)
 
     @property
     def ties(self) -> list[range]:
@@ -223,7 +226,7 @@ class Result:
             raise InputError(f"the table can be rebuilt from 0 to {kept} axes, not from {axes}")
         count = kept if axes is None else int(axes)
         cells = self._solution.value(ROWS, "reconstitution", count=count)
-        return pd.DataFrame(cells, self.labels(ROWS), self.labels(COLUMNS), dtype=cells.dtype)
+        return pd.DataFrame(cells, self._labels(ROWS), self._labels(COLUMNS), dtype=cells.dtype)
 
     # The eigenproblems
 
@@ -254,23 +257,11 @@ class Result:
 
     # From the back-end's values to labelled ones
 
-    @property
-    def points(self) -> list[str]:
-        """The kinds of point or of variable that the result has any of, such as "rows"."""
-        return [part for part in self.method.kinds if len(self.labels(part))]
-
-    def has(self, path: str) -> bool:
-        """Whether its method has a quantity, such as "chi2"."""
-        return path in self.method.by_path
-
-    def labels(self, dimension: str) -> pd.Index:
+    def _labels(self, dimension: str) -> pd.Index:
         """What an index of a quantity runs over: "axes", "rows", "supplementary_rows" and so on."""
         if dimension == AXES:
             return pd.RangeIndex(1, len(self._value("eigenvalues")) + 1, name="axis")
-        if dimension in SIDES:
-            return self.problem.labels[SIDES.index(dimension)].copy()
-        points: Table = getattr(self.problem, dimension)
-        return points.row_labels.copy()
+        return self.problem.labels[dimension].copy()
 
     def require_time_for(self, quantities: Iterable[Quantity]) -> None:
         """Refuse at once if these together would be past the back-end's limit."""
@@ -278,7 +269,9 @@ class Result:
         self._solution.require_time_for(sum(map(math.prod, shapes)))
 
     def _size(self, dimension: str) -> int:
-        return len(self._value("eigenvalues")) if dimension == AXES else len(self.labels(dimension))
+        return (
+            len(self._value("eigenvalues")) if dimension == AXES else len(self._labels(dimension))
+        )
 
     def _value(self, path: str, **arguments: Any) -> Any:
         quantity = self._quantity(path)
@@ -286,7 +279,7 @@ class Result:
         return self._solution.value(workings, formula, **arguments)
 
     def _quantity(self, path: str) -> Quantity:
-        if not self.has(path):
+        if not self.method.has(path):
             raise AttributeError(f"{self.method.name} correspondence analysis has no {path}")
         return self.method.by_path[path]
 
@@ -313,7 +306,7 @@ class Result:
         values.flags.writeable = False
         kind = pd.Series if len(dimensions) == 1 else pd.DataFrame
         pairs = zip(dimensions, values.shape, strict=True)
-        labels = [self.labels(each)[:size] for each, size in pairs]  # adjusted axes are fewer
+        labels = [self._labels(each)[:size] for each, size in pairs]  # adjusted axes are fewer
         return kind(values, *labels, dtype=values.dtype, copy=False)
 
     # Display

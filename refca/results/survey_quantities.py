@@ -7,7 +7,7 @@ import numpy as np
 from refca.results import tolerances
 from refca.results.floats import as_floats, with_axes
 from refca.results.quantities import AXES, COLUMNS, ROWS, SUPPLEMENTARY, Quantity
-from refca.results.tolerances import Allowance, Truth
+from refca.results.tolerances import ErrorBounds, TrueValues
 from refca.tables.entries import Array
 
 SURVEY = "survey"  # the workings that have these, in each back-end
@@ -17,20 +17,20 @@ NUMBERS, BURT, ADJUSTED = "supplementary_numbers", "burt", "adjusted"
 # Their values on other axes, from standard coordinates on those.
 
 
-def _cosines(points: Array, individuals: Array, truth: Truth) -> tuple[Array, Array]:
+def _cosines(points: Array, individuals: Array, truth: TrueValues) -> tuple[Array, Array]:
     """Of columns with each axis, from the individuals' coordinates; and the columns' d²."""
     centred = points / points.sum(axis=1, keepdims=True) - truth.masses.T
     distances = (centred**2 / truth.masses.T).sum(axis=1, keepdims=True)
     return centred @ individuals / np.sqrt(np.where(distances > 0, distances, 1)), distances
 
 
-def _eta2(answers: Any, individuals: Array, truth: Truth) -> Array:
+def _eta2(answers: Any, individuals: Array, truth: TrueValues) -> Array:
     cosines, distances = _cosines(answers.dense().entries.T.astype(float), individuals, truth)
     members = answers.owners == np.arange(len(answers.variables))[:, None]
     return np.asarray(members @ (cosines**2 * distances / (1 + distances)))
 
 
-def _correlations(individuals: Array, truth: Truth) -> Array:
+def _correlations(individuals: Array, truth: TrueValues) -> Array:
     numbers = truth.problem.supplementary_numbers.entries
     points = (numbers / numbers.max(axis=1)[:, None]).astype(float)
     correlations = _cosines(points, individuals, truth)[0]
@@ -49,12 +49,12 @@ def _centred(values: Array, masses: Array) -> Array:
     return np.asarray(values - masses @ values / masses.sum())
 
 
-def _weight(truth: Truth) -> Array:
+def _weight(truth: TrueValues) -> Array:
     """W."""
     return truth("total") / len(truth.problem.counts.variables)
 
 
-def _per_distance(truth: Truth) -> Array:
+def _per_distance(truth: TrueValues) -> Array:
     """√((W − 1)/d²), which makes a test value of a principal coordinate."""
     weight, distances = _weight(truth), truth.own("squared_distances")[:, None]
     return np.asarray(
@@ -62,28 +62,28 @@ def _per_distance(truth: Truth) -> Array:
     )
 
 
-def _burt_cos2(standard: Array, truth: Truth) -> Array:
+def _burt_cos2(standard: Array, truth: TrueValues) -> Array:
     distances = truth("burt.squared_distances")[:, None]
     return np.asarray((standard * truth.sigma**2) ** 2 / np.where(distances > 0, distances, np.nan))
 
 
-def _adjusted_principal(standard: Array, truth: Truth) -> Array:
+def _adjusted_principal(standard: Array, truth: TrueValues) -> Array:
     return np.asarray(standard * np.sqrt(truth.by_axis("adjusted.eigenvalues")))
 
 
 # Their tolerances. An eigenvalue may be off by e, and an axis by the angle t.
 
 
-def _e(truth: Truth, allowed: Allowance) -> Array:
+def _e(truth: TrueValues, allowed: ErrorBounds) -> Array:
     return allowed.eigenvalues[: truth.axes]
 
 
-def _of_eta2(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def _of_eta2(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     angles = allowed.of_axes(truth)
     return 4 * angles * (np.sqrt(x) + angles) + allowed.tau
 
 
-def _of_correlations(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def _of_correlations(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     """A number is rounded in proportion to its size, which may be far more than its spread.
 
     With gaps, the error t of an axis bears on the respondents' part of it, whose length is s.
@@ -104,7 +104,7 @@ def _of_correlations(x: Array, truth: Truth, allowed: Allowance) -> Any:
     return errors
 
 
-def _of_test_values(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def _of_test_values(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     """The error of the coordinate, and what cancels in 1 − p and in W − 1."""
     weight, distances = _weight(truth), truth.own("squared_distances")[:, None]
     slack = allowed.tau * (1 + 1 / distances + weight / (weight - 1))
@@ -112,19 +112,19 @@ def _of_test_values(x: Array, truth: Truth, allowed: Allowance) -> Any:
     return np.where(slack < 1, of_coordinate + slack * np.abs(x), np.inf)
 
 
-def _of_sum(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def _of_sum(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     """Of a total inertia that comes from Σλ²."""
     return 4 * allowed.tau * np.maximum(allowed.scale**2, truth("total_inertia"))
 
 
-def _of_burt_eigenvalues(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def _of_burt_eigenvalues(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     return (
         _e(truth, allowed) * (2 * truth.sigma**2 + _e(truth, allowed))
         + allowed.tau * truth.sigma[:1] ** 4
     )
 
 
-def _of_burt_shares(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def _of_burt_shares(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     return _of_share(
         x,
         _of_burt_eigenvalues(x, truth, allowed),
@@ -137,44 +137,44 @@ def _of_share(x: Array, of_part: Any, whole: Any, of_whole: Any) -> Any:
     return (of_part + x * of_whole) / np.maximum(whole - of_whole, 0)
 
 
-def _of_burt_principal(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def _of_burt_principal(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     """A program may diagonalize the Burt table itself, whose eigenvalues are the λ²."""
     angles = allowed.of_axes(truth)
     near_origin = truth.sigma**2 + np.sqrt(truth.sigma**4 + allowed.tau)
     return np.where(angles < 1, 2 * angles, near_origin) / np.sqrt(truth.masses)
 
 
-def _of_burt_distances(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def _of_burt_distances(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     return _of_sum(x, truth, allowed) / truth.own("masses")
 
 
-def _of_burt_cos2(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def _of_burt_cos2(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     errors = _of_burt_principal(x, truth, allowed), _of_burt_distances(x, truth, allowed)
     return tolerances.cos2_within(x, truth("burt.squared_distances"), *errors)
 
 
-def _of_adjusted_eigenvalues(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def _of_adjusted_eigenvalues(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     """√a is λ − 1/Q times at most 2."""
     of_root = 2 * _e(truth, allowed)
     return of_root * (2 * np.sqrt(truth.by_axis("adjusted.eigenvalues")) + of_root)
 
 
-def _of_benzecri_shares(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def _of_benzecri_shares(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     errors = _of_adjusted_eigenvalues(x, truth, allowed)
     whole = truth.by_axis("adjusted.eigenvalues")[:1] / x[:1]
     return _of_share(x, errors, whole, truth("rank") * errors[:1])
 
 
-def _of_greenacre_shares(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def _of_greenacre_shares(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     errors = _of_adjusted_eigenvalues(x, truth, allowed)
     return _of_share(x, errors, truth("adjusted.total_inertia"), _of_sum(x, truth, allowed))
 
 
-def _of_adjusted_total(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def _of_adjusted_total(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     return np.where(np.isnan(x), np.inf, _of_sum(x, truth, allowed))
 
 
-def _of_adjusted_principal(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def _of_adjusted_principal(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     roots, angles = np.sqrt(truth.by_axis("adjusted.eigenvalues")), allowed.of_axes(truth)
     return (np.minimum(angles, 2) * roots + 2 * _e(truth, allowed)) / np.sqrt(truth.masses)
 

@@ -23,7 +23,7 @@ class Values(Protocol):
 
 
 @dataclass(frozen=True)
-class Truth:
+class TrueValues:
     """The true values as one part of a result sees them, on so many axes."""
 
     values: Values
@@ -55,19 +55,19 @@ class Truth:
 
 
 @dataclass(frozen=True)
-class Allowance:
+class ErrorBounds:
     tau: float
     scale: float  # errors in the residuals are within tau · scale
     eigenvalues: Array  # the error allowed in each
     angles: Array  # t: the error allowed in each axis, relative to its length
 
-    def of_axes(self, truth: Truth) -> Array:
+    def of_axes(self, truth: TrueValues) -> Array:
         """t, or infinity for an axis too small to have a direction."""
         angles = self.angles[: truth.axes]
         return np.where(angles < 1, angles, np.inf)
 
 
-Tolerance = Callable[[Array, Truth, Allowance], Any]
+Tolerance = Callable[[Array, TrueValues, ErrorBounds], Any]
 
 
 def tau(n: int, p: int) -> float:
@@ -84,30 +84,30 @@ def gaps(values: Array, groups: list[list[int]]) -> Array:
 # The table and its axes
 
 
-def none(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def none(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     return 0
 
 
-def relative(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def relative(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     return allowed.tau * x
 
 
-def total_inertia(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def total_inertia(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     return allowed.tau * np.maximum(allowed.scale**2, truth("total_inertia"))
 
 
-def chi2(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def chi2(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     return truth("total") * total_inertia(x, truth, allowed)
 
 
-def p_value(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def p_value(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     from scipy.special import chdtrc
 
     ends = truth("chi2") + np.array([-1, 1]) * chi2(x, truth, allowed)
     return allowed.tau + np.ptp(chdtrc(truth("dof"), np.maximum(ends, 0)))
 
 
-def axis_p_values(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def axis_p_values(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     from scipy.special import chdtrc
 
     k, values = np.arange(truth.axes), truth.by_axis("eigenvalues")
@@ -120,15 +120,15 @@ def axis_p_values(x: Array, truth: Truth, allowed: Allowance) -> Any:
     return np.where(values > allowed.eigenvalues[: truth.axes], allowed.tau + high - low, np.inf)
 
 
-def eigenvalues(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def eigenvalues(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     return allowed.eigenvalues
 
 
-def singular_values(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def singular_values(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     return allowed.eigenvalues / np.maximum(x, np.sqrt(allowed.eigenvalues))
 
 
-def inertia_shares(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def inertia_shares(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     epsilon = total_inertia(x, truth, allowed)
     return (allowed.eigenvalues + x * epsilon) / np.maximum(truth("total_inertia") - epsilon, 0)
 
@@ -136,11 +136,11 @@ def inertia_shares(x: Array, truth: Truth, allowed: Allowance) -> Any:
 # The cells
 
 
-def residuals(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def residuals(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     return allowed.tau * allowed.scale
 
 
-def chi2_terms(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def chi2_terms(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     error, total = residuals(x, truth, allowed), truth("total")
     return error * (3 * np.sqrt(x) * np.sqrt(total) + error * total)
 
@@ -148,31 +148,31 @@ def chi2_terms(x: Array, truth: Truth, allowed: Allowance) -> Any:
 # Active points
 
 
-def inertias(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def inertias(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     return allowed.tau * allowed.scale**2
 
 
-def squared_distances(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def squared_distances(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     return inertias(x, truth, allowed) / truth.own("masses")
 
 
-def principal(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def principal(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     angles, sigma = allowed.of_axes(truth), truth.sigma
     # On an axis too small to have a direction, the points must still be near the origin.
     near_origin = sigma + np.sqrt(truth.by_axis("eigenvalues") + allowed.eigenvalues[: truth.axes])
     return np.where(angles < 1, angles * sigma, near_origin) / np.sqrt(truth.masses)
 
 
-def standard(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def standard(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     return allowed.of_axes(truth) / np.sqrt(truth.masses)
 
 
-def contributions(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def contributions(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     angles = allowed.of_axes(truth)
     return angles * (3 * np.sqrt(x) + angles)
 
 
-def cos2(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def cos2(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     errors = principal(x, truth, allowed), squared_distances(x, truth, allowed)
     return cos2_within(x, truth.own("squared_distances"), *errors)
 
@@ -187,18 +187,18 @@ def cos2_within(x: Array, distances: Array, of_principal: Array, of_distances: A
 # Supplementary points
 
 
-def supplementary_distances(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def supplementary_distances(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     return allowed.tau * (1 + truth.own("squared_distances"))
 
 
-def supplementary_principal(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def supplementary_principal(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     return 2 * np.sqrt(1 + truth.own("squared_distances"))[:, None] * allowed.of_axes(truth)
 
 
-def supplementary_standard(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def supplementary_standard(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     return supplementary_principal(x, truth, allowed) / truth.sigma
 
 
-def supplementary_cos2(x: Array, truth: Truth, allowed: Allowance) -> Any:
+def supplementary_cos2(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     errors = supplementary_principal(x, truth, allowed), supplementary_distances(x, truth, allowed)
     return cos2_within(x, truth.own("squared_distances"), *errors)

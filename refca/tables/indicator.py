@@ -29,6 +29,11 @@ class Indicator(Table):
     def __reduce__(self) -> tuple[Any, ...]:
         return Indicator, (self.variables, self.weights, self.row_labels)
 
+    @property
+    def names(self) -> pd.Index:
+        """The names of the variables."""
+        return pd.Index([variable.name for variable in self.variables], dtype=object)
+
     @cached_property
     def owners(self) -> Array:
         """For each category, the position of its variable."""
@@ -122,6 +127,15 @@ class SurveyProblem(Problem):
     supplementary_answers: Indicator
     supplementary_numbers: Table
     incomplete_numbers: dict[int, IncompleteNumber]
+
+    @cached_property
+    def labels(self) -> dict[str, pd.Index]:
+        """The labels of the points, and the names of the variables and of the numbers."""
+        return super().labels | {
+            "variables": self.counts.names,
+            "supplementary_variables": self.supplementary_answers.names,
+            "supplementary_numbers": self.supplementary_numbers.row_labels,
+        }
 
     @cached_property
     def excluded(self) -> Array:

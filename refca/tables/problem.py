@@ -1,8 +1,8 @@
-"""The problem that a back-end solves. It says nothing of the method that posed it."""
+"""The problem that a back-end solves, in the same form for every method."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import pandas as pd
 
@@ -18,6 +18,7 @@ class Problem:
     """Find the axes of some rows and columns of a table, and place other points on them.
 
     Attributes:
+        method: the name of the method that posed it. The back-ends do not read it.
         counts: a table with no empty row or column. Its totals weigh and centre the points. Each
             back-end adds them up itself, in its own arithmetic.
         rows: the positions in it of the active rows.
@@ -29,6 +30,7 @@ class Problem:
         notes: how the problem came from the user's data.
     """
 
+    method: Literal["simple", "subset", "multiple"]
     counts: Table
     rows: Array
     columns: Array
@@ -52,13 +54,20 @@ class Problem:
         return int(self.counts.blocks[0].max()) + 1 if self.is_all_active else 1
 
     @cached_property
-    def labels(self) -> tuple[pd.Index, pd.Index]:
-        """Those of the active rows, and of the active columns."""
+    def labels(self) -> dict[str, pd.Index]:
+        """The labels of each kind of point, by its name in a result, such as "rows"."""
         rows, columns = self.counts.row_labels, self.counts.column_labels
-        is_whole = len(rows) == len(self.rows), len(columns) == len(self.columns)
-        return rows if is_whole[0] else rows[self.rows], columns if is_whole[1] else columns[
-            self.columns
-        ]
+        return {
+            "rows": rows if len(rows) == len(self.rows) else rows[self.rows],
+            "columns": columns if len(columns) == len(self.columns) else columns[self.columns],
+            "supplementary_rows": self.supplementary_rows.row_labels,
+            "supplementary_columns": self.supplementary_columns.row_labels,
+        }
+
+    @property
+    def kinds(self) -> list[str]:
+        """The kinds of point or of variable of which there is at least one."""
+        return [kind for kind, labels in self.labels.items() if len(labels)]
 
     @cached_property
     def active(self) -> Table:
@@ -67,5 +76,5 @@ class Problem:
     @cached_property
     def T(self) -> Problem:
         """The same problem, with the columns as rows."""
-        supplementary = self.supplementary_columns, self.supplementary_rows
-        return Problem(self.counts.T, self.columns, self.rows, self.most_axes, *supplementary)
+        table = self.counts.T, self.columns, self.rows, self.most_axes
+        return Problem(self.method, *table, self.supplementary_columns, self.supplementary_rows)

@@ -96,7 +96,9 @@ def blank_figures(result: Result, sections: Labels | None = None, student: str =
     for question in asked(sheet, chosen_sections(sheet, sections)):
         for path in question.paths:
             dimensions = result.method.by_path[path].dimensions
-            labels = [sheet.axes if each == AXES else result.labels(each) for each in dimensions]
+            labels = [
+                sheet.axes if each == AXES else result.problem.labels[each] for each in dimensions
+            ]
             for place in product(*labels):
                 row, column = [*map(field, place), "", ""][:2]
                 lines.append(f"{path},{row},{column},")

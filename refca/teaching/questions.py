@@ -86,7 +86,7 @@ QUESTIONS = (
 
 
 def asked(sheet: Sheet, sections: list[str]) -> list[Question]:
-    if not (sheet.result.has("chi2") and sheet.rows.is_whole and sheet.columns.is_whole):
+    if not (sheet.result.method.has("chi2") and sheet.rows.is_whole and sheet.columns.is_whole):
         raise InputError("questions and brief answers are for a small, whole two-way table")
     found = [
         each

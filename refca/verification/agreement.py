@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from refca.results.floats import as_floats, correct_digits
+from refca.results.paths import InFloats, reported
 from refca.results.quantities import AXES
 from refca.results.result import Result
 from refca.results.survey_quantities import NUMBERS
-from refca.results.tolerances import Allowance, gaps
-from refca.results.trees import InFloats, reported
+from refca.results.tolerances import ErrorBounds, gaps
 
 LARGEST_ANGLE = 1e-4  # an axis that float64 may rotate further than this is not compared
 
@@ -30,7 +30,7 @@ def agreement(
     `axes` only, `exact` must have more, or all: the error of an axis depends on the next.
     """
     right, given = InFloats(exact), InFloats(floating)
-    allowed = float_allowance(exact, float(floating.tolerance))
+    allowed = float_bounds(exact, float(floating.tolerance))
     visible = np.sum(right("singular_values")[:axes] > allowed.tau * allowed.scale)
     count = len(floating.eigenvalues)
     if not visible <= count <= len(exact.eigenvalues) or (floating.rank or 0) > (exact.rank or 0):
@@ -63,7 +63,7 @@ def agreement(
     return found
 
 
-def float_allowance(exact: Result, tau: float) -> Allowance:
+def float_bounds(exact: Result, tau: float) -> ErrorBounds:
     """Each singular value may be off by δ = τ·σ₁, and each axis by δ/gap (A2)."""
     sigma = as_floats(exact.singular_values)
     largest = sigma.max(initial=0)
@@ -72,4 +72,4 @@ def float_allowance(exact: Result, tau: float) -> Allowance:
         angles = delta / np.abs(gaps(sigma, [list(tie) for tie in exact.ties]))
     if len(sigma) != exact.rank:  # nothing is known of what follows the last
         angles[exact.ties[-1].start :] = np.inf
-    return Allowance(tau, largest, delta * (2 * sigma + delta), angles)
+    return ErrorBounds(tau, largest, delta * (2 * sigma + delta), angles)

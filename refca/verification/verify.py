@@ -8,7 +8,6 @@ from refca.analysis import DEFAULT_DIGITS, check_options, solve
 from refca.errors import LimitError
 from refca.exact.cost import MAX_SECONDS, estimate
 from refca.invariants import Invariant, check
-from refca.methods.method import Method
 from refca.results.result import Result
 from refca.tables.problem import Problem
 from refca.verification.agreement import Agreement, agreement
@@ -34,9 +33,7 @@ class Verification:
         return hold and all(one.within_bound for each in self.agreements.values() for one in each)
 
 
-def verify(
-    method: Method, problem: Problem, digits: int | None = None, axes: int | None = None
-) -> Verification:
+def verify(problem: Problem, digits: int | None = None, axes: int | None = None) -> Verification:
     """On all the axes, unless `axes` says otherwise or that would take over a minute."""
     check_options("exact", digits, axes, "auto")
     if (cells := math.prod(problem.counts.shape)) > MAX_CELLS:
@@ -45,12 +42,12 @@ def verify(
         axes = FIRST_AXES
     is_thorough = _is_quick(problem, axes, digits)
     # One more, for the error that floats may have on an axis depends on the next.
-    exact = solve(method, problem, digits=digits, axes=axes and axes + 1)
+    exact = solve(problem, digits=digits, axes=axes and axes + 1)
 
     invariants, agreements = {"exact": check(exact, is_thorough=is_thorough)}, {}
     for solver in "svd", "eigen":
         options: dict[str, Any] = {"backend": "float", "solver": solver}
-        floating = solve(method, problem, axes=axes, **options)
+        floating = solve(problem, axes=axes, **options)
         invariants[solver] = check(floating, is_thorough=is_thorough, solver=solver)
         agreements[solver] = agreement(exact, floating, axes, with_cells=is_thorough)
     return Verification(

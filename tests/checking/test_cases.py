@@ -15,7 +15,7 @@ from refca.checking.suite.loading import load_case, stored_ids, suite
 from refca.checking.suite.making import make_case
 from refca.checking.suite.requests import plain_request
 from refca.checking.suite.schema import fresh_schema
-from refca.results.trees import flattened, nested
+from refca.results.paths import flattened, nested
 
 
 def test_the_stored_cases_are_fresh():

@@ -14,7 +14,7 @@ from refca.checking.rule.reconciling import reconciled
 from refca.checking.running.run import Run
 from refca.checking.running.serving import answer
 from refca.checking.suite.loading import suite
-from refca.methods.simple import SIMPLE
+from refca.results.methods import SIMPLE
 from tests.checking.programs import altered, ca
 
 CASES = suite()

@@ -10,8 +10,8 @@ import pytest
 from refca import analyze
 from refca.invariants import INVARIANTS, check
 from refca.invariants.algebra import matrix_rank
-from refca.invariants.subject import Subject
-from refca.methods.simple import SIMPLE
+from refca.invariants.checked import CheckedResult
+from refca.results.methods import SIMPLE
 from refca.verification.agreement import agreement
 
 TABLE = [[14, 2, 5, 1], [45, 20, 26, 10], [8, 40, 8, 16], [12, 19, 12, 32], [5, 1, 17, 7]]
@@ -189,7 +189,7 @@ def test_no_tolerance_is_so_loose_on_a_hard_table_that_nothing_fails(name, kind)
     ],
 )
 def test_an_inequality_can_fail_by_itself(backend, name, path, change):
-    subject = Subject(Corrupted(analyze(TABLE, backend=backend), path, change), analyze, True)
+    subject = CheckedResult(Corrupted(analyze(TABLE, backend=backend), path, change), analyze, True)
     assert False in [e for e in BY_NAME[name].equations(subject) if type(e) is bool]
 
 
@@ -269,7 +269,9 @@ def test_no_equation_is_one_that_cannot_fail():
     """Each equation of each identity is false of the result with some quantity tripled."""
     result = analyze(TABLE)
     paths = [*SIMPLE.by_path, "reconstitute", "multiplicities"]
-    subjects = [Subject(Corrupted(result, path, lambda x: x * 3), analyze, True) for path in paths]
+    subjects = [
+        CheckedResult(Corrupted(result, path, lambda x: x * 3), analyze, True) for path in paths
+    ]
     for name in RESTS_ON.keys() - {"eigenvalue_range", "cos2"}:  # whose truths have their own tests
         verdicts = [list(map(each.satisfies, BY_NAME[name].equations(each))) for each in subjects]
         for k in range(len(verdicts[-1])):

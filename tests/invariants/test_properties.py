@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from refca import analyze, strategies
 from refca.invariants import check
-from refca.methods.simple import SIMPLE
 from refca.results.floats import as_floats
+from refca.results.methods import SIMPLE
 from refca.verification.agreement import agreement
 from tests.witness import assert_agrees_with_textbook
 

@@ -21,7 +21,7 @@ from refca.checking.suite.making import certificate, own_case
 from refca.checking.suite.requests import records_request, survey_request
 from refca.invariants import INVARIANTS, check
 from refca.language.phrasebook import Phrasebook
-from refca.methods.multiple import MULTIPLE, pose
+from refca.methods.multiple import pose
 from refca.output.export import as_csv, as_json
 from refca.results.floats import as_floats
 from refca.tables.entries import over_common_denominator
@@ -51,7 +51,7 @@ def with_numbers(frame, numbers, **options):
 
 
 def solved(survey, backend, **options):
-    return solve(MULTIPLE, pose(survey), backend=backend, **options)
+    return solve(pose(survey), backend=backend, **options)
 
 
 def correlations(survey, backend):
@@ -126,7 +126,7 @@ def test_no_correlation_where_the_respondents_share_a_coordinate(words, values, 
     got = exact.supplementary_numbers.correlations.iloc[0]
     assert [value is None for value in got] == is_constant.tolist()
     np.testing.assert_allclose(correlations(survey, "float").iloc[0], as_floats(got), atol=1e-12)
-    assert verify(MULTIPLE, pose(survey), None, None).passed
+    assert verify(pose(survey), None, None).passed
 
 
 @pytest.mark.parametrize("axes", [None, 1, 2])
@@ -145,7 +145,7 @@ def test_the_exact_back_end_tells_a_tiny_difference_from_none():
     got = as_floats(correlations(survey, "exact"))
     assert (abs(got) == 1).all()
     assert correlations(survey, "float").isna().any(axis=None)
-    assert verify(MULTIPLE, pose(survey), None, None).passed
+    assert verify(pose(survey), None, None).passed
 
 
 @each_backend
@@ -205,10 +205,10 @@ def test_both_back_ends_agree_and_keep_the_invariant(arguments, data):
         problem = pose(replace(survey, supplementary_numbers={"X": masked(values)}))
     except InputError:
         assume(False)
-    exact = solve(MULTIPLE, problem)
+    exact = solve(problem)
     assert keeps_the_invariant(exact)
     for solver in "svd", "eigen":
-        floating = solve(MULTIPLE, problem, backend="float", solver=solver)
+        floating = solve(problem, backend="float", solver=solver)
         assert keeps_the_invariant(floating)
         found = agreement(exact, floating, with_cells=False)
         assert all(one.within_bound for one in found if one.quantity.endswith("correlations"))

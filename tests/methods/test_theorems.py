@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from refca import analyze, analyze_multiple, strategies
 from refca.floating import route
 from refca.invariants import check
-from refca.methods.multiple import MULTIPLE
+from refca.results.methods import MULTIPLE
 from refca.verification.agreement import agreement
 from tests.invariants.test_each_can_fail import Corrupted, nudged
 

@@ -12,8 +12,8 @@ from refca import analyze
 from refca.exact import formulas as exact_formulas
 from refca.exact.arithmetic import as_interval
 from refca.floating import formulas as float_formulas
-from refca.methods.simple import SIMPLE
 from refca.results.floats import as_floats
+from refca.results.methods import SIMPLE
 from refca.results.solution import Workings
 
 TABLE = np.array([[14, 2, 5, 1], [45, 20, 26, 10], [8, 40, 8, 16], [12, 19, 12, 32], [5, 1, 17, 7]])

@@ -13,8 +13,8 @@ import pytest
 from refca import LimitError, analyze
 from refca.digits import as_fraction, fixed, percent, significant
 from refca.invariants import check
-from refca.methods.simple import SIMPLE
 from refca.output.export import as_json
+from refca.results.methods import SIMPLE
 
 TABLE = [[3, 1, 4, 2], [1, 5, 9, 2], [2, 6, 5, 1], [3, 5, 8, 9], [0, 0, 0, 0]]
 EXTRA = {"supplementary_rows": [3], "supplementary_columns": [3]}

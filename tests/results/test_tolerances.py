@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from refca.methods.simple import SIMPLE
 from refca.results.floats import as_floats, correct_digits
-from refca.results.tolerances import Allowance, gaps, tau
+from refca.results.methods import SIMPLE
+from refca.results.tolerances import ErrorBounds, gaps, tau
 
 pytestmark = pytest.mark.clause("C4", "A2")
 
@@ -51,7 +51,7 @@ TOLERANCES = {
 
 
 def tolerance(path, **changes):
-    allowed = Allowance(0.01, 0.5, np.array([0.02, 0.0016]), np.array([0.1, 1.5]))
+    allowed = ErrorBounds(0.01, 0.5, np.array([0.02, 0.0016]), np.array([0.1, 1.5]))
     values = RIGHT | {name.replace("__", "."): value for name, value in changes.items()}
     return SIMPLE.by_path[path].allowed_error(lambda name: np.array(values[name], float), allowed)
 

@@ -35,10 +35,10 @@ def _frames(request: Request) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]
 def refca(request: Request) -> Reply:
     from refca.analysis import solve
     from refca.checking.suite.requests import data_of
-    from refca.results.trees import nested, reported
+    from refca.results.paths import nested, reported
 
     data = data_of(request)
-    result = solve(data.method, data.problem, backend="float", axes=request["axes"])
+    result = solve(data.problem, backend="float", axes=request["axes"])
     return nested({quantity.path: quantity.of(result) for quantity in reported(result)})
 
 

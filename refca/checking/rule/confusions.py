@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from refca.results.quantities import POINTS, SHARES, SIDES, Quantity
-from refca.results.tolerances import Truth
+from refca.results.tolerances import TrueValues
 from refca.tables.entries import Array
 
 
@@ -15,7 +15,7 @@ from refca.tables.entries import Array
 class Confusion:
     names: str  # of the quantities that it shows in: paths, or names that any points or cells have
     text: str
-    values: Callable[[Array, Truth], Any]  # from the true ones, and the truth around them
+    values: Callable[[Array, TrueValues], Any]  # from the true ones, and the truth around them
     needs_masses: bool = False
 
     def may_show_in(self, quantity: Quantity) -> bool:
@@ -25,15 +25,15 @@ class Confusion:
         return (is_named or quantity.path in names) and (has_masses or not self.needs_masses)
 
 
-def over_sum(x: Array, truth: Truth) -> Any:
+def over_sum(x: Array, truth: TrueValues) -> Any:
     return x / np.nansum(x, axis=-1, keepdims=True)
 
 
-def _times_total(x: Array, truth: Truth) -> Any:
+def _times_total(x: Array, truth: TrueValues) -> Any:
     return x * truth("total")
 
 
-def _yates(x: Array, truth: Truth) -> Any:
+def _yates(x: Array, truth: TrueValues) -> Any:
     expected = truth("cells.expected")
     deviations = np.sqrt(truth("cells.chi2_terms") * expected)
     return (np.maximum(deviations - 0.5, 0) ** 2 / expected).sum()

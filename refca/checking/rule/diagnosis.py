@@ -13,7 +13,7 @@ import numpy as np
 from refca.checking.rule.method_confusions import confusions_of
 from refca.results.floats import with_axes
 from refca.results.quantities import POINTS, SIDES, Quantity
-from refca.results.tolerances import Truth
+from refca.results.tolerances import TrueValues
 from refca.tables.entries import Array
 
 FLIPPED = (
@@ -42,7 +42,7 @@ class Evidence:
     got: Array
     right: Array
     slack: Array  # the error that tolerance and rounding account for, in each value
-    truth: Truth
+    truth: TrueValues
 
     @cached_property
     def errors(self) -> Array:

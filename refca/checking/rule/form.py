@@ -7,9 +7,9 @@ from refca.checking.rule.reference import COORDINATES, Reference
 from refca.checking.rule.reply import Reply
 from refca.checking.rule.verdict import Finding
 from refca.checking.suite.case import Case
+from refca.results.paths import unknown_path
 from refca.results.quantities import SUPPLEMENTARY
 from refca.results.survey_quantities import NUMBERS
-from refca.results.trees import unknown_path
 
 AXIS_MISSING = "an axis that is well above rounding is left out"
 AXIS_DROPPED = f"{AXIS_MISSING}, as by a cut-off on small ones"

@@ -16,7 +16,7 @@ from refca.checking.rule.confusions import (
 )
 from refca.results.floats import as_floats, with_axes
 from refca.results.quantities import OTHER_SIDE, SUPPLEMENTARY
-from refca.results.tolerances import Truth
+from refca.results.tolerances import TrueValues
 from refca.tables.entries import Array
 from refca.tables.indicator import SurveyProblem
 from refca.tables.problem import Problem
@@ -24,7 +24,7 @@ from refca.tables.problem import Problem
 # The eigenvalues of a table that is not the one asked for.
 
 
-def _eigenvalues(table: Array, truth: Truth, block: Any = np.s_[:, :]) -> Array:
+def _eigenvalues(table: Array, truth: TrueValues, block: Any = np.s_[:, :]) -> Array:
     """Those of a block of its residuals, in which an empty point has zeros."""
     f = table / table.sum()
     expected = np.outer(f.sum(axis=1), f.sum(axis=0))
@@ -32,23 +32,23 @@ def _eigenvalues(table: Array, truth: Truth, block: Any = np.s_[:, :]) -> Array:
     return with_axes(np.linalg.svd(residuals[block], compute_uv=False) ** 2, truth.axes)
 
 
-def _counts(truth: Truth) -> Array:
+def _counts(truth: TrueValues) -> Array:
     return as_floats(truth.problem.counts.dense().entries)
 
 
-def _block(truth: Truth) -> Any:
+def _block(truth: TrueValues) -> Any:
     return np.ix_(truth.problem.rows, truth.problem.columns)
 
 
-def _of_the_part_alone(x: Array, truth: Truth) -> Array:
+def _of_the_part_alone(x: Array, truth: TrueValues) -> Array:
     return _eigenvalues(_counts(truth)[_block(truth)], truth)
 
 
-def _of_the_whole(x: Array, truth: Truth) -> Array:
+def _of_the_whole(x: Array, truth: TrueValues) -> Array:
     return _eigenvalues(_counts(truth), truth)
 
 
-def _without_weights(x: Array, truth: Truth) -> Array:
+def _without_weights(x: Array, truth: TrueValues) -> Array:
     return _eigenvalues(np.sign(_counts(truth)), truth, _block(truth))
 
 
@@ -60,7 +60,7 @@ _KEPT = "excluded categories are kept in the analysis"
 ANOTHER_TABLE = frozenset([_RECOMPUTED, _WHOLE, _UNWEIGHTED, _DROPPED, _KEPT])
 
 
-def _distances_within_subset(other: str, x: Array, truth: Truth) -> Any:
+def _distances_within_subset(other: str, x: Array, truth: TrueValues) -> Any:
     profiles, centroid = over_sum(truth.own("profiles"), truth), truth(f"{other}.masses")
     return ((profiles - centroid) ** 2 / centroid).sum(axis=1)
 
@@ -106,12 +106,12 @@ _CONVENTIONS = {
 }
 
 
-def _adjusted_root(truth: Truth) -> Array:
+def _adjusted_root(truth: TrueValues) -> Array:
     return np.asarray(np.sqrt(truth.by_axis("adjusted.eigenvalues")))
 
 
 # Each kind of coordinates of the categories, with what multiplies the standard ones in it.
-_SCALINGS: dict[str, tuple[str, Callable[[Truth], Any]]] = {
+_SCALINGS: dict[str, tuple[str, Callable[[TrueValues], Any]]] = {
     "columns.standard": ("the standard Γ", lambda t: 1),
     "columns.principal": (f"{_INDICATOR} Γ√λ", lambda t: t.sigma),
     "burt.principal": (f"{_BURT} Γλ", lambda t: t.sigma**2),
@@ -119,12 +119,12 @@ _SCALINGS: dict[str, tuple[str, Callable[[Truth], Any]]] = {
 }
 
 
-def _another(path: str, x: Array, truth: Truth) -> Array:
+def _another(path: str, x: Array, truth: TrueValues) -> Array:
     """The true values of another quantity; on the axes that were given, if it goes by axis."""
     return truth.by_axis(path) if truth.axes else truth(path)
 
 
-def _rescaled(due: str, given: str, x: Array, truth: Truth) -> Any:
+def _rescaled(due: str, given: str, x: Array, truth: TrueValues) -> Any:
     return x / _SCALINGS[due][1](truth) * _SCALINGS[given][1](truth)
 
 
@@ -142,22 +142,22 @@ def _among_conventions() -> Iterator[Confusion]:
 # Other mistakes on a survey.
 
 
-def _q(truth: Truth) -> int:
+def _q(truth: TrueValues) -> int:
     """Q, the number of active variables."""
     return len(truth.problem.counts.variables)
 
 
-def _n(truth: Truth) -> int:
+def _n(truth: TrueValues) -> int:
     """N, the number of individuals."""
     return len(truth.problem.rows)
 
 
-def _w(truth: Truth) -> Any:
+def _w(truth: TrueValues) -> Any:
     """W, their total weight."""
     return truth("total") / _q(truth)
 
 
-def _as_in_mass(x: Array, truth: Truth) -> Any:
+def _as_in_mass(x: Array, truth: TrueValues) -> Any:
     """The scaling of the R package MASS."""
     return x / (_q(truth) * _n(truth) ** 0.5)
 
@@ -167,10 +167,10 @@ def _adjusted(eigenvalues: Array, q: int, threshold: float | None = None) -> Arr
     return np.where(is_adjusted, ((q * eigenvalues - 1) / (q - 1)) ** 2, 0)
 
 
-def _above(threshold: Callable[[Truth], float]) -> Iterator[Confusion]:
+def _above(threshold: Callable[[TrueValues], float]) -> Iterator[Confusion]:
     """The adjustment of every axis above a threshold that is lower than 1/Q."""
 
-    def eigenvalues(truth: Truth) -> Array:
+    def eigenvalues(truth: TrueValues) -> Array:
         return _adjusted(truth("eigenvalues"), _q(truth), threshold(truth))
 
     text = "axes with λ below 1/Q are adjusted too"
@@ -182,17 +182,17 @@ def _above(threshold: Callable[[Truth], float]) -> Iterator[Confusion]:
     )
 
 
-def _with_supplementary(x: Array, truth: Truth) -> Array:
+def _with_supplementary(x: Array, truth: TrueValues) -> Array:
     return _adjusted(truth.sigma**2, _q(truth) + len(truth.problem.supplementary_answers.variables))
 
 
-def _eta2_of_active(x: Array, truth: Truth) -> Any:
+def _eta2_of_active(x: Array, truth: TrueValues) -> Any:
     problem = truth.problem
     members = problem.counts.owners[problem.columns] == np.arange(_q(truth))[:, None]
     return members @ truth.by_axis("columns.contributions") * truth.sigma**2 * _q(truth)
 
 
-def _over_seen_answers(x: Array, truth: Truth) -> Any:
+def _over_seen_answers(x: Array, truth: TrueValues) -> Any:
     # The problem pools the unseen answers in a last column.
     answers = truth.problem.supplementary_rows.entries[:, :-1]
     return x * _q(truth) / answers.sum(axis=1, keepdims=True)

@@ -9,10 +9,10 @@ from refca.analysis import solve
 from refca.checking.rule.precision import COARSENESS, FULL, Precision
 from refca.checking.suite.case import Case
 from refca.results.floats import as_floats, with_axes
+from refca.results.paths import flattened
 from refca.results.quantities import OTHER_SIDE, SIDES, Quantity
 from refca.results.result import Result
-from refca.results.tolerances import Allowance, Truth
-from refca.results.trees import flattened
+from refca.results.tolerances import ErrorBounds, TrueValues
 from refca.tables.entries import Array
 from refca.tables.problem import Problem
 
@@ -51,7 +51,7 @@ class Reference:
         self.float32_ratio = COARSENESS["float32"] * FULL.tolerances(case)["eigenvalues"] / tau
         angles = np.array([group["tolerance"] for group in groups for _ in group["axes"]])
         angles = with_axes(angles, self._count, np.inf)
-        self.allowed = Allowance(tau, 1, np.full(self._count, tau), angles)
+        self.allowed = ErrorBounds(tau, 1, np.full(self._count, tau), angles)
         self.visible_axes = int(np.sum(self._unrotated("eigenvalues") > tau))  # C3
         self._rotation = np.eye(stored, self._count)
         for group in groups:
@@ -91,7 +91,7 @@ class Reference:
             points = quantity.points
             standard = self._unrotated(f"{points}.standard") @ self._rotation
             standard += self._shifts.get(points, 0)
-            return quantity.from_standard(standard, Truth(self, points, self._count))
+            return quantity.from_standard(standard, TrueValues(self, points, self._count))
         if quantity.is_by_axis:
             return with_axes(self._unrotated(path), self._count)
         return self._unrotated(path)
@@ -113,7 +113,7 @@ class Reference:
     @cached_property
     def _in_floats(self) -> Result:
         """For what a case does not store. Floats hold that far within its tolerance."""
-        return solve(self.data.method, self.problem, backend="float")
+        return solve(self.problem, backend="float")
 
     def _weighted(self, path: str, axes: Any = slice(None)) -> Array:
         """The reply's coordinates times their masses. What is no number must not spread."""

@@ -9,8 +9,8 @@ import numpy as np
 
 from refca.checking.suite.requests import Data
 from refca.results.floats import as_floats
+from refca.results.paths import flattened
 from refca.results.quantities import AXES, Quantity
-from refca.results.trees import flattened
 from refca.tables.entries import Array
 
 AT_THE_ORIGIN = 1e-6  # as far as an empty point must be

@@ -9,10 +9,10 @@ from refca.checking.rule.reference import Reference
 from refca.checking.rule.verdict import Verdict
 from refca.checking.suite.case import Case
 from refca.errors import InputError
-from refca.methods.method import Method
+from refca.results.methods import Method
+from refca.results.paths import unknown_path
 from refca.results.quantities import SIDES
 from refca.results.survey_quantities import VARIABLES
-from refca.results.trees import unknown_path
 
 
 def required_paths(names: Iterable[str], methods: Iterable[Method]) -> tuple[str, ...]:

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from refca.checking.suite.requests import Data, Request, data_of
-from refca.methods.method import Method
 from refca.output.saving import write_file
+from refca.results.methods import Method
 
 FORMAT = 1
 LEVELS = "core", "edge", "precision"

@@ -10,7 +10,7 @@ from refca.checking.suite.case import FORMAT, LEVELS, Case
 from refca.checking.suite.json_files import FOLDER, read_json
 from refca.checking.suite.shapes import flaws_of_shape
 from refca.errors import InputError, require_choice
-from refca.methods.method import NAMES
+from refca.results.methods import METHODS
 
 DEFAULT_METHODS = ("simple",)  # an adapter gets no other kind of request unless it is asked for
 
@@ -38,7 +38,7 @@ def suite(
 
 def chosen_methods(methods: Sequence[str]) -> list[str]:
     for method in methods:
-        require_choice("a method", method, NAMES)
+        require_choice("a method", method, METHODS)
     return list(dict.fromkeys(methods or DEFAULT_METHODS))
 
 
@@ -47,7 +47,7 @@ def stored_ids() -> dict[str, Path]:
     return {f"{path.parent.name}/{path.stem}": path for path in paths}
 
 
-def case_files(ids: Sequence[str], methods: Sequence[str] = NAMES) -> list[Path]:
+def case_files(ids: Sequence[str], methods: Sequence[str] = tuple(METHODS)) -> list[Path]:
     """A pattern takes the cases of other methods only if it matches none of these."""
     stored = stored_ids()
     paths = []
@@ -61,7 +61,7 @@ def case_files(ids: Sequence[str], methods: Sequence[str] = NAMES) -> list[Path]
 
 
 def _method_of(stored: Path) -> str:
-    return stored.parent.name if stored.parent.name in NAMES else "simple"
+    return stored.parent.name if stored.parent.name in METHODS else "simple"
 
 
 def load_case(path: Path) -> Case:

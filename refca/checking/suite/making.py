@@ -11,9 +11,9 @@ from refca.checking.suite.requests import Data, Request, data_of
 from refca.digits import as_fraction
 from refca.output.export import decimals
 from refca.results.floats import as_floats
+from refca.results.paths import nested, reported
 from refca.results.result import Result
 from refca.results.tolerances import tau
-from refca.results.trees import nested, reported
 
 MOST_CELLS = 60  # a larger case leaves out what follows from the table cell by cell
 MOST_FOR_ALL_AXES = 100  # points on the shorter side, past which only the axes asked for are found
@@ -37,7 +37,7 @@ def make_case(
 def own_case(request: Request, must_be_proven: bool) -> Case:
     """A user's table. If it is slow to prove, and need not be, it has floats."""
     about, data = ("table", ["C1", "C2"], "Any fault on this table."), data_of(request)
-    result = None if must_be_proven else solve(data.method, data.problem, backend="auto")
+    result = None if must_be_proven else solve(data.problem, backend="auto")
     if result is None or result.backend == "exact":
         return make_case(request, *about)
     return Case(request["id"], *about, request, *_answer(data, result, as_floats))
@@ -56,7 +56,7 @@ def _with_next_axis(data: Data, digits: int) -> Result:
     problem, asked = data.problem, data.request["axes"]
     count = asked + 1 if min(problem.shape) > MOST_FOR_ALL_AXES else problem.most_axes
     while True:
-        result = solve(data.method, problem, axes=count, digits=digits)
+        result = solve(problem, axes=count, digits=digits)
         if count >= (result.rank or 0):
             return result
         if _tolerances(data, result)["groups"][-1]["axes"][0] > asked:

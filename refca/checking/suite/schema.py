@@ -5,7 +5,7 @@ from typing import Any
 
 from refca.checking.suite.json_files import FOLDER
 from refca.checking.suite.requests import KINDS
-from refca.methods.method import Method
+from refca.results.methods import Method
 from refca.results.quantities import SUPPLEMENTARY, Quantity
 
 PATH = FOLDER / "case.schema.json"

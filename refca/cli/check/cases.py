@@ -14,7 +14,7 @@ from refca.cli.check.options import Output, Selection
 from refca.cli.check.own import request_of
 from refca.cli.source import Reading, Source, show_notes
 from refca.errors import InputError
-from refca.methods.method import Method, method_named
+from refca.results.methods import METHODS, Method
 from refca.tables.labels import printable
 
 UNPROVEN = (
@@ -36,10 +36,10 @@ def chosen(selection: Selection, reading: Reading, are_saved: bool = False) -> I
         return random_cases(selection.fuzz, selection.seed, selection.without or (), methods)
     if selection.table:
         sources = [Source(path, **vars(reading)) for path in selection.table]
-        if selection.method and methods != [sources[0].posed[0].name]:
+        if selection.method and methods != [sources[0].problem.method]:
             raise InputError(
                 "the method of a --table comes from --multiple, --subset-row or --subset-column, "
-                f"and here it is {sources[0].posed[0].name}, which --method contradicts"
+                f"and here it is {sources[0].problem.method}, which --method contradicts"
             )
         return list(_own_cases(sources, selection.axes, are_saved))
     return suite(selection.level or (), selection.case or (), methods)
@@ -48,14 +48,14 @@ def chosen(selection: Selection, reading: Reading, are_saved: bool = False) -> I
 def methods_of(cases: Iterable[Case], selection: Selection) -> set[Method]:
     """Random cases are made one at a time, so they are not looked at."""
     if selection.fuzz:
-        return set(map(method_named, chosen_methods(selection.method or ())))
+        return {METHODS[name] for name in chosen_methods(selection.method or ())}
     return {case.method for case in cases}
 
 
 def _own_cases(sources: list[Source], axes: int | None, are_saved: bool) -> Iterator[Case]:
     stems: Counter[str] = Counter()
     for source in sources:
-        show_notes(source.posed[1].notes)
+        show_notes(source.problem.notes)
         stem = source.table.stem
         stems[stem] += 1
         id = f"table/{stem}" + (f"/{stems[stem]}" if stems[stem] > 1 else "")

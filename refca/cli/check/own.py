@@ -19,7 +19,7 @@ def request_of(source: Source, id: str, axes: int | None, amounts: Array | None 
     table, rows, columns = source.parts
     table = table if amounts is None else replace(table, entries=amounts)
     whole = labelled_request(id, table, rows, columns, axes)
-    if source.posed[0] is not subset.SUBSET:
+    if source.problem.method != "subset":
         return whole
     masks = subset.masks(table, source.subset_row or None, source.subset_column or None)
     return subset_request(whole, *map(np.flatnonzero, masks))

@@ -106,7 +106,9 @@ def _draw(
     if unknown := sorted(options.keys() - inspect.signature(kinds[kind]).parameters.keys()):
         raise InputError(f"the {kind} plot does not take {unknown[0]}")
     if kind != "profiles" and not len(result.eigenvalues):
-        why = "the table is independent" if result.has("chi2") else "the subset has no inertia"
+        why = (
+            "the table is independent" if result.method.has("chi2") else "the subset has no inertia"
+        )
         raise InputError(f"{why}: it has no axis, and so nothing to plot")
     with quiet_about_glyphs():
         return kinds[kind](result, canvas, **options)

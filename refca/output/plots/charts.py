@@ -34,7 +34,7 @@ def profiles(result: Result, canvas: Canvas, side: str = "rows") -> Axes:
     """A bar for each profile. Where colours run out, the lightest categories share the last."""
     say = canvas.say
     require_choice("side", side, ("rows", "columns"))
-    if not result.has("chi2"):
+    if not result.method.has("chi2"):
         raise InputError("profiles are drawn for a whole two-way table only")
     cloud = getattr(result, side)
     shown = np.sort(_largest(cloud.masses, MOST_PROFILES))
@@ -78,7 +78,8 @@ def contributions(
     shares, levels, top = {}, {}, 0.0
     for part in sides_meant(result, side):
         every = pd.Series(
-            as_floats(getattr(result, part).contributions[chosen]) @ weights, result.labels(part)
+            as_floats(getattr(result, part).contributions[chosen]) @ weights,
+            result.problem.labels[part],
         )
         shares[part] = every.iloc[_largest(every, MOST_CONTRIBUTIONS)]
         levels[part] = top + np.arange(len(shares[part]))
@@ -92,7 +93,7 @@ def contributions(
         behind = {"facecolor": "white", "edgecolor": "none", "pad": 1}  # hides the dashed line
         ax.bar_label(bars, list(map(say.percent, own)), padding=4, size=text_size(ax), bbox=behind)
         handles.append(bars)
-    means = [1 / len(result.labels(part)) for part in shares]
+    means = [1 / len(result.problem.labels[part]) for part in shares]
     tops, bottoms = (
         [level[end] + step for level in levels.values()] for end, step in ((0, -0.5), (-1, 0.5))
     )
@@ -103,7 +104,7 @@ def contributions(
     ax.margins(x=0.14 if text_size(ax) > 7 else 0.3)
     key = "plot.contributions" if len(chosen) == 1 else "plot.plane_contributions"
     title = say.plain(key, axis=chosen[0], other=chosen[-1])
-    if len(names) < sum(len(result.labels(part)) for part in shares):
+    if len(names) < sum(len(result.problem.labels[part]) for part in shares):
         title = say.plain("plot.largest", title=title, count=MOST_CONTRIBUTIONS)
     canvas.head(ax, title, handles)
     return ax

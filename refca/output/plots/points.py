@@ -108,8 +108,8 @@ def scatter(result: Result, say: Phrasebook, view: View) -> Scatter:
         if side in sides
     }
     kinds |= {SUPPLEMENTARY[side]: kind for side, kind in kinds.items()}
-    clouds: list[Points] = [getattr(result, part) for part in kinds if part in result.points]
-    if not all(result.has(f"{cloud.name}.{kinds[cloud.name]}") for cloud in clouds):
+    clouds: list[Points] = [getattr(result, part) for part in kinds if part in result.problem.kinds]
+    if not all(result.method.has(f"{cloud.name}.{kinds[cloud.name]}") for cloud in clouds):
         raise InputError("a supplementary column has no mass, and so no contribution coordinates")
 
     frames = [getattr(cloud, kinds[cloud.name])[chosen] for cloud in clouds]

@@ -68,7 +68,7 @@ def chosen_sections(sheet: Sheet, wanted: Labels | None) -> list[str]:
     if wanted is not None:
         parts = [part.strip() for each in as_tuple(wanted) for part in str(each).split(",")]
         return list(names[select(names, parts, "section")])
-    is_2x2 = sheet.result.has("chi2") and sheet.result.problem.shape == (2, 2)
+    is_2x2 = sheet.result.method.has("chi2") and sheet.result.problem.shape == (2, 2)
     return [name for name in names if not (is_2x2 and name in IDLE_IN_2X2)]
 
 

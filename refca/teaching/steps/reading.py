@@ -24,14 +24,16 @@ Cell = tuple[int, int]
 
 def no_axis(sheet: Sheet) -> Iterator[Block]:
     yield sheet.heading("independent")
-    yield sheet.paragraph("independent.text" if sheet.result.has("chi2") else "notes.no_inertia")
+    yield sheet.paragraph(
+        "independent.text" if sheet.result.method.has("chi2") else "notes.no_inertia"
+    )
 
 
 def the_map(sheet: Sheet) -> Iterator[Block]:
     yield sheet.heading("map")
     yield sheet.paragraph("map.plane" if len(sheet.axes) > 1 else "map.line")
     count = sum(len(side.points) for side in _sides(sheet))
-    if count > MOST_DRAWN and sheet.result.has("cells.residuals"):
+    if count > MOST_DRAWN and sheet.result.method.has("cells.residuals"):
         yield sheet.paragraph("map.abridged", count=MOST_DRAWN)
     yield Map(sheet.result, MOST_DRAWN, SMALL_MAP if count <= FEW_POINTS else None)
 

@@ -153,7 +153,7 @@ def eta2(sheet: Sheet) -> Iterator[Block]:
     yield Formula(r"\eta^2_k = \sum_j p_j \, \Psi_k(j)^2")
     if len(own) == np.sum(owners == q) <= MOST_MEMBERS:
         shares = side.points.masses * questions
-        yield sheet.paragraph("common.for_point", point=str(result.labels("variables")[q]))
+        yield sheet.paragraph("common.for_point", point=str(result.problem.labels["variables"][q]))
         yield worked(
             r"\eta^2_1",
             lambda put: total(

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from refca.errors import LimitError
-from refca.methods.method import Method
+from refca.results.methods import Method
 from refca.tables.entries import Array
 from refca.tables.problem import Problem
 

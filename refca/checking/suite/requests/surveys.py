@@ -11,6 +11,7 @@ import pandas as pd
 from refca.checking.suite.requests.data import PROTOCOL, Data, Request, json_numbers
 from refca.errors import InputError
 from refca.methods import multiple
+from refca.results.methods import MULTIPLE
 from refca.results.quantities import COLUMNS, ROWS, SUPPLEMENTARY
 from refca.results.survey_quantities import NUMBERS, SUPPLEMENTARY_VARIABLES, VARIABLES
 from refca.tables.entries import Array
@@ -126,7 +127,7 @@ def _variable(name: str, listed: Answers, answers: Answers) -> Variable:
 
 
 class SurveyData(Data):
-    method = multiple.MULTIPLE
+    method = MULTIPLE
     may_place_empty_points = True  # an individual of weight 0 still has answers
     unstored = "symmetrical", "contribution_coordinates"
 

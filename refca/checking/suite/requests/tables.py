@@ -9,6 +9,7 @@ import numpy as np
 
 from refca.checking.suite.requests.data import PROTOCOL, Data, Request, json_numbers
 from refca.methods import simple, subset
+from refca.results.methods import SIMPLE, SUBSET
 from refca.results.quantities import COLUMNS, OTHER_SIDE, ROWS, SIDES, SUPPLEMENTARY
 from refca.tables.entries import Array
 from refca.tables.problem import Problem
@@ -62,7 +63,7 @@ def _entries(table: Table) -> list[list[int | float]]:
 
 
 class TableData(Data):
-    method = simple.SIMPLE
+    method = SIMPLE
 
     @cached_property
     def problem(self) -> Problem:
@@ -141,7 +142,7 @@ class TableData(Data):
 
 
 class SubsetData(TableData):
-    method = subset.SUBSET
+    method = SUBSET
     unstored = "symmetrical", "contribution_coordinates"
 
     @cached_property

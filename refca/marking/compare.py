@@ -14,13 +14,13 @@ from refca.checking.rule.diagnosis import Evidence, diagnose
 from refca.digits import is_missing, precision, to_decimal
 from refca.errors import InputError
 from refca.language.notes import Note
-from refca.printed.figures import Figure, Paper
-from refca.printed.ties import FIT, FLOOR, fit_tie
+from refca.marking.figures import Figure, Paper
+from refca.marking.ties import FIT, FLOOR, fit_tie
 from refca.results.floats import with_axes
+from refca.results.paths import InFloats
 from refca.results.quantities import Quantity
 from refca.results.result import Result
-from refca.results.tolerances import Truth
-from refca.results.trees import InFloats
+from refca.results.tolerances import TrueValues
 from refca.tables.entries import Array
 
 COARSEST = 10  # a figure that may be off by a tenth of its quantity's largest value says little
@@ -243,7 +243,7 @@ class _Judge:
             got[figure.index], right[figure.index] = figure.value, values[figure]
             slack[figure.index] = float(figure.slack + self._slack(figure, values[figure]))
             slack[figure.index] += FLOOR * abs(float(figure.value))
-        truth = Truth(self.floats, quantity.points, axes)
+        truth = TrueValues(self.floats, quantity.points, axes)
         return diagnose(Evidence(quantity, got, right, slack, truth)).cause
 
     def _own_cause(self, figure: Figure, value: Decimal | None) -> str | None:

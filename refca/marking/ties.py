@@ -6,8 +6,8 @@ from collections.abc import Callable
 import numpy as np
 
 from refca.checking.rule.reference import nearest_orthogonal
-from refca.printed.figures import Figure
-from refca.results.tolerances import Truth, Values
+from refca.marking.figures import Figure
+from refca.results.tolerances import TrueValues, Values
 from refca.tables.entries import Array
 
 # The basis is found in floats, so it is fitted to this fraction of a last digit, and this far.
@@ -63,7 +63,9 @@ def _values_on(figures: list[Figure], axes: range, right: Values) -> Callable[[A
             assert quantity.from_standard is not None
             standard = right(f"{quantity.points}.standard")[:, : axes.stop].copy()
             standard[:, axes] = standard[:, axes] @ basis
-            rotated = quantity.from_standard(standard, Truth(right, quantity.points, axes.stop))
+            rotated = quantity.from_standard(
+                standard, TrueValues(right, quantity.points, axes.stop)
+            )
             k, point, axis = np.transpose(each)
             found[k] = rotated[point, axis]
         return found

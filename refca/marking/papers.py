@@ -8,14 +8,14 @@ from pathlib import Path
 
 from refca.errors import InputError
 from refca.language.notes import Note
-from refca.printed.figures import Figure, Paper, indices_of
-from refca.printed.notation import DATE, Printed, is_left_blank, parsed
+from refca.marking.figures import Figure, Paper, indices_of
+from refca.marking.notation import DATE, Printed, is_left_blank, parsed
 from refca.reading.files import read_file
 from refca.reading.grid import Grid
 from refca.reading.options import Options
+from refca.results.paths import unknown_path
 from refca.results.quantities import Quantity
 from refca.results.result import Result
-from refca.results.trees import unknown_path
 from refca.tables.labels import listed, printable, quoted
 
 HEADER = ["quantity", "row", "column"]

@@ -11,10 +11,10 @@ import pandas as pd
 from refca.checking.suite.json_files import read_json
 from refca.errors import InputError
 from refca.language.notes import Note
-from refca.printed.notation import is_left_blank, parsed
+from refca.marking.notation import is_left_blank, parsed
+from refca.results.paths import flattened, unknown_path
 from refca.results.quantities import AXES, Quantity
 from refca.results.result import Result
-from refca.results.trees import flattened, unknown_path
 from refca.tables.labels import listed, quoted
 
 FORMAT = 1
@@ -96,11 +96,11 @@ def figures(tree: dict[str, Any], result: Result) -> list[Figure]:
 
 def indices_of(quantity: Quantity, result: Result) -> list[pd.Index | None]:
     """What each index of a quantity runs over: labels, or None for the axes."""
-    if quantity.part in result.method.kinds and not len(result.labels(quantity.part)):
+    if quantity.part in result.method.kinds and not len(result.problem.labels[quantity.part]):
         raise InputError(
             f"there are figures for {quantity.part}, but no such point: give their labels"
         )
-    return [None if each == AXES else result.labels(each) for each in quantity.dimensions]
+    return [None if each == AXES else result.problem.labels[each] for each in quantity.dimensions]
 
 
 def _by_label(entries: list[Any], labels: list[str], own: Any, path: str) -> Any:

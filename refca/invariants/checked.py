@@ -48,7 +48,7 @@ def _power_of_two(exponent: int, digits: int) -> Decimal:
     return precision(digits).power(2, exponent)
 
 
-class Subject:
+class CheckedResult:
     def __init__(
         self, result: Result, again: Callable[..., Result], is_thorough: bool, solver: str = "auto"
     ) -> None:
@@ -124,16 +124,16 @@ class Subject:
 
 
 class RealCloud:
-    """The rows or the columns, in the numbers of `Subject.real`."""
+    """The rows or the columns, in the numbers of `CheckedResult.real`."""
 
-    def __init__(self, subject: Subject, cloud: Cloud) -> None:
-        self.cloud, self._subject = cloud, subject
-        is_longer = len(cloud) > min(subject.result.problem.shape)
+    def __init__(self, checked: CheckedResult, cloud: Cloud) -> None:
+        self.cloud, self._subject = cloud, checked
+        is_longer = len(cloud) > min(checked.result.problem.shape)
         most = MOST_OF_LONGER_SIDE if is_longer else MOST_POINTS
-        self.is_small = subject.is_thorough and len(cloud) <= most
-        self.masses = subject.real(cloud.masses)[:, None]
+        self.is_small = checked.is_thorough and len(cloud) <= most
+        self.masses = checked.real(cloud.masses)[:, None]
         self.roots = np.sqrt(self.masses)
-        self.standard = subject.real(cloud.standard)
+        self.standard = checked.real(cloud.standard)
 
     @cached_property
     def principal(self) -> Any:
@@ -156,11 +156,11 @@ class RealCloud:
 
     @cached_property
     def centred_profiles(self) -> Any:
-        subject = self._subject
-        deviations = subject.deviations if self.cloud.name == ROWS else subject.deviations.T
-        below = self._totals[:, None] * subject.counts.sum()
+        checked = self._subject
+        deviations = checked.deviations if self.cloud.name == ROWS else checked.deviations.T
+        below = self._totals[:, None] * checked.counts.sum()
         return (
-            deviations / subject.real(below)
-            if subject.is_exact
-            else subject.real(deviations / below)
+            deviations / checked.real(below)
+            if checked.is_exact
+            else checked.real(deviations / below)
         )

@@ -13,7 +13,7 @@ from refca.tables.labels import quoted
 
 def reported(result: Result) -> Iterator[Quantity]:
     """The quantities of the vocabulary, but for those of points that the result does not have."""
-    absent = set(result.method.kinds) - set(result.points)
+    absent = set(result.method.kinds) - set(result.problem.kinds)
     return (each for each in result.method.vocabulary.values() if each.part not in absent)
 
 

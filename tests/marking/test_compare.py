@@ -11,9 +11,9 @@ from refca import InputError, analyze, read_table
 from refca.checking.suite.json_files import FOLDER
 from refca.checking.suite.requests import plain_request
 from refca.language.phrasebook import Phrasebook
-from refca.printed import compare as judging
-from refca.printed.figures import FiguresFile
-from refca.printed.report import place_of
+from refca.marking import compare as judging
+from refca.marking.figures import FiguresFile
+from refca.marking.report import place_of
 from tests.checking.programs import ca
 
 PRINTED = FOLDER / "printed"

@@ -9,11 +9,11 @@ from typing import Any
 from refca.digits import fixed, precision, significant
 from refca.language.notes import Note
 from refca.language.phrasebook import Phrasebook
+from refca.marking.compare import Comparison, Mistake
+from refca.marking.figures import Figure
 from refca.output.document import Block, Document, Heading, Lines, Paragraph, Tabular, Unbroken
 from refca.output.export import field
 from refca.output.report import notes
-from refca.printed.compare import Comparison, Mistake
-from refca.printed.figures import Figure
 from refca.results.quantities import AXES
 from refca.results.result import Result
 
@@ -113,7 +113,7 @@ def _said(cause: str, say: Phrasebook) -> str:
 
 def _labels(figure: Figure, result: Result) -> list[str | int]:
     pairs = zip(figure.quantity.dimensions, figure.index, strict=True)
-    return [k + 1 if each == AXES else str(result.labels(each)[k]) for each, k in pairs]
+    return [k + 1 if each == AXES else str(result.problem.labels[each][k]) for each, k in pairs]
 
 
 def place_of(figure: Figure, result: Result, say: Phrasebook) -> str:
