@@ -3,41 +3,53 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from refca.errors import InputError, LimitError
+from refca.errors import InputError as InputError
+from refca.errors import LimitError as LimitError
 
 if TYPE_CHECKING:
-    from refca.analysis import analyze, analyze_multiple
-    from refca.reading import read_table
-    from refca.results.multiple import MultipleResult
-    from refca.results.result import Result
-    from refca.tables.table import Table
+    from refca.analysis import analyze as analyze
+    from refca.analysis import analyze_multiple as analyze_multiple
+    from refca.reading import read_table as read_table
+    from refca.results.multiple import ActiveCategories as ActiveCategories
+    from refca.results.multiple import Adjusted as Adjusted
+    from refca.results.multiple import Burt as Burt
+    from refca.results.multiple import Categories as Categories
+    from refca.results.multiple import MultipleResult as MultipleResult
+    from refca.results.multiple import Numbers as Numbers
+    from refca.results.multiple import Variables as Variables
+    from refca.results.points import Cells as Cells
+    from refca.results.points import Cloud as Cloud
+    from refca.results.points import Points as Points
+    from refca.results.result import Result as Result
+    from refca.tables.table import Table as Table
+    from refca.teaching import exercise as exercise
+    from refca.teaching import explain as explain
+    from refca.verification.verify import Verification as Verification
+    from refca.verification.verify import verify as verify
 
-__all__ = [
-    "InputError",
-    "LimitError",
-    "MultipleResult",
-    "Result",
-    "Table",
-    "analyze",
-    "analyze_multiple",
-    "read_table",
-]
-
-# Loaded on first use, so that `refca --help` does not wait for pandas.
-_HOMES = {
-    "analyze": "analysis",
-    "analyze_multiple": "analysis",
-    "MultipleResult": "results.multiple",
-    "read_table": "reading",
-    "Result": "results.result",
-    "Table": "tables.table",
+# The public names by module. Each is loaded on first use, so that `refca --help` starts quickly.
+_EXPORTS = {
+    "analysis": ["analyze", "analyze_multiple"],
+    "errors": ["InputError", "LimitError"],
+    "reading": ["read_table"],
+    "results.multiple": [
+        *("MultipleResult", "ActiveCategories", "Categories", "Variables", "Numbers"),
+        *("Burt", "Adjusted"),
+    ],
+    "results.points": ["Cells", "Cloud", "Points"],
+    "results.result": ["Result"],
+    "tables.table": ["Table"],
+    "teaching": ["exercise", "explain"],
+    "verification.verify": ["Verification", "verify"],
 }
+_MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in names}
+__all__ = sorted(_MODULE_OF)
 
 
 def __getattr__(name: str) -> object:
-    if name not in _HOMES:
+    if name not in _MODULE_OF:
         raise AttributeError(f"module 'refca' has no attribute {name!r}")
-    return getattr(import_module(f"refca.{_HOMES[name]}"), name)
+    return getattr(import_module(f"refca.{_MODULE_OF[name]}"), name)
 
 
 def __dir__() -> list[str]:

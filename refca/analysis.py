@@ -191,7 +191,7 @@ def _solution(
 
 
 def _exactly(problem: Problem, axes: int | None, digits: int, is_required: bool) -> Solution | None:
-    """None if it is not required, and would not be quick."""
+    """The exact solution, or None if that is not required and would not be quick."""
     from refca.exact.cost import MAX_SECONDS, past_the_limit
     from refca.exact.solution import ExactSolution
 

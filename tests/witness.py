@@ -1,9 +1,11 @@
-"""The third witness: the textbook formulas and a plain mpmath SVD, with nothing from refca."""
+"""The third witness: the plain definitions and a plain SVD, in mpmath, with neither back-end."""
 
 from fractions import Fraction
 
 import numpy as np
 from mpmath import MPContext
+
+from refca import definitions as define
 
 
 def context(digits):
@@ -24,46 +26,224 @@ def svd(mp, matrix):
             return mp.svd_r(matrix)
 
 
-def textbook(mp, table):
-    """The singular values, and the principal coordinates of the rows and of the columns."""
-    counts = real(mp, [[Fraction(str(entry)) for entry in row] for row in table])
-    frequencies = counts / counts.sum()
-    r, c = frequencies.sum(axis=1), frequencies.sum(axis=0)
-    residuals = (frequencies - np.outer(r, c)) / np.outer(r, c) ** 0.5
+def decomposition(mp, residuals):
+    """U, σ and V on the axes alone, with the signs and the bases of ties that D12 gives them."""
     left, values, right = svd(mp, mp.matrix(residuals.tolist()))
-    sigma = np.array(list(values), dtype=object)
-    rows = np.array(left.tolist(), dtype=object) * sigma / r[:, None] ** 0.5
-    columns = np.array(right.T.tolist(), dtype=object) * sigma / c[:, None] ** 0.5
-    return sigma, rows, columns
-
-
-def oriented(mp, table):
-    """As `textbook`, but on the axes alone, with the signs and the bases that D12 gives them."""
-    sigma, rows, columns = textbook(mp, table)
-    noise = mp.mpf(10) ** -(mp.dps * 3 // 4)
+    sigma, noise = np.array(list(values), dtype=object), mp.mpf(10) ** -(mp.dps * 3 // 4)
     rank = int(np.sum(sigma > noise))
-    sigma, rows, columns = sigma[:rank], rows[:, :rank], columns[:, :rank]
-    totals = real(mp, [sum(Fraction(str(entry)) for entry in row) for row in table])
-    vectors = rows * (totals[:, None] / totals.sum()) ** 0.5 / sigma
+    left, right = (np.array(each.tolist(), dtype=object)[:, :rank] for each in (left, right.T))
+    sigma = sigma[:rank]
     for tie in np.split(np.arange(rank), np.flatnonzero(sigma[:-1] - sigma[1:] > noise) + 1):
         basis = np.empty((0, len(tie)), dtype=object)
-        for row in vectors[:, tie]:
-            left = row - basis.T @ (basis @ row)
-            if len(basis) < len(tie) and left @ left > 1 / (mp.pi * len(table)):
-                basis = np.vstack([basis, left / mp.sqrt(left @ left)])
-        rows[:, tie], columns[:, tie] = rows[:, tie] @ basis.T, columns[:, tie] @ basis.T
-    return sigma, rows, columns
+        for row in left[:, tie]:
+            rest = row - basis.T @ (basis @ row)
+            if len(basis) < len(tie) and rest @ rest > 1 / (mp.pi * len(left)):
+                basis = np.vstack([basis, rest / mp.sqrt(rest @ rest)])
+        left[:, tie], right[:, tie] = left[:, tie] @ basis.T, right[:, tie] @ basis.T
+    return left, sigma, right
 
 
-def assert_agrees_with_textbook(result, table, digits=60):
-    """Each eigenvalue and each coordinate to so many digits of its own, signs included."""
-    mp, kept = context(200), len(result.eigenvalues)
-    sigma, rows, columns = oriented(mp, table)
-    assert result.rank == len(sigma)
+def textbook(mp, table):
+    """The singular values of a table, and the principal coordinates of its rows and columns."""
+    f = define.frequencies(real(mp, [[Fraction(str(entry)) for entry in row] for row in table]))
+    r, c = define.margin(f), define.margin(f.T)
+    left, sigma, right = decomposition(mp, define.residuals(f, r, c))
+    return sigma, define.standard(r, left) * sigma, define.standard(c, right) * sigma
+
+
+class Witness(dict):
+    """Every quantity of a problem by its path, on all the axes. What is undefined is NaN."""
+
+    def __init__(self, problem, digits=200):
+        self.problem, self.mp = problem, context(digits)
+        self.noise = self.mp.mpf(10) ** -(digits * 3 // 4)
+        counts = self.entries(problem.counts)
+        self.of_the_table(counts)
+        self.of_points("rows", counts, problem.rows, problem.columns, self.left)
+        self.of_points("columns", counts.T, problem.columns, problem.rows, self.right)
+        self.of_supplementary("rows", "columns", problem.supplementary_rows, problem.columns)
+        self.of_supplementary("columns", "rows", problem.supplementary_columns, problem.rows)
+        if problem.method == "simple":
+            self.of_the_tests()
+        if problem.method == "multiple":
+            self.of_the_survey(counts)
+
+    def entries(self, table):
+        return real(self.mp, table.to_frame().to_numpy())
+
+    def positive(self, values):
+        """The values, with NaN for a 0, so that to divide by one gives what is undefined."""
+        return np.where(values > self.noise, values, self.mp.nan)
+
+    def of_the_table(self, counts):
+        rows, columns = self.problem.rows, self.problem.columns
+        whole = define.frequencies(counts)
+        f = self["cells.frequencies"] = whole[np.ix_(rows, columns)]
+        r, c = define.margin(whole)[rows], define.margin(whole.T)[columns]
+        self["total"] = counts.sum()
+        e = self["cells.expected"] = define.expected(self["total"], r, c)
+        self["cells.chi2_terms"] = define.chi2_terms(counts[np.ix_(rows, columns)], e)
+        self["chi2"] = self["cells.chi2_terms"].sum()
+        self["total_inertia"] = self["chi2"] / self["total"]
+        self["cells.residuals"] = define.residuals(f, r, c)
+        self.left, sigma, self.right = decomposition(self.mp, self["cells.residuals"])
+        self["rank"], self["singular_values"], self["eigenvalues"] = len(sigma), sigma, sigma**2
+        self["inertia_shares"] = sigma**2 / self["total_inertia"]
+        self["cumulative_shares"] = self["inertia_shares"].cumsum()
+        if self.problem.method == "simple":
+            self["direct_matrix"] = define.direct_matrix(f, r, c)
+            self["dual_matrix"] = define.direct_matrix(f.T, c, r)
+            self["centred_matrix"] = define.centred_matrix(f, r, c)
+            self["u"] = define.eigenvectors(c, self.right)
+            self["v"] = define.eigenvectors(r, self.left)
+
+    def of_the_tests(self):
+        (n, p), values = self.problem.shape, self["eigenvalues"]
+        self["dof"] = define.dof(n, p)
+        self["p_value"] = self.upper_tail(self["chi2"], self["dof"])
+        self["axis_p_values"] = np.array(
+            [
+                self.upper_tail(self["total"] * values[k:].sum(), define.dof(n - k, p - k))
+                for k in range(len(values))
+            ]
+        )
+
+    def upper_tail(self, chi2, dof):
+        return self.mp.gammainc(self.mp.mpf(dof) / 2, chi2 / 2, regularized=True)
+
+    def of_points(self, part, counts, rows, columns, vectors):
+        totals, masses = define.margin(counts), define.margin(define.frequencies(counts))
+        profiles = define.profiles(counts, totals)
+        centroid = define.mean_profile(masses, profiles)[columns]
+        masses, profiles = masses[rows], profiles[np.ix_(rows, columns)]
+        standard = define.standard(masses, vectors)
+        principal = define.principal(standard, self["eigenvalues"])
+        self.of_any_points(part, totals[rows], profiles, centroid, principal)
+        inertias = define.inertias(masses, self[f"{part}.squared_distances"])
+        self.add(
+            part,
+            masses=masses,
+            mean_profile=centroid,
+            inertias=inertias,
+            inertia_shares=inertias / self.positive(self["total_inertia"]),
+            contributions=define.contributions(masses, principal, self["eigenvalues"]),
+            contribution_coordinates=define.contribution_coordinates(standard, masses),
+        )
+        if len(rows) <= 12:
+            pairs = define.pairwise_squared_distances(profiles, centroid)
+            self.add(part, pairwise_squared_distances=pairs)
+
+    def of_supplementary(self, side, other, table, columns):
+        counts, centroid = self.entries(table), self[f"{other}.masses"]
+        profiles = define.profiles(counts, define.margin(counts))[:, columns]
+        principal = define.projections(
+            profiles, centroid, self[f"{other}.principal"], self["eigenvalues"]
+        )
+        part = f"supplementary_{side}"
+        self.of_any_points(part, define.margin(counts), profiles, centroid, principal)
+
+    def of_any_points(self, part, totals, profiles, centroid, principal):
+        distances = define.squared_distances(profiles, centroid)
+        standard = principal / self["singular_values"]
+        self.add(
+            part,
+            totals=totals,
+            profiles=profiles,
+            squared_distances=distances,
+            principal=principal,
+            standard=standard,
+            symmetrical=define.symmetrical(standard, self["eigenvalues"]),
+            cos2=define.cos2(principal, self.positive(distances)),
+        )
+
+    def of_the_survey(self, counts):
+        problem, weights = self.problem, counts.max(axis=1)
+        others = self.entries(problem.supplementary_answers).reshape(len(counts), -1)
+        self.of_categories("columns", "variables", counts, problem.counts, problem.columns)
+        self.of_categories(
+            "supplementary_columns",
+            "supplementary_variables",
+            others,
+            problem.supplementary_answers,
+            slice(None),
+        )
+        self.of_the_burt_table(define.burt_table(counts / weights[:, None], weights))
+        self.of_the_adjustments()
+        self.of_numbers(weights)
+
+    def of_categories(self, part, variables, counts, answers, active):
+        weight = self["total"] / self.problem.questions
+        shares, members = define.margin(counts.T) / weight, counts.T
+        means = define.profiles(members, define.margin(members)) @ self["rows.standard"]  # M10
+        by_variable = [answers.owners == q for q in range(len(answers.variables))]
+        self.add(variables, eta2=np.array([define.eta2(shares[q], means[q]) for q in by_variable]))
+        shares = np.where(1 - shares > self.noise, shares, self.mp.nan)
+        weight = weight if weight - 1 > self.noise else self.mp.nan
+        self.add(part, test_values=define.test_values(shares, means, weight)[active])
+
+    def of_the_burt_table(self, table):
+        cells, values = np.ix_(*[self.problem.columns] * 2), self["eigenvalues"] ** 2
+        profiles = define.profiles(table, define.margin(table))[cells]
+        distances = define.squared_distances(profiles, self["columns.masses"])
+        principal = define.principal(self["columns.standard"], values)
+        self.add(
+            "burt",
+            table=table[cells],
+            total_inertia=values.sum(),
+            eigenvalues=values,
+            inertia_shares=values / values.sum(),
+            squared_distances=distances,
+            principal=principal,
+            cos2=define.cos2(principal, self.positive(distances)),
+        )
+
+    def of_the_adjustments(self):
+        problem, values = self.problem, self["eigenvalues"]
+        above = values[problem.questions * values - 1 > self.noise]
+        adjusted, total = define.adjusted_eigenvalues(above, problem.questions), self.mp.nan
+        if problem.is_all_active:
+            total = define.adjusted_total_inertia(values, len(problem.columns), problem.questions)
+        self.add(
+            "adjusted",
+            eigenvalues=adjusted,
+            total_inertia=total,
+            benzecri_shares=adjusted / adjusted.sum(),
+            greenacre_shares=adjusted / total,
+            principal=define.principal(self["columns.standard"][:, : len(above)], adjusted),
+        )
+
+    def of_numbers(self, weights):
+        survey, rows = self.problem.survey, []
+        is_active = np.ones(len(survey.labels), bool)
+        if survey.weights is not None:
+            is_active = survey.weights != 0
+        is_active[list(survey.supplementary_rows)] = False
+        for number in survey.supplementary_numbers.values():
+            answered = ~np.ma.getmaskarray(number)[is_active]
+            x = [Fraction(str(value)) for value in np.ma.getdata(number)[is_active][answered]]
+            phi = self["rows.standard"][answered]
+            phi = np.where(abs(phi - phi[0]).max(axis=0) > self.noise, phi, self.mp.nan)
+            rows.append(define.correlations(real(self.mp, x), phi, weights[answered]))
+        self.add("supplementary_numbers", correlations=np.array(rows))
+
+    def add(self, part, **values):
+        self.update({f"{part}.{name}": value for name, value in values.items()})
+
+
+def assert_agrees_with_definitions(result, digits=58):
+    """Each value of an exact result to so many digits of its own, signs included."""
+    witness, kept = Witness(result.problem), len(result.eigenvalues)
+    mp, sigma = witness.mp, witness["singular_values"]
     assert result.multiplicities.tolist() == [sum(abs(sigma - s) < 1e-150) for s in sigma[:kept]]
-    for got, right in (
-        (result.eigenvalues, sigma[:kept] ** 2),
-        (result.rows.principal, rows[:, :kept]),
-        (result.columns.principal, columns[:, :kept]),
-    ):
-        assert np.all(abs(real(mp, got) - right) <= abs(right) / 10**digits + mp.mpf("1e-140"))
+    for path in witness.keys() & result.method.by_path.keys():
+        quantity = result.method.by_path[path]
+        got, right = np.asarray(quantity.of(result), object), np.asarray(witness[path], object)
+        if quantity.is_by_axis:
+            right = right[..., :kept]
+        assert got.size == right.size, path
+        for value, true in zip(got.flat, right.flat, strict=True):
+            if value is None:
+                assert mp.isnan(true), path
+            else:
+                allowed = abs(true) / 10**digits + mp.mpf("1e-70" if value == 0 else 0)
+                assert abs(mp.convert(value) - true) <= allowed, path

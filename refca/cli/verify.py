@@ -26,16 +26,14 @@ def verify(
 ) -> None:
     """Check both back-ends against the invariants and each other."""
     from refca.output.saving import require_apart
-    from refca.output.verification import verification_report
-    from refca.output.writers import text
-    from refca.verification.verify import verify
+    from refca.verification.verify import verify_problem
 
     require_apart([certificate], [source.table])
     with working("Verifying"):
-        verification = verify(source.problem, digits, axes)
+        verification = verify_problem(source.problem, digits, axes)
         if certificate and verification.passed:
             _certify(source, verification.axes, digits, certificate)
-    print(text.write(verification_report(verification)))
+    print(verification)
     raise Exit(0 if verification.passed else 1)
 
 

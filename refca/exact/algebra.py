@@ -18,12 +18,14 @@ MOST_PRIMES = 30  # a typical polynomial needs five, and one in a million needs 
 
 
 class Algebra:
+    """The rank of the matrix M, and the factors of its characteristic polynomial."""
+
     def __init__(self, product: CrossProduct, most_axes: int, deadline: Deadline) -> None:
         self._product, self._most_axes, self._deadline = product, most_axes, deadline
 
     @cached_property
     def rank(self) -> int:
-        """Modulo a prime, the rank may seem smaller than it is, but never larger."""
+        """The rank of M. Modulo a prime it may seem smaller than it is, but never larger."""
         coefficients = self._first_residue.coeffs()
         nullity = next(power for power, c in enumerate(coefficients) if int(c))
         if self._product.size - nullity == self._most_axes:

@@ -1,23 +1,28 @@
-"""The three kinds of number in which the formulas are evaluated, from the best to the last resort.
+"""The exact back-end's numbers, with their square roots and the χ² law.
 
 A fraction (`fmpq`) is exact. A `Surd` is a fraction times a square root, and is exact too. An
 interval (`arb`) is a midpoint and a radius that are proven to enclose the true value. Arithmetic on
-any of them gives the best kind that it can.
+these three kinds stays exact as long as it can.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz_mat
+from flint import arb, arb_mat, ctx, fmpq, fmpq_mat, fmpz_mat
 
 from refca.tables.entries import Array
+
+type Scalar = fmpq | Surd | arb | Negligible
+# These hold scalars, for which numpy has no dtype but that of any object.
+type Vector = np.ndarray[tuple[int], np.dtype[Any]]
+type Matrix = np.ndarray[tuple[int, int], np.dtype[Any]]
 
 
 @dataclass(frozen=True, slots=True)
 class Surd:
-    """factor · √radicand, which is irrational. Its square is a fraction again."""
+    """The irrational number factor · √radicand, whose square is a fraction."""
 
     factor: fmpq
     radicand: fmpq
@@ -53,7 +58,7 @@ class Surd:
     __radd__ = __add__
 
 
-def square_root(square: Any) -> Any:
+def square_root(square: fmpq | Surd | arb) -> fmpq | Surd | arb:
     if isinstance(square, fmpq):
         if square.p.is_square() and square.q.is_square():
             return fmpq(square.p.isqrt(), square.q.isqrt())
@@ -61,31 +66,41 @@ def square_root(square: Any) -> Any:
     return as_interval(square).sqrt()
 
 
-def as_interval(number: Any) -> arb:
+def as_interval(number: fmpq | Surd | arb) -> arb:
     return number.interval() if isinstance(number, Surd) else arb(number)
 
 
+def entrywise(function: Callable[..., object], *arrays: Array | int) -> Array:
+    """A function of scalars applied to arrays, entry by entry."""
+    values: Array = np.frompyfunc(function, len(arrays), 1)(*arrays)
+    return values
+
+
+def as_intervals(numbers: Array) -> Array:
+    return entrywise(as_interval, numbers)
+
+
 def sqrt(squares: Array) -> Array:
-    return np.asarray(np.frompyfunc(square_root, 1, 1)(squares))
+    return entrywise(square_root, squares)
 
 
-def quotients(numerators: Any, denominators: Any) -> Array:
+def quotients(numerators: Array | int, denominators: Array | int) -> Array:
     """Fractions from whole numbers, entry by entry."""
-    return np.asarray(np.frompyfunc(fmpq, 2, 1)(numerators, denominators))
+    return entrywise(fmpq, numerators, denominators)
 
 
-def as_array(matrix: Any) -> Array:
+def as_array(matrix: fmpz_mat | fmpq_mat | arb_mat) -> Array:
     """A python-flint matrix as an array of its entries."""
     return np.fromiter(matrix.entries(), "O").reshape(matrix.nrows(), matrix.ncols())
 
 
 def as_integers(matrix: fmpz_mat) -> Array:
-    """The same in Python's own integers."""
-    return np.asarray(np.frompyfunc(int, 1, 1)(as_array(matrix)))
+    """A python-flint matrix of whole numbers as an array of Python's own integers."""
+    return entrywise(int, as_array(matrix))
 
 
 def longest(integers: Array) -> int:
-    """The bits of the largest."""
+    """The number of bits of the largest of some integers, whatever its sign."""
     return int(max(integers.max(), -integers.min())).bit_length()
 
 
@@ -122,14 +137,14 @@ def as_matrix(array: Array) -> Any:
 def holds_zero(values: Array) -> Array:
     """A mask of the intervals that may or may not be 0."""
 
-    def is_doubtful(value: Any) -> bool:
+    def is_doubtful(value: Scalar) -> bool:
         return type(value) is arb and value.rel_accuracy_bits() < 2 and value.contains(0)
 
-    return np.asarray(np.frompyfunc(is_doubtful, 1, 1)(values), dtype=bool)
+    return entrywise(is_doubtful, values).astype(bool)
 
 
 class Negligible:
-    """Stands for a value that is proven to be far too small to matter, but not proven to be 0."""
+    """A value that is proven to be far too small to matter, but not proven to be 0."""
 
     def _unchanged(self, other: object) -> Negligible:
         return self
@@ -148,3 +163,37 @@ def without_negligible(values: Array, bound: arb) -> Array:
 
 class Undecided(Exception):
     """The intervals are too wide to go on. A higher precision will do."""
+
+
+def upper_tail(x: fmpq | arb, dof: int) -> arb:
+    """The probability that the χ² law exceeds x (D4)."""
+    return (arb(x) / 2).gamma_upper(arb(dof) / 2, regularized=1)
+
+
+def quantile(level: fmpq, dof: int) -> arb:
+    """An interval around the χ² whose upper tail is `level`. Too few bits make it a wide one."""
+    radius = arb(2) ** -ctx.prec
+    # The tail may lose any number of bits, so the spare ones must grow with the precision.
+    with ctx.workprec(ctx.prec * 9 // 8 + 64):
+        interval = _newton(level, dof, radius / 4) * arb(1, radius)
+        encloses = upper_tail(interval.lower(), dof) > level > upper_tail(interval.upper(), dof)
+    return interval if encloses else arb("nan")
+
+
+def _newton(level: fmpq, dof: int, error: arb) -> arb:
+    """Newton's method on the logarithm of the tail, kept within a bracket."""
+    low, high = arb(0), arb(dof)
+    while not upper_tail(high, dof) < level:
+        high *= 2
+    x, shape = high, arb(dof) / 2
+    while low < x <= high:
+        tail = upper_tail(x, dof)
+        density = ((shape - 1) * (x / 2).log() - x / 2 - shape.lgamma()).exp() / 2
+        step = (tail / level).log() * tail / density
+        if not abs(step) > x * error:
+            break
+        low, high = (x, high) if step > 0 else (low, x)
+        x = (x + step).mid()
+        if not low < x < high:
+            x = ((low + high) / 2).mid()
+    return x

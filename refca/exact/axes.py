@@ -4,10 +4,9 @@ The eigenproblem is that of the shorter side, which is called the columns here.
 """
 
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import Enum, auto
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from flint import arb, ctx, fmpq, fmpz_poly
@@ -15,13 +14,20 @@ from flint import arb, ctx, fmpq, fmpz_poly
 from refca.exact.algebra import Algebra
 from refca.exact.arithmetic import (
     Undecided,
+    Vector,
     as_array,
     as_matrix,
     holds_zero,
     quotients,
     sqrt,
 )
-from refca.exact.cost import Deadline
+from refca.exact.cost import (
+    MAX_SECONDS,
+    Deadline,
+    estimate,
+    estimate_with_polynomial,
+    past_the_limit,
+)
 from refca.exact.cross_product import CrossProduct
 from refca.exact.enclosing import Eigenspace, enclose
 from refca.exact.refining import refine
@@ -29,6 +35,7 @@ from refca.exact.signs import sign_rule
 from refca.exact.subspaces import rational_span
 from refca.exact.whole_points import WholePoints
 from refca.tables.entries import Array
+from refca.tables.problem import Problem
 
 FIRST_ROWS = 8  # they nearly always settle the signs
 
@@ -41,23 +48,81 @@ class Kind(Enum):
     SUPPLEMENTARY_COLUMNS = auto()
 
 
-@dataclass(frozen=True, eq=False)
 class Eigenproblem:
-    """What does not depend on the precision."""
+    """What is known of a problem's axes whatever the precision, and those found at each one."""
 
-    product: CrossProduct
-    algebra: Algebra
-    is_transposed: bool  # whether the columns here are the rows of the problem
-    wanted: int  # how many axes
-    deadline: Deadline
+    def __init__(self, problem: Problem, wanted: int, digits: int) -> None:
+        self.problem, self.wanted, self.digits = problem, wanted, digits
+        self.is_transposed = problem.shape[0] < problem.shape[1]
+        self.deadline = Deadline()
+        self._found: dict[int, Axes | None] = {}  # by precision
 
     @cached_property
+    def table_rows(self) -> WholePoints:
+        return WholePoints.rows_of(self.problem)
+
+    @cached_property
+    def table_columns(self) -> WholePoints:
+        return self.table_rows.T
+
+    @property
     def rows(self) -> WholePoints:
-        return self.product.rows
+        """The longer side of the table."""
+        return self.table_columns if self.is_transposed else self.table_rows
+
+    @property
+    def columns(self) -> WholePoints:
+        """The shorter side of the table."""
+        return self.table_rows if self.is_transposed else self.table_columns
+
+    def kind_of_rows(self, are_active: bool) -> Kind:
+        """How the table's own rows get their place."""
+        return _kind(self.is_transposed, are_active)
+
+    def kind_of_columns(self, are_active: bool) -> Kind:
+        """How the table's own columns get their place."""
+        return _kind(not self.is_transposed, are_active)
 
     @cached_property
-    def columns(self) -> WholePoints:
-        return self.rows.T
+    def product(self) -> CrossProduct:
+        return CrossProduct(self.rows)
+
+    @cached_property
+    def algebra(self) -> Algebra:
+        return Algebra(self.product, self.problem.most_axes, self.deadline)
+
+    @property
+    def polynomial(self) -> fmpz_poly:
+        """The polynomial of the eigenvalues (T14), unless it would take too long."""
+        if estimate_with_polynomial(self.problem, self.digits) > MAX_SECONDS:
+            raise past_the_limit("the polynomial of this table")
+        return self.algebra.polynomial
+
+    def axes(self) -> Axes:
+        """The axes at the working precision. A precision that has failed is not tried again."""
+        if ctx.prec not in self._found:
+            try:
+                self._found[ctx.prec] = Axes(self)
+            except Undecided:
+                self._found[ctx.prec] = None
+        if (axes := self._found[ctx.prec]) is None:
+            raise Undecided
+        return axes
+
+    def spectrum(self) -> Vector:
+        """The eigenvalues of all the axes, wanted or not, at the working precision."""
+        if len(self.axes().eigenvalues) == self.algebra.rank:
+            return self.axes().eigenvalues
+        if estimate(self.problem, None, self.digits).axes > MAX_SECONDS:
+            raise past_the_limit("finding every eigenvalue, as Benzécri's shares need,")
+        spaces = _eigenspaces(self, self.algebra.rank)
+        return np.array([space.eigenvalue for space in spaces for _ in space.vectors.T], object)
+
+
+def _kind(is_shorter: bool, are_active: bool) -> Kind:
+    if not is_shorter:
+        return Kind.ROWS
+    return Kind.ACTIVE_COLUMNS if are_active else Kind.SUPPLEMENTARY_COLUMNS
 
 
 class Axes:
@@ -65,11 +130,12 @@ class Axes:
 
     def __init__(self, problem: Eigenproblem) -> None:
         self._problem = problem
-        self._spaces = _eigenspaces(problem)
+        self._spaces = _eigenspaces(problem, problem.wanted)
         of_axis = [space for space in self._spaces for _ in space.vectors.T]
         self.spaces = of_axis[: problem.wanted]  # one for each axis
         self.eigenvalues = np.array([space.eigenvalue for space in self.spaces], dtype=object)
         self.multiplicities = [space.vectors.shape[1] for space in self.spaces]
+        self.is_tied = np.array(self.multiplicities, dtype=int) > 1
         # The columns' standard coordinates are values · factors, where only a factor has a root.
         kept = [self._exactly(space) for space in dict.fromkeys(self.spaces)]
         values, variances = _oriented(problem, kept)
@@ -85,7 +151,7 @@ class Axes:
             values[self._zeros(points, kind, values, doubtful)] = fmpq(0)
         # Each projection has multiplied them by σ (T6).
         gains = {Kind.ROWS: sqrt(self.eigenvalues), Kind.SUPPLEMENTARY_COLUMNS: self.eigenvalues}
-        return np.asarray(values * (self._factors / gains.get(kind, fmpq(1))))
+        return values * (self._factors / gains.get(kind, fmpq(1)))
 
     def _place(self, points: WholePoints, kind: Kind, basis: Array) -> Array:
         """The points' values on the vectors that have these values for the active columns."""
@@ -121,24 +187,21 @@ class Axes:
         return rational_span(self._problem.product, np.hstack(vectors))
 
     def _exactly(self, space: Eigenspace) -> Eigenspace:
-        """With vectors in fractions, if the eigenvalue is one."""
+        """An eigenspace with its vectors in fractions, if its eigenvalue is rational."""
         if not isinstance(space.eigenvalue, fmpq):
             return space
         return replace(space, vectors=rational_span(self._problem.product, space.vectors))
 
 
-def spectrum(problem: Eigenproblem) -> Array:
-    """The eigenvalues of all the axes, wanted or not."""
-    spaces = _eigenspaces(replace(problem, wanted=problem.product.size))
-    return np.array([space.eigenvalue for space in spaces for _ in space.vectors.T], dtype=object)
+def _eigenspaces(problem: Eigenproblem, wanted: int) -> list[Eigenspace]:
+    """The eigenspaces of the matrix M, largest eigenvalue first, with at least `wanted` axes.
 
-
-def _eigenspaces(problem: Eigenproblem) -> list[Eigenspace]:
-    """Those of M. If its polynomial has factors, each needs all its roots, wanted or not."""
+    If the polynomial has factors, each factor needs all its roots, wanted or not.
+    """
     algebra, bits = problem.algebra, ctx.prec
     if not algebra.rank:
         return []
-    count = min(problem.wanted, algebra.rank) if algebra.is_irreducible else algebra.rank
+    count = min(wanted, algebra.rank) if algebra.is_irreducible else algebra.rank
     matrix = problem.product.in_fixed_point(bits)
     spaces = enclose(matrix, bits, refine(matrix, count, bits, problem.deadline), algebra)
     if sum(space.vectors.shape[1] for space in spaces) < count:
@@ -147,7 +210,8 @@ def _eigenspaces(problem: Eigenproblem) -> list[Eigenspace]:
     return [Eigenspace(_eigenvalue(space), space.vectors * roots, space.factor) for space in spaces]
 
 
-def _eigenvalue(space: Eigenspace) -> Any:
+def _eigenvalue(space: Eigenspace) -> fmpq | arb:
+    """The eigenvalue as a fraction if it is rational, and else as an interval."""
     if space.factor is not None and space.factor.degree() == 1:
         return fmpq(-space.factor[0], space.factor[1])
     return space.eigenvalue
@@ -185,7 +249,7 @@ def _oriented(problem: Eigenproblem, spaces: list[Eigenspace]) -> tuple[Array, A
 def _are_at_origin(points: WholePoints, active: WholePoints) -> Array:
     """Whether each centred profile is orthogonal to those of all the active points of its side."""
     deviations = points.deviations()
-    is_at_origin = np.asarray(~(deviations != 0).any(axis=1))
+    is_at_origin: Array = ~(deviations != 0).any(axis=1)
     if not is_at_origin.all():
         weighted = quotients(
             deviations[~is_at_origin].T.astype(object), active.column_totals[:, None]

@@ -29,7 +29,7 @@ def past_the_limit(what: str) -> LimitError:
 
 
 class Deadline:
-    """Some tables need far more precision than their size suggests. Long loops check this."""
+    """The time at which long loops stop. A table may need far more precision than it seems to."""
 
     def __init__(self) -> None:
         self.restart()
@@ -44,22 +44,22 @@ class Deadline:
 
 @dataclass(frozen=True)
 class Estimate:
-    """In seconds."""
+    """The seconds that each part of an exact analysis is expected to take."""
 
     axes: float  # to prove the eigenvalues, and the coordinates of the shorter side
-    points: float  # those of the longer side, and of supplementary points
-    cells: float  # every quantity that has a value in each cell
+    points: float  # to prove the coordinates of the longer side, and of supplementary points
+    cells: float  # to prove every quantity that has a value in each cell
 
 
 def seconds_for_a_value(digits: float) -> float:
-    """To work it out, prove it and hand it over."""
+    """The time to work out one value, prove it and hand it over."""
     return float(1.2e-5 * (1 + (digits / 1500) ** 1.5))
 
 
 def estimate(problem: Problem, axes: int | None, digits: int) -> Estimate:
     n, p = max(problem.shape), min(problem.shape)
     count = min(axes or p, p)
-    stored = problem.counts.stored
+    stored = _stored_entries(problem.counts)
     entry = _entry_bits(problem)
     bits = 3.4 * digits + 100 + 2 * entry
     words, value = bits / 64, seconds_for_a_value(bits / 3.4)
@@ -91,6 +91,13 @@ def estimate_with_polynomial(problem: Problem, digits: int) -> float:
     return float(polynomial + estimate(problem, None, digits).axes)
 
 
+def _stored_entries(table: Table) -> int:
+    """How many entries the table holds, told without making those of a survey."""
+    if isinstance(table, Indicator):
+        return len(table.weights) * (len(table.variables) if table.is_sparse else table.shape[1])
+    return int(table.entries.size)
+
+
 def _entry_bits(problem: Problem) -> float:
     """The size of the largest entry as a whole number, which a sample of the entries shows."""
     table = problem.counts
@@ -106,7 +113,7 @@ def _entry_bits(problem: Problem) -> float:
 
 
 def _bits_of_lcm(totals: list[int]) -> float:
-    """An upper bound: the lcm of all the integers up to m is about eᵐ."""
+    """A bound on the bits of the totals' lcm. That of all the integers up to m is about eᵐ."""
     common = math.gcd(*totals)
     rest = {total // common for total in totals}
     return math.log2(common) + min(sum(map(math.log2, rest)), 1.5 * min(max(rest), 1e18))

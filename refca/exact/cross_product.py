@@ -18,7 +18,14 @@ from typing import Any
 import numpy as np
 from flint import fmpz, fmpz_mat, nmod_mat
 
-from refca.exact.arithmetic import as_array, as_integer_matrix, as_integers, from_digits, quotients
+from refca.exact.arithmetic import (
+    as_array,
+    as_integer_matrix,
+    as_integers,
+    entrywise,
+    from_digits,
+    quotients,
+)
 from refca.exact.whole_points import WholePoints, quotient_products
 from refca.tables.entries import Array
 
@@ -27,6 +34,8 @@ ROUNDING_UNITS = 3  # each entry of `in_fixed_point` is off by less than this
 
 
 class CrossProduct:
+    """The matrices M and A between the columns of these rows."""
+
     def __init__(self, rows: WholePoints) -> None:
         self.rows = rows
         self.size = len(rows.column_totals)
@@ -45,7 +54,7 @@ class CrossProduct:
 
     @cached_property
     def exact(self) -> tuple[fmpz_mat, int]:
-        """M, as whole numbers and a denominator."""
+        """The matrix M, as whole numbers and a denominator."""
         products, below = self._exact_products
         squared_total, totals = self.rows.grand_total**2, self.rows.column_totals
         centred = as_integer_matrix(products) * squared_total
@@ -56,18 +65,18 @@ class CrossProduct:
 
     @cached_property
     def centred(self) -> Array:
-        """M, in fractions."""
+        """The matrix M, in fractions."""
         return quotients(as_array(self.exact[0]), self.exact[1])
 
     @cached_property
     def diagonal(self) -> Array:
-        """That of M, which is the inertias of the columns."""
+        """The diagonal of M, which holds the inertias of the columns."""
         matrix, denominator = self.exact
         return quotients(np.array([matrix[j, j] for j in range(self.size)]), denominator)
 
     @cached_property
     def uncentred(self) -> Array:
-        """P, in fractions, for the entries as they are in the table."""
+        """The matrix P, in fractions, for the entries as they are in the table."""
         products, below = self._exact_products
         return quotients(products, below * self.rows.denominator)
 
@@ -110,21 +119,22 @@ class CrossProduct:
     def _centring(self) -> Array:
         """N²(P − H) = N(sCᵀ + Csᵀ) − (ΣR)CCᵀ, where s is the sums of the columns of K."""
         rows, totals = self.rows, self.rows.column_totals
-        sums = np.asarray(rows.counts.sum(axis=0)).astype(object) * rows.grand_total
-        return np.asarray(
-            np.outer(sums - rows.totals.sum() * totals, totals) + np.outer(totals, sums)
+        sums = rows.counts.sum(axis=0).astype(object) * rows.grand_total
+        centring: Array = np.outer(sums - rows.totals.sum() * totals, totals) + np.outer(
+            totals, sums
         )
+        return centring
 
     @cached_property
     def _exact_products(self) -> tuple[Array, int]:
-        """P, as whole numbers and a denominator."""
+        """The matrix P, as whole numbers and a denominator."""
         if self._lcm is not None:
             weights = self._numerators * (self._lcm // self.denominators)
             return weighted_products(self._counts, weights), self._lcm
         return quotient_products(self.rows.dense, self.rows.totals, self.rows.dense)
 
-    def _products(self, divide: Callable[[Array, Any], Array]) -> Array:
-        """P, in the arithmetic in which `divide` makes whole numbers of fractions."""
+    def _products(self, divide: Callable[[Array, Array | int], Array]) -> Array:
+        """The matrix P, in the arithmetic in which `divide` makes whole numbers of fractions."""
         if self.is_short:
             return divide(*self._exact_products)
         return weighted_products(self._counts, divide(self._numerators, self.denominators))
@@ -179,5 +189,5 @@ def _lcm_if_short(numbers: Array) -> int | None:
 
 
 def _as_fmpz(numbers: Array) -> Array:
-    """FLINT's integers, which are multiplied with its others without being converted each time."""
-    return np.asarray(np.frompyfunc(fmpz, 1, 1)(numbers))
+    """FLINT's integers, which are multiplied with FLINT's matrices without being converted each time."""
+    return entrywise(fmpz, numbers)

@@ -26,13 +26,13 @@ from refca.tables.entries import Array
 
 @dataclass(frozen=True, eq=False)
 class Eigenspace:
-    eigenvalue: Any  # an interval, or a fraction
+    eigenvalue: arb | fmpq
     vectors: Array  # a column for each copy of the eigenvalue
     factor: fmpz_poly | None  # of which it is a root; None if that is the whole polynomial
 
 
 def enclose(matrix: Array, bits: int, guess: Guess, algebra: Algebra) -> list[Eigenspace]:
-    """`matrix` is A·2^bits as `in_fixed_point` gives it. The guess may have any length."""
+    """The proven eigenspaces near a guess. `matrix` is A·2^bits, from `in_fixed_point`."""
     unit: Any = arb(2) ** -bits
     rounding = ROUNDING_UNITS * len(matrix)  # a bound on the norm of what `matrix` is off by
     values, vectors = guess.values[: algebra.rank], guess.vectors[:, : algebra.rank]
@@ -114,6 +114,6 @@ def _ceiling(matrix: Array, rest: OtherEigenvalues, count: int) -> arb:
 
 
 def as_fmpq(point: arb) -> fmpq:
-    """An interval of no width, such as a midpoint."""
+    """An interval of no width, such as a midpoint, as a fraction."""
     mantissa, exponent = point.man_exp()
     return mantissa * fmpq(2) ** int(exponent)

@@ -39,7 +39,10 @@ def eigenvalue_polynomial(product: CrossProduct, deadline: Deadline) -> fmpz_pol
 
 
 def _clearing_denominators(product: CrossProduct) -> int:
-    """A minor of M has in its denominator N², column totals, and at most `size` row totals."""
+    """A multiple of the denominator of every minor of M.
+
+    Such a denominator has N², column totals, and at most `size` row totals.
+    """
     copies = Counter(product.denominators)
     of_every_row = math.prod(each ** min(times, product.size) for each, times in copies.items())
     of_rows = math.gcd(of_every_row, math.lcm(*copies) ** product.size)

@@ -4,11 +4,11 @@ import math
 from fractions import Fraction
 from functools import cache
 from numbers import Rational
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from flint import arb, fmpq
-from mpmath import MPContext
+from mpmath import MPContext, mpf
 from mpmath.libmp import MPZ
 
 from refca.digits import GUARD_DIGITS
@@ -19,12 +19,12 @@ def proven_bits(digits: int) -> int:
     return math.ceil((digits + GUARD_DIGITS) * math.log2(10))
 
 
-def proven(values: Any, digits: int) -> Any:
+def proven(values: object, digits: int) -> object:
     """A number or an array of them, as Fraction and mpmath numbers. It may raise `Undecided`."""
     context, bits = _context(digits), proven_bits(digits)
     make = context.make_mpf
 
-    def convert(value: Any) -> Any:
+    def convert(value: object) -> object:
         if type(value) is not arb:
             return convert(value.interval()) if type(value) is Surd else _plain(value, context)
         if value.rel_accuracy_bits() < bits:
@@ -42,13 +42,13 @@ def proven(values: Any, digits: int) -> Any:
 
 @Rational.register
 class _Reduced(NamedTuple):
-    """From two integers, Fraction would seek their common divisor again, which is slow."""
+    """A fraction in lowest terms. From two integers, Fraction would slowly reduce it again."""
 
     numerator: int
     denominator: int
 
 
-def _plain(value: Any, context: MPContext) -> Any:
+def _plain(value: object, context: MPContext) -> object:
     if type(value) is fmpq:
         return Fraction(_Reduced(int(value.p), int(value.q)))  # type: ignore[call-overload]
     return context.zero if type(value) is Negligible else value
@@ -61,12 +61,12 @@ def _context(digits: int) -> MPContext:
     context.dps = digits
     usual = context.mpf.mpf_convert_rhs
 
-    def operand(other: Any) -> Any:
-        """A result mixes fractions with these numbers, and mpmath 1.3 cannot compare the two."""
+    def operand(other: object) -> object:
+        """Let a fraction be the other operand, which mpmath 1.3 does not in a comparison."""
         return usual(context.convert(other) if isinstance(other, Fraction) else other)
 
-    def reduce(number: Any) -> tuple[Any, ...]:
-        """For pickle and copy, which would give a number of the global context."""
+    def reduce(number: mpf) -> tuple[object, ...]:
+        """Keep the context in pickle and copy, which would give a number of the global one."""
         return _restored, (digits, *map(int, number._mpf_))
 
     # The class is this context's own, so no other number is touched.
@@ -75,5 +75,5 @@ def _context(digits: int) -> MPContext:
     return context
 
 
-def _restored(digits: int, sign: int, mantissa: int, exponent: int, bits: int) -> Any:
+def _restored(digits: int, sign: int, mantissa: int, exponent: int, bits: int) -> mpf:
     return _context(digits).make_mpf((sign, MPZ(mantissa), exponent, bits))

@@ -16,8 +16,8 @@ from refca.tables.entries import Array
 
 DIGIT_BITS = 16  # sums of products of such digits are exact in floats, where BLAS is quick
 BASE = 2.0**DIGIT_BITS
-GIVEN_DIGITS = 2  # taken from LAPACK
-READ_DIGITS = 7  # of the residual, to find one more
+GIVEN_DIGITS = 2  # so many digits are taken from LAPACK
+READ_DIGITS = 7  # so many digits of the residual give one more of the answer
 CLOSE = 2.0**-20  # eigenvalues nearer than this, against the largest, are refined as a group
 NOISE_BITS = 12  # a group whose eigenvalues differ only in so many last bits is taken for a tie
 COARSE_BITS = 45
@@ -25,7 +25,10 @@ COARSE_BITS = 45
 
 @dataclass(frozen=True)
 class OtherEigenvalues:
-    """The matrix is about level·I + (YYᵀ − LLᵀ)·2^shift, where Y has a column for each value."""
+    """A coarse guess: the matrix is about level·I + (YYᵀ − LLᵀ)·2^shift.
+
+    Y has a column for each eigenvalue that was refined, and L one for each of the others.
+    """
 
     level: int
     columns: Array  # those of Y, then those of L
@@ -36,9 +39,7 @@ class OtherEigenvalues:
 class Guess:
     values: Array  # largest first, in the units of the matrix
     vectors: Array  # in columns, each of length near 2^bits
-    rest: OtherEigenvalues | None = (
-        None  # a coarse guess at all the other eigenvalues, if there are any
-    )
+    rest: OtherEigenvalues | None = None  # None if there are no others
 
 
 def refine(matrix: Array, count: int, bits: int, deadline: Deadline) -> Guess:
@@ -110,7 +111,7 @@ def _lengthen(
 
 
 def _within_group(matrix: Array, basis: Array, bits: int, deadline: Deadline) -> Guess:
-    """Close eigenvalues are solved again among themselves, where their spread is all there is."""
+    """Solve close eigenvalues again among themselves, where their spread is all there is."""
     size, one = basis.shape[1], 1 << bits
     identity = as_integer_matrix(np.identity(size, dtype=object) * one)
     vectors = as_integer_matrix(basis)
@@ -151,13 +152,13 @@ def _float_digits(values: Array) -> tuple[Array, Array]:
 
 
 def _as_float(digits: Array) -> Array:
-    """In units of the first digit. From the first down, so that what cancels does so exactly."""
-    total = digits[0].copy()
+    """Digits as floats, in units of the first. Adding from the first down cancels exactly."""
+    total: Array = digits[0].copy()
     for place in range(1, len(digits)):
         total += digits[place] / BASE**place
-    return np.asarray(total)
+    return total
 
 
 def _as_whole(digits: Array, scale: int) -> Array:
     """The number that the digits after the point make, times 2^scale."""
-    return np.asarray((from_digits(digits, DIGIT_BITS) << scale) >> DIGIT_BITS * len(digits))
+    return (from_digits(digits, DIGIT_BITS) << scale) >> DIGIT_BITS * len(digits)

@@ -1,8 +1,6 @@
 """The sign rule, which also picks the basis of a tie (D12)."""
 
-from typing import Any
-
-from flint import arb
+from flint import arb, fmpq
 
 from refca.exact.arithmetic import Undecided, as_array, as_matrix
 from refca.tables.entries import Array
@@ -10,7 +8,7 @@ from refca.tables.entries import Array
 
 def sign_rule(
     rows: Array, masses: Array, covariances: Array, row_count: int
-) -> tuple[Array, list[Any]] | None:
+) -> tuple[Array, list[arb | fmpq]] | None:
     """The combinations of an eigenspace's basis that are its axes, and the variance of each.
 
     Each axis points at the first row that contributes over 1/(πn) to what is left of the space.

@@ -11,7 +11,7 @@ from fractions import Fraction
 import numpy as np
 from flint import arb, fmpq
 
-from refca.exact.arithmetic import Undecided, as_array, as_matrix, quotients
+from refca.exact.arithmetic import Undecided, as_array, as_matrix, entrywise, quotients
 from refca.exact.cross_product import CrossProduct
 from refca.exact.enclosing import as_fmpq
 from refca.tables.entries import Array
@@ -27,7 +27,7 @@ def rational_span(product: CrossProduct, vectors: Array) -> Array:
     pivots = _pivots(vectors * np.array([[arb(total).sqrt()] for total in totals.flat]))
     try:
         echelon = as_matrix(vectors) * as_matrix(vectors[pivots]).inv()
-        basis = np.asarray(np.frompyfunc(_simple_fraction, 1, 1)(as_array(echelon)))
+        basis = entrywise(_simple_fraction, as_array(echelon))
         (as_matrix(vectors.T) * as_matrix(basis * totals)).inv()
     except ZeroDivisionError:  # a matrix may be singular
         raise Undecided from None

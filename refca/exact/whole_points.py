@@ -1,4 +1,4 @@
-"""A set of points in whole numbers, which is how the kernels and the solver take them."""
+"""A set of points in whole numbers, which is how the formulas and the solver take them."""
 
 import math
 from dataclasses import dataclass, replace
@@ -29,16 +29,20 @@ class WholePoints:
     @classmethod
     def rows_of(cls, problem: Problem) -> WholePoints:
         counts, denominator = _whole(problem.counts)
-        totals, column_totals = (np.asarray(counts.sum(axis=k)).astype(object) for k in (1, 0))
+        totals, column_totals = (counts.sum(axis=k).astype(object) for k in (1, 0))
         if not problem.is_all_active:
             counts = counts[problem.rows][:, problem.columns]
         active = totals[problem.rows], column_totals[problem.columns]
         return cls(counts, denominator, *active, column_totals.sum())
 
     @property
+    def is_sparse(self) -> bool:
+        return not isinstance(self.counts, np.ndarray)
+
+    @property
     def T(self) -> WholePoints:
         """The active columns, if these are the active rows."""
-        counts = self.counts.T if isinstance(self.counts, np.ndarray) else self.counts.T.tocsr()
+        counts = self.counts.T.tocsr() if self.is_sparse else self.counts.T
         return replace(self, counts=counts, totals=self.column_totals, column_totals=self.totals)
 
     def beside(self, table: Table, columns: Array) -> WholePoints:
@@ -64,15 +68,15 @@ class WholePoints:
 
     @cached_property
     def dense(self) -> Array:
-        return np.asarray(
-            self.counts if isinstance(self.counts, np.ndarray) else self.counts.toarray()
-        )
+        counts: Array = self.counts.toarray() if self.is_sparse else self.counts
+        return counts
 
     def deviations(self) -> Array:
-        """N·K − R·C, which is N·R times a profile minus the centroid."""
+        """The deviations N·K − R·C, each row of which is N·R times a centred profile."""
         kind = np.int64 if self.grand_total * max(self.totals, default=1) < 2**63 else object
         margins = np.outer(self.totals.astype(kind), self.column_totals.astype(kind))
-        return np.asarray(self.grand_total * self.dense.astype(kind) - margins)
+        deviations: Array = self.grand_total * self.dense.astype(kind) - margins
+        return deviations
 
     def bands(self) -> list[slice]:
         height = math.ceil(BAND_CELLS / len(self.column_totals))
@@ -89,7 +93,7 @@ class WholePoints:
                     projected[band, chosen] = as_array(
                         kind(deviations) * as_matrix(values[:, chosen])
                     )
-        return np.asarray(projected / quotients(self.grand_total * self.totals, 1)[:, None])
+        return projected / quotients(self.grand_total * self.totals, 1)[:, None]
 
 
 def _whole(table: Table) -> tuple[Any, int]:

@@ -2,17 +2,16 @@
 
 Read it in this order.
 
-1. `formulas`: the definitions of the spec, D1 to D14. `survey_formulas` has M3 to M6.
-2. `kernels` and `supplementary`: those of them that need a quicker or a steadier form.
-3. `residuals`: the matrix to decompose, formed so that nothing cancels. `sparse` has the same for a
+1. `formulas`: each quantity of the spec. `survey_formulas` has those of a survey.
+2. `residuals`: the matrix to decompose, formed so that nothing cancels. `sparse` forms it for a
    table that is too large to be made dense, and `indicator` for the answers to a survey.
-4. `route`: which solver a table gets, and `decomposition`, which is what they all return.
-5. `jacobi`: the one-sided Jacobi SVD of Drmač and Veselić, which is LAPACK's dgejsv.
-6. `cross_product`: the eigenvectors of ZᵀZ by LAPACK, or its first ones by `lanczos`, which is
+3. `route`: which solver a table gets. All return a `decomposition`. The first is the one-sided
+   Jacobi SVD of Drmač and Veselić, which is LAPACK's dgejsv.
+4. `cross_product`: the eigenvectors of ZᵀZ by LAPACK, or the first of them by `lanczos`, which is
    ARPACK's implicitly restarted method (Lehoucq, Sorensen and Yang). `deflation` repeats that on a
    sparse table until no axis is missed.
-7. `signs`: the sign rule, D12.
-8. `solution`: all of this joined, for a result to read.
+5. `signs`: the sign rule, D12.
+6. `solution`: what a result reads.
 
-It shares no code that computes with the exact back-end, so that each is a witness to the other.
+Nothing that computes is shared with the exact back-end, so that each is a witness to the other.
 """

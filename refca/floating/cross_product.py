@@ -19,7 +19,7 @@ SMALL_ANGLE = 1e-8  # its square is below rounding
 
 
 def by_cross_product(residuals: Residuals, count: int, most_axes: int) -> Decomposition:
-    """At least the first `count` axes."""
+    """At least the first `count` axes of the residuals, from the eigenvectors of ZᵀZ."""
     if residuals.product is not None:
         return _by_known_product(residuals, residuals.product, count, most_axes)
     product = residuals.matrix.T @ residuals.matrix
@@ -33,7 +33,10 @@ def by_cross_product(residuals: Residuals, count: int, most_axes: int) -> Decomp
 def _by_known_product(
     residuals: Residuals, product: Array, count: int, most_axes: int
 ) -> Decomposition:
-    """Z is long, so it multiplies only the axes that are needed, unless some of those are small."""
+    """The axes from a ZᵀZ that is known without Z.
+
+    Z is long, so it multiplies only the axes that are needed, unless some of those are small.
+    """
     values, vectors = (each[..., ::-1] for each in np.linalg.eigh(product))
     is_clear = values > values[0] * SMALL_ANGLE
     last = values[count - 1]
@@ -48,12 +51,12 @@ def _by_known_product(
 
 
 def _eigenvectors(symmetric: Array) -> Array:
-    """In the order of decreasing eigenvalues."""
+    """The eigenvectors of a symmetric matrix, in the order of decreasing eigenvalues."""
     return np.linalg.eigh(symmetric).eigenvectors[:, ::-1].copy()
 
 
 def _leading_eigenvectors(product: Array, count: int, margin: float) -> Array | None:
-    """The first ones by Lanczos's method; or None, unless they are large and clear of the rest."""
+    """The first eigenvectors by Lanczos's method, or None unless they are clear of the rest."""
     from scipy.sparse.linalg import ArpackError, LinearOperator
 
     from refca.floating.lanczos import largest_eigenpairs
@@ -71,12 +74,12 @@ def _leading_eigenvectors(product: Array, count: int, margin: float) -> Array | 
 
 
 def _are_the_largest(product: Array, values: Array, vectors: Array, margin: float) -> bool:
-    """Lanczos's method can miss an eigenvalue, so show that all the others are smaller."""
+    """Whether all the other eigenvalues are smaller, for Lanczos's method can miss one."""
     ceiling = values[-1] - margin
     squares_of_others = np.vdot(product, product) - values @ values
     if squares_of_others + margin <= ceiling**2:
         return True
-    # They are, exactly if `ceiling` minus what is left of the matrix is positive definite.
+    # The others are smaller exactly if `ceiling` minus what is left of the matrix is positive definite.
     difference = (vectors * values) @ vectors.T
     difference -= product
     difference[np.diag_indices_from(difference)] += ceiling
@@ -91,7 +94,7 @@ def from_eigenvectors(
     residuals: Residuals, right: Array, count: int, most_axes: int
 ) -> Decomposition:
     """The decomposition, from eigenvectors of ZᵀZ in the order of decreasing eigenvalues."""
-    images = np.asarray((right.T @ residuals.matrix.T).T)  # Z·right, with each axis contiguous
+    images = (right.T @ residuals.matrix.T).T  # Z·right, with each axis contiguous
     values = np.sqrt(_sharpen_small_axes(images, right))
     images /= np.where(values > 0, values, np.inf)
     if (np.diff(values) > 0).any():
@@ -143,12 +146,13 @@ def _diagonalizing(product: Array) -> Array:
     angles[np.outer(is_for_later, is_for_later)] = 0
     np.fill_diagonal(angles, 0)
     if np.abs(angles).max() < SMALL_ANGLE:
-        return np.asarray(np.identity(len(product)) + angles)
+        rotation: Array = np.identity(len(product)) + angles
+        return rotation
     return _eigenvectors(product)
 
 
 def _place_light_columns(found: Decomposition, residuals: Residuals) -> None:
-    """A light column is lost among the others in an eigenvector. T6 places it better, in place."""
+    """Move each light column to where T6 puts it, for an eigenvector loses it among the others."""
     is_light = np.sqrt(residuals.column_inertias)[:, None] < found.values / LIGHT
     count = int(is_light.any(axis=0).sum())  # the first axes, since σ decreases
     if count:

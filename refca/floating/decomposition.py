@@ -4,9 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from refca.floating.arithmetic import EPSILON, Matrix, Vector
 from refca.tables.entries import Array
-
-EPSILON = 2.0**-52
 
 
 def noise(shape: tuple[int, ...]) -> float:
@@ -18,9 +17,9 @@ def noise(shape: tuple[int, ...]) -> float:
 class Decomposition:
     """Z ≈ left · diag(values) · rightᵀ, for the leading values, largest first (D8)."""
 
-    left: Array
-    values: Array
-    right: Array
+    left: Matrix
+    values: Vector
+    right: Matrix
     rank: int | None = None  # None until the whole spectrum has been seen
     left_out: float | None = None  # Σσ² of the axes that were cut off, if all were seen
 

@@ -94,7 +94,7 @@ class _DeflatedMatrix:
         def product(x: Array) -> Array:
             # Adding x keeps the eigenvalues from 0, where ARPACK's relative test cannot be met.
             image = self._matrix @ self._deflated(x) / self.scale
-            return np.asarray(self._deflated(self._transposed @ image) / self.scale + x)
+            return self._deflated(self._transposed @ image) / self.scale + x
 
         size = self._matrix.shape[1]
         operator = LinearOperator((size, size), matvec=product, dtype=float)
@@ -107,8 +107,9 @@ class _DeflatedMatrix:
     def _deflated(self, x: Array) -> Array:
         # einsum, because waking numpy's BLAS threads at each step would stall those of ARPACK.
         overlap = np.einsum("ik,k", self._found, np.einsum("ik,i", self._found, x))
-        return np.asarray(x - self._known @ (self._known.T @ x) - overlap)
+        deflated: Array = x - self._known @ (self._known.T @ x) - overlap
+        return deflated
 
 
 def _unit(vector: Array) -> Array:
-    return np.asarray(vector / (np.sqrt(np.einsum("i,i", vector, vector)) or 1))
+    return vector / (np.sqrt(np.einsum("i,i", vector, vector)) or 1)

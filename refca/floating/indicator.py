@@ -27,12 +27,12 @@ class Bundle:
     """A few neighbouring variables as one, whose categories are the combinations of theirs."""
 
     codes: Array  # each individual's combination
-    categories: slice  # where theirs lie among all
+    categories: slice  # where the variables' categories lie among all the categories
     members: Array  # for each combination, 1 under each category that is in it
 
 
 class Bundles:
-    """Each pass over the individuals costs the same, so fewer and larger variables are quicker."""
+    """A survey's variables in bundles, which are quicker since each costs one pass over the data."""
 
     def __init__(self, answers: Indicator) -> None:
         self._weights = answers.weights.astype(float)
@@ -60,9 +60,9 @@ class Bundles:
             pairs = np.multiply(first.codes, shape[1], dtype=np.intp) + second.codes
             crossed = first.members.T @ self._weighed(pairs, math.prod(shape)).reshape(shape)
             burt[first.categories, second.categories] = crossed @ second.members
-        return np.asarray(np.triu(burt) + np.triu(burt, 1).T)
+        return np.triu(burt) + np.triu(burt, 1).T
 
-    def of_individuals(self, values: Array) -> Array:
+    def sums_by_individual(self, values: Array) -> Array:
         """For each individual, the sum of the rows of its categories."""
         sums = np.empty((len(self._weights), values.shape[1]), order="F")
         tables = [bundle.members @ values[bundle.categories] for bundle in self._all]
@@ -72,7 +72,7 @@ class Bundles:
             sums[band] = sum(table.take(bundle.codes[band], axis=0) for table, bundle in pairs)
         return sums
 
-    def of_categories(self, values: Array) -> Array:
+    def sums_by_category(self, values: Array) -> Array:
         """For each category, the sum of the rows of its individuals."""
         sums = np.empty((self._size, values.shape[1]))
         for bundle in self._all:
@@ -83,11 +83,11 @@ class Bundles:
 
     def _weighed(self, codes: Array, size: int) -> Array:
         """The weight of those who have each code."""
-        return np.asarray(sum(np.bincount(codes, part, size) for part in self._parts), dtype=float)
+        return sum((np.bincount(codes, part, size) for part in self._parts), np.zeros(size))
 
     @cached_property
     def _parts(self) -> list[Array | None]:
-        """A long running sum loses digits. So each weight gets a part that sums exactly."""
+        """The weights as a coarse part, which sums exactly, and the rest. A plain sum loses digits."""
         if (self._weights == 1).all():
             return [None]  # for which bincount just counts
         large = 2.0 ** math.ceil(math.log2(self._weights.sum()))
@@ -116,7 +116,7 @@ def indicator_residuals(problem: Problem, answers: Indicator) -> Residuals:
     product[others == 0] = product[:, others == 0] = 0  # a constant variable is at the centroid
     # What an answer adds to Q·d²: by its own category, and by the others of its variable.
     terms = is_active * others**2 / shares + _of_the_others(is_active * shares, answers.owners)
-    distances = bundles.of_individuals(terms[:, None] / questions)[:, 0]
+    distances = bundles.sums_by_individual(terms[:, None] / questions)[:, 0]
 
     row_roots, column_roots = np.sqrt(rows.masses)[:, None], np.sqrt(columns.masses)[:, None]
 
@@ -125,14 +125,15 @@ def indicator_residuals(problem: Problem, answers: Indicator) -> Residuals:
         standard = np.zeros((len(members), vectors.shape[1]))
         standard[active] = vectors / column_roots
         centre = (column_roots * vectors).sum(axis=0)
-        images = bundles.of_individuals((standard - centre) / questions)
+        images = bundles.sums_by_individual((standard - centre) / questions)
         images *= row_roots
         return images
 
     def transposed_times(vectors: Array) -> Array:
         weighted = vectors.reshape(len(weights), -1) * row_roots
-        sums = bundles.of_categories(weighted)[active] / questions
-        return np.asarray(sums / column_roots - column_roots * weighted.sum(axis=0))
+        sums = bundles.sums_by_category(weighted)[active] / questions
+        images: Array = sums / column_roots - column_roots * weighted.sum(axis=0)
+        return images
 
     matrix = LinearOperator(
         problem.shape,

@@ -1,19 +1,21 @@
 """Lanczos's method, as ARPACK has it."""
 
-from typing import Any
-
 import numpy as np
-from scipy.sparse.linalg import eigsh
+from scipy.sparse.linalg import LinearOperator, eigsh
 
 from refca.tables.entries import Array
 
 
 def largest_eigenpairs(
-    operator: Any, count: int, width: int, restarts: int, draws: np.random.Generator
+    operator: LinearOperator[np.float64],
+    count: int,
+    width: int,
+    restarts: int,
+    draws: np.random.Generator,
 ) -> tuple[Array, Array]:
     """Eigenvalues, largest first, and their vectors, from a basis of `width` vectors.
 
-    Its random choices come from `draws`, so that every run gives the same result.
+    The random choices come from `draws`, so that every run gives the same result.
     """
     start = draws.uniform(-1, 1, operator.shape[0])
     values, vectors = eigsh(

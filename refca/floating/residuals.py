@@ -7,8 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from refca.floating import formulas
-from refca.floating.ranges import out_of_range
+from refca.floating.arithmetic import Matrix, Vector, out_of_range, shares_of
 from refca.tables.entries import Array
 from refca.tables.problem import Problem
 
@@ -24,11 +23,11 @@ class Margin:
     """The active points of one side: their totals, in the type of the counts, and their masses."""
 
     totals: Array
-    masses: Array
+    masses: Vector
 
     @classmethod
     def of(cls, totals: Array, active: Array) -> Margin:
-        masses = formulas.masses(totals[active], totals.sum())
+        masses = shares_of(totals[active], totals.sum())
         if masses.min() < SMALLEST_MASS:
             raise out_of_range(f"a mass below {SMALLEST_MASS}")
         return cls(totals[active], masses)
@@ -40,13 +39,13 @@ class Residuals:
 
     counts: Any  # None if the table stays sparse
     unit: Fraction
-    total: Any  # of all the counts, active or not
+    total: Any  # the sum of all the counts, active or not
     rows: Margin
     columns: Margin
     matrix: Any  # an array, or a scipy operator if the table stays sparse
-    row_inertias: Array
-    column_inertias: Array
-    product: Array | None = None  # ZᵀZ, if it is known without Z
+    row_inertias: Vector
+    column_inertias: Vector
+    product: Matrix | None = None  # ZᵀZ, if it is known without Z
 
     @property
     def T(self) -> Residuals:
@@ -59,20 +58,20 @@ class Residuals:
         return self.counts is None
 
     @property
-    def nearest(self) -> float:
+    def smallest_distance(self) -> float:
         """The smallest squared distance of a point to the centroid."""
         sides = self.row_inertias / self.rows.masses, self.column_inertias / self.columns.masses
         return float(min(distances.min() for distances in sides))
 
     @property
     def grand_total(self) -> Fraction:
-        return Fraction(np.asarray(self.total).item()) * self.unit
+        return Fraction(np.array(self.total).item()) * self.unit
 
 
-def row_totals(counts: Any) -> Array:
+def row_totals(counts: Array) -> Array:
     # numpy sums pairwise, and so keeps its digits, only along the axis that is contiguous.
     is_float = counts.dtype == float
-    return np.asarray((np.ascontiguousarray(counts) if is_float else counts).sum(axis=1))
+    return (np.ascontiguousarray(counts) if is_float else counts).sum(axis=1)
 
 
 def excess(counts: Array, row_totals: Array, column_totals: Array, total: Any) -> Array:
@@ -80,26 +79,33 @@ def excess(counts: Array, row_totals: Array, column_totals: Array, total: Any) -
     margins = np.outer(row_totals, column_totals)
     deviations = counts * total
     deviations -= margins
-    return np.asarray(deviations / margins, dtype=float)
+    return shares_of(deviations, margins)
 
 
 def squared_lengths(matrix: Array) -> Array:
-    """Of each column. One long running sum would lose two digits, so keep many short ones."""
+    """The squared length of each column.
+
+    One long running sum would lose two digits, so many short ones are kept.
+    """
     if matrix.flags.f_contiguous:
         columns = matrix.T  # BLAS does so by itself, in the product of a row and a column
-        return np.asarray(columns[:, None, :] @ columns[:, :, None]).ravel()
+        return (columns[:, None, :] @ columns[:, :, None]).ravel()
     pieces = np.array_split(matrix, math.ceil(len(matrix) / 256))
-    return np.asarray(np.sum([np.einsum("ik,ik->k", piece, piece) for piece in pieces], axis=0))
+    return np.sum([np.einsum("ik,ik->k", piece, piece) for piece in pieces], axis=0)
 
 
 def dense_residuals(problem: Problem) -> Residuals:
-    """In int64 if that holds the products, else in floats if little cancels, else in integers."""
+    """The residuals of a problem, with a value in each cell.
+
+    They are formed in int64 if that holds the products, else in floats if little cancels, and else
+    in Python's integers.
+    """
     table, active = problem.counts.dense(), (problem.rows, problem.columns)
     if _has_short_integers(table.entries):
         return _residuals(table.entries, Fraction(1), *active)
     if table.entries.size > FEW_CELLS and _fits_floats(table.entries):
         found = _residuals(table.entries.astype(float, copy=False), Fraction(1), *active)
-        if found.nearest > CLEAR_DISTANCE:
+        if found.smallest_distance > CLEAR_DISTANCE:
             return found
     counts, denominator = table.whole
     if not _has_short_integers(counts):

@@ -9,7 +9,6 @@ import numpy as np
 from refca.errors import LimitError
 from refca.floating.cross_product import by_cross_product
 from refca.floating.decomposition import Decomposition
-from refca.floating.jacobi import by_jacobi
 from refca.floating.residuals import Residuals, dense_residuals
 from refca.floating.signs import orient
 from refca.tables.entries import Array
@@ -20,7 +19,8 @@ from refca.tables.table import MAX_CELLS
 SMALL_CELLS = 10_000  # up to here, the Jacobi SVD is as quick as any
 DENSE_CELLS = 4_000_000  # up to here, a sparse table is simply made dense
 EVEN_MASSES = 1e4  # the largest mass of a side over its smallest
-LARGE_AXIS = 1e-3  # its σ over the first
+LARGE_AXIS = 1e-3  # an axis is large if its σ is at least this share of the first
+FULL_PIVOTING, NO_PERTURBATION = 2, 0  # LAPACK's JOBA = F and JOBP = N
 
 
 class Route:
@@ -46,13 +46,16 @@ class Route:
             self.residuals = self.dense
 
     def _stays_as_answers(self, answers: Indicator) -> bool:
-        """All but a tiny survey does, unless its weights are past what floats can add up."""
+        """Whether a survey is solved from its answers, with no indicator table.
+
+        All but a tiny one is, unless its weights are past what floats can add up.
+        """
         (n, p), weights = self.problem.shape, answers.weights
         fits_floats = 1e-100 < weights.min() <= weights.max() < 1e100
         return bool(self.solver != "svd" and n * p > SMALL_CELLS and n >= p and fits_floats)
 
     def _stays_sparse(self) -> bool:
-        """A table that is small, or a quarter full, or wanted on many axes, gains nothing so."""
+        """Whether to keep a table sparse: not if it is small, a quarter full or wanted whole."""
         (n, p), table = self.problem.shape, self.problem.active
         is_large = (
             not isinstance(self.problem.counts, Indicator)
@@ -64,6 +67,7 @@ class Route:
 
     @cached_property
     def dense(self) -> Residuals:
+        """The residuals with a value in each cell."""
         return dense_residuals(self.problem)
 
     @cached_property
@@ -85,6 +89,7 @@ class Route:
 
     @cached_property
     def axes(self) -> Decomposition:
+        """The axes to keep."""
         kept = self.found.first(self.count)
         return replace(kept, values=np.minimum(kept.values, 1))  # T4
 
@@ -97,7 +102,7 @@ class Route:
 
     @cached_property
     def multiplicities(self) -> list[int | None]:
-        """None for a tie that may go on past the axes that were found."""
+        """The size of each axis's tie, or None if the tie may go on past the axes found."""
         ties, ones = self.found.ties(), self.problem.blocks - 1
         sizes: list[int | None] = [len(tie) for tie in ties for _ in tie]
         is_cut = len(sizes) > self.count and len(sizes) < self.problem.most_axes
@@ -109,9 +114,9 @@ class Route:
 
     @cached_property
     def product(self) -> Array:
-        """ZᵀZ."""
+        """The cross-product ZᵀZ of the residuals."""
         known = self.residuals.product
-        return np.asarray(self.dense.matrix.T @ self.dense.matrix if known is None else known)
+        return self.dense.matrix.T @ self.dense.matrix if known is None else known
 
     @cached_property
     def spectrum(self) -> Array:
@@ -128,7 +133,7 @@ class Route:
         unseen = np.sqrt(np.maximum(self.spectrum[len(found) :], 0))
         steps = -np.diff([np.inf, *found, unseen.max(initial=0)])
         gaps = [min(steps[tie[0]], steps[tie[-1] + 1]) for tie in self.found.ties() for _ in tie]
-        return np.asarray(self.found.floor / np.maximum(gaps[: self.count], self.found.floor))
+        return self.found.floor / np.maximum(gaps[: self.count], self.found.floor)
 
     @property
     def _is_searched(self) -> bool:
@@ -136,7 +141,7 @@ class Route:
         return self.residuals.is_sparse and self.residuals.product is None
 
     def _by_solver(self, count: int) -> Decomposition:
-        """By default, the cross-product serves large tables wherever it is as accurate."""
+        """The first axes, by Jacobi's SVD, or by the cross-product where that is as accurate."""
         n, p = self.problem.shape
         upright = self.dense if self.residuals.product is None else self.residuals
         tall = upright if n >= p else upright.T
@@ -149,7 +154,7 @@ class Route:
         )
 
     def _keeps_its_digits(self, values: Array, count: int) -> bool:
-        """Only the SVD keeps the digits of an axis that is small because its points are light."""
+        """Whether the cross-product will do. It loses an axis that is small for its light points."""
         sides = self.residuals.rows.masses, self.residuals.columns.masses
         if all(masses.max() < EVEN_MASSES * masses.min() for masses in sides):
             return True
@@ -167,3 +172,14 @@ class Route:
                 "Lanczos's method, and it is too large to be made dense"
             )
         return found
+
+
+def by_jacobi(matrix: Array) -> Decomposition:
+    """The SVD of a matrix that is not wide, by a method that keeps the digits of light points."""
+    from scipy.linalg.lapack import dgejsv
+
+    answer = dgejsv(matrix, joba=FULL_PIVOTING, jobp=NO_PERTURBATION)
+    scaled_values, left, right, scales, _, has_failed = answer
+    if has_failed:
+        raise np.linalg.LinAlgError("the singular value decomposition did not converge")
+    return Decomposition(left, scaled_values * (scales[0] / scales[1]), right)

@@ -1,21 +1,19 @@
-"""The float64 analysis of a problem."""
+"""The float64 solution of a problem."""
 
+from collections.abc import Callable, Hashable
 from fractions import Fraction
 from typing import Any, Literal
 
 import numpy as np
 
-from refca.floating import formulas, kernels, supplementary, survey_formulas
+from refca.floating.formulas import Analysis
 from refca.floating.route import Route
+from refca.floating.survey_formulas import SurveyAnalysis
 from refca.language.notes import Note
-from refca.results.quantities import COLUMNS, ROWS, SUPPLEMENTARY
-from refca.results.solution import Solution, Workings
-from refca.results.survey_quantities import SURVEY
+from refca.results.solution import Solution
 from refca.results.tolerances import tau
-from refca.tables.entries import Array
 from refca.tables.indicator import SurveyProblem
 from refca.tables.problem import Problem
-from refca.tables.table import Table
 
 MOST_NAMED_AXES = 10
 
@@ -26,66 +24,25 @@ class FloatSolution:
 
     def __init__(self, problem: Problem, axes: int | None, solver: str) -> None:
         self.tolerance = Fraction(tau(*problem.shape))
-        route = self._route = Route(problem, axes, solver)
-        rows = Workings(
-            formulas,
-            kernels,
-            matrix=lambda: route.residuals,
-            dense=lambda: route.dense,
-            axes=lambda: route.axes,
-            rank=lambda: route.rank,
-            multiplicities=lambda: route.multiplicities,
-            polynomial=lambda: None,
-            minimal_polynomials=lambda: None,
-        )
-        columns = Workings(
-            formulas,
-            kernels,
-            matrix=lambda: route.residuals.T,
-            dense=lambda: route.dense.T,
-            axes=lambda: route.axes.T,
-        )
-        self._workings = {
-            ROWS: rows,
-            COLUMNS: columns,
-            SUPPLEMENTARY[ROWS]: _supplementary(problem.supplementary_rows, problem.columns, rows),
-            SUPPLEMENTARY[COLUMNS]: _supplementary(
-                problem.supplementary_columns, problem.rows, columns
-            ),
-        }
-        if isinstance(problem, SurveyProblem):
-            self._workings[SURVEY] = self._of_survey(problem)
+        self._route = Route(problem, axes, solver)
+        self.analysis = Analysis(self._route)
+        self._survey: SurveyAnalysis | None = None
 
-    def _of_survey(self, problem: SurveyProblem) -> Workings:
-        # No function below holds `self`, so a result's large arrays are freed along with it.
-        route, columns = self._route, self._workings[COLUMNS]
-        rows, supplementary_columns = self._workings[ROWS], self._workings[SUPPLEMENTARY[COLUMNS]]
-        return Workings(
-            survey_formulas,
-            problem=lambda: problem,
-            categories=lambda: columns,
-            excluded=lambda: _supplementary(problem.excluded_columns, problem.rows, columns),
-            supplementary=lambda: supplementary_columns,
-            numbers=lambda: _supplementary(problem.supplementary_numbers, problem.rows, columns),
-            individuals=lambda: rows,
-            # Only a number with gaps needs the angles, which may cost every eigenvalue.
-            angles=lambda: route.angles if problem.incomplete_numbers else np.empty(0),
-            spectrum=lambda: route.spectrum,
-            rounding=lambda: 2 * route.found.floor * route.found.values.max(initial=0),
-            product=lambda: route.product,
-        )
-
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return FloatSolution, (self._route.problem, self._route.count, self._route.solver)
+
+    def survey_analysis(self, problem: SurveyProblem) -> SurveyAnalysis:
+        self._survey = self._survey or SurveyAnalysis(problem, self.analysis)
+        return self._survey
+
+    def evaluate(self, key: Hashable, formula: Callable[[], object]) -> Any:
+        return formula()
 
     def as_float(self) -> Solution:
         return self
 
     def require_time_for(self, count: int) -> None:
         """Floats are limited by memory alone."""
-
-    def value(self, points: str, formula: str, **arguments: Any) -> Any:
-        return self._workings[points](formula, **arguments)
 
     @property
     def notes(self) -> list[Note]:
@@ -96,16 +53,3 @@ class FloatSolution:
         if len(axes) > MOST_NAMED_AXES:
             axes[MOST_NAMED_AXES:] = ["…"]
         return [Note("close_axes", axes=", ".join(axes))] if axes else []
-
-
-def _supplementary(table: Table, positions: Array, active: Workings) -> Workings:
-    return Workings(
-        formulas,
-        supplementary,
-        table=lambda: table,
-        active=lambda: positions,
-        matrix=lambda: active("matrix"),
-        centroid=lambda: active("centroid"),
-        singular_values=lambda: active("singular_values"),
-        other_standard=lambda: active("other_standard"),
-    )

@@ -18,14 +18,14 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator
 
-from refca.floating.ranges import out_of_range
+from refca.floating.arithmetic import out_of_range, shares_of
 from refca.floating.residuals import CLEAR_DISTANCE, SMALLEST_INERTIA, Margin, Residuals
 from refca.tables.entries import Array, over_common_denominator
 from refca.tables.problem import Problem
 
 
 @dataclass(frozen=True)
-class Stored:
+class StoredCells:
     """The cells that are not empty, row after row."""
 
     rows: Array
@@ -33,7 +33,7 @@ class Stored:
     shape: tuple[int, int]
 
     def sums(self, values: Array, side: int) -> Array:
-        """Of each row, or of each column. Floats are added pairwise, and integers exactly."""
+        """The sum of each row (side 0) or column (side 1). Floats are added pairwise."""
         order, counts = self._by_point[side]
         starts = np.cumsum(counts) - counts
         sums = np.zeros(self.shape[side], dtype=values.dtype)
@@ -41,7 +41,7 @@ class Stored:
         return sums
 
     @cached_property
-    def _by_point(self) -> list[tuple[Any, Array]]:
+    def _by_point(self) -> list[tuple[slice | Array, Array]]:
         """For each side, the order that brings each point's cells together, and their counts."""
         places = csr_array((np.arange(len(self.rows)), (self.columns, self.rows)), self.shape[::-1])
         of_rows = np.bincount(self.rows, minlength=self.shape[0])
@@ -49,13 +49,13 @@ class Stored:
 
 
 def sparse_residuals(problem: Problem) -> Residuals:
-    """In int64 if that holds the products, else in floats if little cancels, else in integers."""
+    """The residuals of a sparse problem, in the same three arithmetics as `dense_residuals`."""
     entries = problem.counts.entries.data
     if _has_short_products(entries):
         return _residuals(problem, entries, Fraction(1))
     if entries.min() > 1e-100 and entries.max() < 1e100:
         found = _residuals(problem, entries.astype(float), Fraction(1))
-        if found.nearest > CLEAR_DISTANCE:
+        if found.smallest_distance > CLEAR_DISTANCE:
             return found
     counts, denominator = over_common_denominator(entries)
     counts = counts if _has_short_products(counts) else counts.astype(object)
@@ -68,7 +68,7 @@ def _has_short_products(counts: Array) -> bool:
 
 def _residuals(problem: Problem, counts: Array, unit: Fraction) -> Residuals:
     stored = problem.counts.entries.tocoo()
-    cells = Stored(stored.row, stored.col, stored.shape)
+    cells = StoredCells(stored.row, stored.col, stored.shape)
     totals = cells.sums(counts, 0)
     total = totals.sum()
     rows, columns = (
@@ -81,8 +81,8 @@ def _residuals(problem: Problem, counts: Array, unit: Fraction) -> Residuals:
 
     margins = rows.totals[cells.rows] * columns.totals[cells.columns]
     roots = np.sqrt(rows.masses)[cells.rows] * np.sqrt(columns.masses)[cells.columns]
-    residuals = np.asarray((counts * total - margins) / margins, dtype=float) * roots
-    uncentred = np.asarray(counts * total / margins, dtype=float) * roots
+    residuals = shares_of(counts * total - margins, margins) * roots
+    uncentred = shares_of(counts * total, margins) * roots
     inertias = []
     for side, own, other, others in (
         (0, rows, columns, cells.columns),
@@ -97,17 +97,20 @@ def _residuals(problem: Problem, counts: Array, unit: Fraction) -> Residuals:
     return Residuals(None, unit, total, rows, columns, matrix, *inertias)
 
 
-def _active(cells: Stored, problem: Problem) -> tuple[Stored, Array]:
+def _active(cells: StoredCells, problem: Problem) -> tuple[StoredCells, Array]:
     """The cells of the active points, by their positions among those, and which they are."""
     places = np.full(cells.shape[0], -1), np.full(cells.shape[1], -1)
     for place, active in zip(places, (problem.rows, problem.columns), strict=True):
         place[active] = np.arange(len(active))
     rows, columns = places[0][cells.rows], places[1][cells.columns]
     is_active = (rows >= 0) & (columns >= 0)
-    return Stored(rows[is_active], columns[is_active], problem.shape), is_active
+    return StoredCells(rows[is_active], columns[is_active], problem.shape), is_active
 
 
-def _operator(cells: Stored, residuals: Array, uncentred: Array, r: Array, c: Array) -> Any:
+def _operator(
+    cells: StoredCells, residuals: Array, uncentred: Array, r: Array, c: Array
+) -> LinearOperator[np.float64]:
+    """Z as S − diag(√r) · E · diag(√c), in the terms of this module's description."""
     n, p = cells.shape
     ranks = np.argsort(np.argsort(-c, kind="stable"))
     # A cell comes before the first empty one if as many cells as its rank come before it.
@@ -143,7 +146,7 @@ def _operator(cells: Stored, residuals: Array, uncentred: Array, r: Array, c: Ar
 
 
 def _product(matrix: Any, vectors: Array) -> Any:
-    """Quickly for one vector, as in a search. For the axes found, with sums that are pairwise."""
+    """A sparse matrix times vectors: quickly for one, and with pairwise sums for the axes found."""
     if vectors.ndim == 1 or not vectors.size:
         return matrix @ vectors
     return np.column_stack(

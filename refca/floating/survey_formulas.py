@@ -1,157 +1,174 @@
-"""What the analysis of a survey adds, in the order of the spec, in float64.
+"""What the analysis of a survey adds, M3 to M6 of the spec, in float64."""
 
-Given are the workings of four sets of columns: the active `categories`, the `excluded` ones, the
-`supplementary` ones, and the `numbers`. So are the `problem`, the eigenvalues of all the axes as
-`spectrum`, the `rounding` that each may have, and A = ZᵀZ as `product`. A number with gaps needs
-the workings of the `individuals` too, and the `angles` by which rounding may have turned the axes.
-"""
+import math
+from functools import cached_property
 
 import numpy as np
 
-from refca.floating import formulas
-from refca.results.solution import Workings
+from refca.floating.arithmetic import Matrix, Scalar, Vector
+from refca.floating.formulas import Analysis, Points, per_distance
 from refca.tables.entries import Array
 from refca.tables.indicator import IncompleteNumber, Indicator, SurveyProblem
 
 
-def questions(problem: SurveyProblem) -> int:
-    """Q, the number of active variables (M1)."""
-    return len(problem.counts.variables)
+class SurveyAnalysis:
+    """The quantities of a survey, from the analysis of its indicator table (M2)."""
 
+    def __init__(self, problem: SurveyProblem, indicator: Analysis) -> None:
+        self.problem, self.indicator, self.categories = problem, indicator, indicator.columns
+        self.route, self.questions = indicator.route, problem.questions  # Q
 
-def weight(categories: Workings, questions: int) -> float:
-    """W, the total weight of the individuals (M1)."""
-    return float(categories("total") / questions)
+    @property
+    def weight(self) -> Scalar:
+        """The total weight W of the individuals (M1)."""
+        return self.indicator.total / self.questions
 
+    @property
+    def eta2(self) -> Matrix:
+        """η² = ΣpG² over all the categories of each variable, excluded ones too (M3)."""
+        problem = self.problem
+        sums = self._sums_by_variable(self.categories, problem.counts, problem.columns)
+        if len(problem.excluded):
+            excluded = self.indicator.as_supplementary_columns(problem.excluded_columns)
+            sums += self._sums_by_variable(excluded, problem.counts, problem.excluded)
+        return np.minimum(sums, 1)
 
-def _cosines(points: Workings) -> Array:
-    """G/d, which is undefined at the centroid."""
-    distances = np.sqrt(points("squared_distances"))[:, None]
-    return np.asarray(points("principal") / np.where(distances > 0, distances, np.nan))
+    @property
+    def supplementary_eta2(self) -> Matrix:
+        """η² = ΣpG² over the categories of each supplementary variable (M6)."""
+        answers = self.problem.supplementary_answers
+        categories = self.indicator.supplementary_columns
+        return np.minimum(
+            self._sums_by_variable(categories, answers, np.arange(answers.shape[1])), 1
+        )
 
+    def _sums_by_variable(self, categories: Points, answers: Indicator, positions: Array) -> Matrix:
+        """ΣpG² over the categories at these positions, where p = 1/(1 + d²) (M9)."""
+        sums = np.zeros((len(answers.variables), len(self.indicator.eigenvalues)))
+        if len(positions):
+            shares = 1 / (1 + categories.squared_distances)
+            np.add.at(sums, answers.owners[positions], shares[:, None] * categories.principal**2)
+        return sums
 
-def columns_test_values(categories: Workings, weight: float) -> Array:
-    """G·√(p(W − 1)/(1 − p)), where (1 − p)/p is d² (M3)."""
-    return np.asarray(_cosines(categories) * np.sqrt(weight - 1 if weight > 1 else np.nan))
+    @property
+    def test_values(self) -> Matrix:
+        """The test values of the active categories (M3)."""
+        return self._test_values(self.categories)
 
+    @property
+    def supplementary_test_values(self) -> Matrix:
+        """The test values of the categories of the supplementary variables (M6)."""
+        return self._test_values(self.indicator.supplementary_columns)
 
-def supplementary_columns_test_values(supplementary: Workings, weight: float) -> Array:
-    return columns_test_values(supplementary, weight)
+    def _test_values(self, categories: Points) -> Matrix:
+        """G·√(p(W − 1)/(1 − p)) (M3). It is taken as √(W − 1)·G/d, for 1 − p may cancel (M9)."""
+        cosines = per_distance(categories.principal, np.sqrt(categories.squared_distances))
+        return cosines * (math.sqrt(self.weight - 1) if self.weight > 1 else np.nan)
 
+    @property
+    def burt_table(self) -> Matrix:
+        """Σwzz′, for each two active categories (M4)."""
+        from refca.floating.indicator import Bundles
 
-def _eta2(answers: Indicator, *sets: tuple[Workings, Array]) -> Array:
-    """Σ pG² over the categories of each variable, which come in sets with their positions."""
-    sums = np.zeros((len(answers.variables), len(sets[0][0]("eigenvalues"))))
-    for points, positions in sets:
-        if not len(positions):
-            continue
-        shares = 1 / (1 + points("squared_distances"))  # p
-        np.add.at(sums, answers.owners[positions], shares[:, None] * points("principal") ** 2)
-    return np.asarray(np.minimum(sums, 1))
+        active = self.problem.columns
+        table: Matrix = Bundles(self.problem.counts).burt[np.ix_(active, active)]
+        return table
 
+    @property
+    def burt_eigenvalues(self) -> Vector:
+        """λ² (M4)."""
+        return self.indicator.eigenvalues**2
 
-def variables_eta2(problem: SurveyProblem, categories: Workings, excluded: Workings) -> Array:
-    """η², over all the categories of a variable, excluded ones too (M3)."""
-    return _eta2(problem.counts, (categories, problem.columns), (excluded, problem.excluded))
+    @cached_property
+    def burt_total_inertia(self) -> Scalar:
+        """Σλ² over all the axes (M4). It is taken as the sum of the squares of A, with no axis."""
+        return float((self.route.product**2).sum())
 
+    @property
+    def burt_inertia_shares(self) -> Vector:
+        """λ²/Σλ² (M4)."""
+        return np.minimum(self.burt_eigenvalues / self.burt_total_inertia, 1)
 
-def supplementary_variables_eta2(problem: SurveyProblem, supplementary: Workings) -> Array:
-    answers = problem.supplementary_answers
-    return _eta2(answers, (supplementary, np.arange(answers.shape[1])))
+    @cached_property
+    def burt_squared_distances(self) -> Vector:
+        """Each category's d² in the Burt table, whose residuals are A: ΣA²/c (M4, M11)."""
+        return (self.route.product**2).sum(axis=1) / self.categories.masses
 
+    @property
+    def burt_principal(self) -> Matrix:
+        """The categories' principal coordinates in the Burt table: λΓ (M4)."""
+        return self.categories.standard * self.indicator.eigenvalues
 
-def burt_table(problem: SurveyProblem) -> Array:
-    """Σ w z z′, on the active categories (M4)."""
-    from refca.floating.indicator import Bundles
+    @property
+    def burt_cos2(self) -> Matrix:
+        """Each axis's share of a category's squared distance in the Burt table (M4)."""
+        return np.minimum(per_distance(self.burt_principal**2, self.burt_squared_distances), 1)
 
-    return np.asarray(Bundles(problem.counts).burt[np.ix_(problem.columns, problem.columns)])
+    @cached_property
+    def _adjusted_spectrum(self) -> Vector:
+        """a, on all the axes whose λ exceeds 1/Q by more than rounding could make it (M5)."""
+        found, excesses = self.route.found, self.route.spectrum - 1 / self.questions
+        rounding = 2 * found.floor * found.values.max(initial=0)
+        return (excesses[excesses > rounding] * self.questions / (self.questions - 1)) ** 2
 
+    @property
+    def adjusted_eigenvalues(self) -> Vector:
+        """a = (Q/(Q − 1))²(λ − 1/Q)², on the kept axes that have λ > 1/Q (M5)."""
+        return self._adjusted_spectrum[: len(self.indicator.eigenvalues)]
 
-def burt_eigenvalues(categories: Workings) -> Array:
-    """λ² (M4)."""
-    return np.asarray(categories("eigenvalues") ** 2)
+    @property
+    def adjusted_principal(self) -> Matrix:
+        """The categories' adjusted coordinates: Γ√a (M5)."""
+        roots = np.sqrt(self.adjusted_eigenvalues)
+        return self.categories.standard[:, : len(roots)] * roots
 
+    @property
+    def benzecri_shares(self) -> Vector:
+        """a/Σa, over all the axes (M5)."""
+        return self.adjusted_eigenvalues / self._adjusted_spectrum.sum()
 
-def burt_squared_distances(product: Array, categories: Workings) -> Array:
-    """The residuals of the Burt table are A (M11)."""
-    return np.asarray((product**2).sum(axis=1) / categories("masses"))
+    @cached_property
+    def adjusted_total_inertia(self) -> Scalar:
+        """T = Q/(Q − 1)·(Σλ² − (J − Q)/Q²), or NaN if a category is excluded (M5, M7).
 
+        That difference may cancel. It equals the sum of the squares of A between different
+        variables (M13), which is what is added here.
+        """
+        if len(self.problem.excluded):
+            return np.nan
+        owners = self.problem.counts.owners
+        between = self.route.product[owners[:, None] != owners]
+        return float((between**2).sum() * self.questions / (self.questions - 1))
 
-def burt_total_inertia(product: Array) -> float:
-    """Σλ², over all the axes (M4)."""
-    return float((product**2).sum())
+    @property
+    def greenacre_shares(self) -> Vector:
+        """a/T, or NaN if a category is excluded (M5, M7)."""
+        return np.minimum(self.adjusted_eigenvalues / self.adjusted_total_inertia, 1)
 
+    @property
+    def correlations(self) -> Matrix:
+        """The weighted correlation of each supplementary number with Φ (M6).
 
-def burt_inertia_shares(burt_eigenvalues: Array, burt_total_inertia: float) -> Array:
-    return formulas.inertia_shares(burt_eigenvalues, burt_total_inertia)
+        For a number with no gap, it is G/d of the number as a supplementary column.
+        """
+        numbers = self.indicator.as_supplementary_columns(self.problem.supplementary_numbers)
+        correlations = per_distance(numbers.principal, np.sqrt(numbers.squared_distances))
+        for k, number in self.problem.incomplete_numbers.items():
+            correlations[k] = self._over_respondents(number)
+        return np.clip(correlations, -1, 1)
 
+    def _over_respondents(self, number: IncompleteNumber) -> Vector:
+        """Pearson's correlations over the respondents, or NaN where rounding could make s (M6).
 
-def burt_principal(categories: Workings) -> Array:
-    """λΓ (M4)."""
-    return np.asarray(categories("standard") * categories("eigenvalues"))
-
-
-def burt_cos2(burt_principal: Array, burt_squared_distances: Array) -> Array:
-    return formulas.cos2(burt_principal, burt_squared_distances)
-
-
-def adjusted_roots(spectrum: Array, questions: int, rounding: float) -> Array:
-    """√a = Q/(Q − 1)·(λ − 1/Q), on all the axes where λ exceeds 1/Q by more than rounding (M5)."""
-    excesses = spectrum - 1 / questions
-    return np.asarray(excesses[excesses > rounding] * questions / (questions - 1))
-
-
-def adjusted_eigenvalues(adjusted_roots: Array, categories: Workings) -> Array:
-    """a, on the axes that are kept (M5)."""
-    return adjusted_roots[: len(categories("eigenvalues"))] ** 2
-
-
-def adjusted_benzecri_shares(adjusted_eigenvalues: Array, adjusted_roots: Array) -> Array:
-    """a/Σa (M5)."""
-    return np.asarray(adjusted_eigenvalues / (adjusted_roots**2).sum())
-
-
-def adjusted_total_inertia(problem: SurveyProblem, product: Array, questions: int) -> float:
-    """T. The blocks of A within one variable hold the (J − Q)/Q² that M5 takes from Σλ²."""
-    if len(problem.excluded):
-        return np.nan
-    owners = problem.counts.owners
-    return float((product[owners[:, None] != owners] ** 2).sum() * questions / (questions - 1))
-
-
-def adjusted_greenacre_shares(adjusted_eigenvalues: Array, adjusted_total_inertia: float) -> Array:
-    """a/T (M5)."""
-    return formulas.inertia_shares(adjusted_eigenvalues, adjusted_total_inertia)
-
-
-def adjusted_principal(adjusted_eigenvalues: Array, categories: Workings) -> Array:
-    """Γ√a (M5)."""
-    standard = categories("standard")[:, : len(adjusted_eigenvalues)]
-    return np.asarray(standard * np.sqrt(adjusted_eigenvalues))
-
-
-def supplementary_numbers_correlations(
-    problem: SurveyProblem, numbers: Workings, individuals: Workings, angles: Array
-) -> Array:
-    """A number's correlation with an axis is the cosine of its column, if it has no gap (M6)."""
-    correlations = _cosines(numbers)
-    for k, number in problem.incomplete_numbers.items():
-        correlations[k] = _over_respondents(number, individuals, angles)
-    return np.asarray(np.clip(correlations, -1, 1))
-
-
-def _over_respondents(number: IncompleteNumber, individuals: Workings, angles: Array) -> Array:
-    """Pearson's correlations over the respondents, or NaN where rounding alone could make s (M6).
-
-    The cosine over s would lose digits where the respondents are a small part of the weight.
-    """
-    masses = individuals("masses")[number.respondents]
-    shares = masses / masses.sum()
-    # An origin near the mean is taken in whole numbers, so that nothing cancels after rounding.
-    whole = number.values - number.values[masses.argmax()]
-    x = (whole / np.abs(whole).max()).astype(float)
-    phi = individuals("standard")[number.respondents]
-    x, phi = x - shares @ x, phi - shares @ phi
-    deviations = np.sqrt(shares @ phi**2)
-    deviations[deviations * np.sqrt(masses.sum()) <= angles] = np.nan
-    return np.asarray((shares * x) @ phi / np.sqrt(shares @ x**2) / deviations)
+        G/d over s would lose digits where the respondents are a small part of the weight.
+        """
+        masses = self.indicator.rows.masses[number.respondents]
+        shares = masses / masses.sum()
+        # An origin near the mean is taken in whole numbers, so that nothing cancels after rounding.
+        whole = number.values - number.values[masses.argmax()]
+        x: Vector = (whole / np.abs(whole).max()).astype(float)
+        phi = self.indicator.rows.standard[number.respondents]
+        x, phi = x - shares @ x, phi - shares @ phi
+        deviations = np.sqrt(shares @ phi**2)
+        deviations[deviations * np.sqrt(masses.sum()) <= self.route.angles] = np.nan
+        return (shares * x) @ phi / np.sqrt(shares @ x**2) / deviations

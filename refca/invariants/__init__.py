@@ -8,16 +8,18 @@ from typing import Any
 
 from refca.analysis import analyze
 from refca.digits import precision
-from refca.invariants import algebra, identities, laws, subsets, surveys, symmetries
-from refca.invariants.checked import CheckedResult, Equations, way_of
+from refca.invariants import algebra, identities, laws, surveys, symmetries
+from refca.invariants.checked import CheckedResult, Equations, options_of
 from refca.results.result import Result
 
 
 @dataclass(frozen=True)
 class Invariant:
+    """A theorem of the spec, as a function that yields its equations."""
+
     clause: str
     equations: Callable[[CheckedResult], Equations]
-    needs_analysis: bool = False  # of another table
+    needs_analysis: bool = False  # whether it analyses another table
 
     @property
     def name(self) -> str:
@@ -28,7 +30,7 @@ class Invariant:
         return str(self.equations.__doc__)
 
     def holds(self, result: Result, again: Callable[..., Result] | None = None) -> bool:
-        """`again` analyses the tables that the symmetries derive; by default, as `result` was."""
+        """Whether the invariant holds of a result. `again` is as for `check`."""
         return all(check(result, again, (self,)).values())
 
 
@@ -55,9 +57,9 @@ INVARIANTS = (
     Invariant("T13", symmetries.supplementary, needs_analysis=True),
     Invariant("T14", algebra.polynomial),
     Invariant("T14", algebra.multiplicities),
-    Invariant("S2", subsets.block_rank),
-    Invariant("S3", subsets.complement, needs_analysis=True),
-    Invariant("S4", subsets.outside, needs_analysis=True),
+    Invariant("S2", algebra.block_rank),
+    Invariant("S3", symmetries.complement, needs_analysis=True),
+    Invariant("S4", symmetries.outside, needs_analysis=True),
     Invariant("M6", surveys.correlations),
     Invariant("M9", surveys.survey_inertia),
     Invariant("M10", surveys.category_means),
@@ -81,15 +83,15 @@ def check(
 ) -> dict[Invariant, bool]:
     """Whether each invariant holds: with == where it is rational, else within A1 or A2.
 
-    One that says nothing of this result is left out, as the polynomial is in floats.
+    An invariant that says nothing of this result is left out, as the polynomial is in floats.
 
     Args:
         result: from either back-end.
         again: analyses the tables that the symmetries derive; by default, as `result` was.
-        invariants: by default, those of the result's method.
+        invariants: by default, all the invariants of the result's method.
         is_thorough: if false, no exact value is worked out for each cell, and no other table is
             analysed.
-        solver: the float back-end's, for those other analyses.
+        solver: the float solver for the analyses of other tables.
 
     >>> all(check(analyze([[3, 1, 4], [1, 5, 9], [2, 6, 5]])).values())
     True
@@ -98,7 +100,7 @@ def check(
         invariants = tuple(each for each in INVARIANTS if each.clause in result.method.theorems)
     if not is_thorough:
         invariants = tuple(each for each in invariants if not each.needs_analysis)
-    same_way: Any = partial(analyze, **way_of(result, solver))
+    same_way = partial(analyze, **options_of(result, solver))
     with localcontext(precision((result.digits or 17) + 10)):
         checked = CheckedResult(result, again or same_way, is_thorough, solver)
         verdicts = {

@@ -22,8 +22,17 @@ def rank(checked: CheckedResult) -> Equations:
         yield found == expected if checked.is_exact else found <= expected
 
 
+def block_rank(checked: CheckedResult) -> Equations:
+    """the rank is that of the active residuals"""
+    found = checked.result.rank
+    if found is not None and checked.is_thorough:
+        expected = matrix_rank(checked.deviations)
+        yield expected <= checked.result.problem.most_axes
+        yield found == expected if checked.is_exact else found <= expected
+
+
 def matrix_rank(counts: Array) -> int:
-    """A full rank already shows modulo a prime, which is quick."""
+    """The rank of a matrix of integers. A full rank already shows modulo a prime, quickly."""
     prime = 2_147_483_647  # the square of a smaller number fits an int64
     least = _pivots((counts % prime).astype(np.int64), prime)
     return least if least in counts.shape else _pivots(counts, None)

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from refca.digits import precision, to_decimal
 from refca.errors import LimitError
@@ -17,7 +18,7 @@ from refca.results.result import Result
 from refca.tables.entries import Array
 
 # A plain truth; or left and right, with the scale of their difference if that is not |right|.
-Equation = bool | tuple[Any, Any] | tuple[Any, Any, Any]
+Equation = bool | tuple[object, object] | tuple[object, object, object]
 Equations = Iterator[Equation]
 
 # A matrix with a row and a column for each point is checked up to so many points. The same
@@ -25,12 +26,12 @@ Equations = Iterator[Equation]
 MOST_POINTS, MOST_OF_LONGER_SIDE = 200, 50
 
 
-def way_of(result: Result, solver: str) -> dict[str, Any]:
+def options_of(result: Result, solver: str) -> dict[str, Any]:
     """The options that analyse other data as this result's was."""
     return {"backend": result.backend, "digits": result.digits, "solver": solver}
 
 
-def is_rational(values: Any) -> bool:
+def is_rational(values: object) -> bool:
     return all(type(x) in (int, Fraction) for x in np.asarray(values, dtype=object).flat)
 
 
@@ -49,11 +50,13 @@ def _power_of_two(exponent: int, digits: int) -> Decimal:
 
 
 class CheckedResult:
+    """A result whose theorems are being checked. `again` analyses other tables in the same way."""
+
     def __init__(
         self, result: Result, again: Callable[..., Result], is_thorough: bool, solver: str = "auto"
     ) -> None:
         self.result = result
-        self.way = way_of(result, solver)
+        self.options = options_of(result, solver)
         self.again = again
         self.is_thorough = is_thorough
         self.is_exact = result.backend == "exact"
@@ -64,23 +67,24 @@ class CheckedResult:
         self.rows, self.columns = RealCloud(self, result.rows), RealCloud(self, result.columns)
         self.both_ways = (self.rows, self.columns), (self.columns, self.rows)
 
-    def real(self, values: Any) -> Any:
-        """As float64, or as Decimal: an arithmetic that owes nothing to the exact back-end."""
+    def real(self, values: object) -> Any:
+        """Values as float64, or as Decimal: an arithmetic that owes nothing to the exact back-end."""
         if not self.is_exact:
             return np.asarray(values, dtype=float)[()]
         return np.frompyfunc(_as_decimal, 1, 1)(np.asarray(values, dtype=object))
 
-    def probed(self, matrix: Array) -> Any:
-        """A mixture of its columns, where long decimals would make a product of matrices slow.
+    def probed(self, matrix: Array) -> Array:
+        """A mixture of a matrix's columns, where long decimals would make a whole product slow.
 
         Matrices that differ have the same mixture only by chance (Freivalds, 1977).
         """
         if not self.is_exact or not matrix.shape[1]:
             return matrix
         weights = np.sqrt(self.real(np.arange(2, matrix.shape[1] + 2).tolist()))
-        return matrix @ (weights / weights.sum())[:, None]
+        mixture: Array = matrix @ (weights / weights.sum())[:, None]
+        return mixture
 
-    def sum(self, values: Any, axis: int | None = None) -> Any:
+    def sum(self, values: ArrayLike, axis: int | None = None) -> Any:
         """A sum that stays rational if its terms are."""
         terms = np.asarray(values)
         return (terms if is_rational(terms) else self.real(terms)).sum(axis)
@@ -112,22 +116,23 @@ class CheckedResult:
 
     @cached_property
     def margins(self) -> tuple[Array, Array]:
-        """R and C, of the active rows and columns."""
+        """The totals R and C of the active rows and of the active columns."""
         problem = self.result.problem
         return self.counts.sum(axis=1)[problem.rows], self.counts.sum(axis=0)[problem.columns]
 
     @cached_property
     def deviations(self) -> Array:
-        """N·K − R·C, on the active cells."""
+        """The deviations N·K − R·C from independence, on the active cells."""
         cells = self.counts[np.ix_(self.result.problem.rows, self.result.problem.columns)]
-        return np.asarray(cells * self.counts.sum() - np.outer(*self.margins))
+        deviations: Array = cells * self.counts.sum() - np.outer(*self.margins)
+        return deviations
 
 
 class RealCloud:
     """The rows or the columns, in the numbers of `CheckedResult.real`."""
 
     def __init__(self, checked: CheckedResult, cloud: Cloud) -> None:
-        self.cloud, self._subject = cloud, checked
+        self.cloud, self._checked = cloud, checked
         is_longer = len(cloud) > min(checked.result.problem.shape)
         most = MOST_OF_LONGER_SIDE if is_longer else MOST_POINTS
         self.is_small = checked.is_thorough and len(cloud) <= most
@@ -137,26 +142,27 @@ class RealCloud:
 
     @cached_property
     def principal(self) -> Any:
-        return self._subject.real(self.cloud.principal)
+        return self._checked.real(self.cloud.principal)
 
     @cached_property
     def vectors(self) -> Any:
-        result = self._subject.result
-        return self._subject.real(result.v if self.cloud.name == ROWS else result.u)
+        result = self._checked.result
+        return self._checked.real(result.v if self.cloud.name == ROWS else result.u)
 
-    # These come from the table itself, and owe nothing to the result.
+    # The following come from the table itself, and owe nothing to the result.
 
     @cached_property
     def _totals(self) -> Array:
-        return self._subject.margins[0 if self.cloud.name == ROWS else 1]
+        return self._checked.margins[0 if self.cloud.name == ROWS else 1]
 
     @cached_property
     def shares_of_total(self) -> Array:
-        return np.asarray(self._totals * Fraction(1, self._subject.counts.sum()))
+        shares: Array = self._totals * Fraction(1, self._checked.counts.sum())
+        return shares
 
     @cached_property
     def centred_profiles(self) -> Any:
-        checked = self._subject
+        checked = self._checked
         deviations = checked.deviations if self.cloud.name == ROWS else checked.deviations.T
         below = self._totals[:, None] * checked.counts.sum()
         return (

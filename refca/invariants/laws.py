@@ -1,12 +1,12 @@
 """The χ² test of a result, held against a series that neither back-end uses."""
 
 from fractions import Fraction
-from typing import Any
 
-from mpmath import MPContext
+from mpmath import MPContext, mpf
 
 from refca.digits import as_fraction
 from refca.invariants.checked import CheckedResult, Equations
+from refca.results.solution import Number
 
 LEVEL = 20  # the critical value is that at one in so many
 MOST_AXES = 4
@@ -21,7 +21,7 @@ def chi2_test(checked: CheckedResult) -> Equations:
 
 
 def axis_tests(checked: CheckedResult) -> Equations:
-    """so are the p-values of the first axes"""
+    """the first axes' p-values are the χ² law's"""
     result, (n, p) = checked.result, checked.result.problem.shape
     total, rest = as_fraction(result.total), as_fraction(result.total_inertia)
     for k, given in enumerate(result.axis_p_values.iloc[:MOST_AXES], 1):
@@ -31,7 +31,10 @@ def axis_tests(checked: CheckedResult) -> Equations:
         rest -= as_fraction(result.eigenvalues[k])
 
 
-def _is_tail(checked: CheckedResult, given: Any, statistic: Any, dof: int, doubt: Any = 0) -> bool:
+def _is_tail(
+    checked: CheckedResult, given: Number, statistic: Number, dof: int, doubt: Number = 0
+) -> bool:
+    """Whether `given` is the upper tail of a χ² that lies within `doubt` of the statistic."""
     mp = MPContext()
     # The tail falls like e^(−χ²/2), so each digit of χ² before the point takes one after it.
     mp.dps = (checked.result.digits or 17) + 20 + int(statistic).bit_length() // 3
@@ -46,16 +49,17 @@ def _is_tail(checked: CheckedResult, given: Any, statistic: Any, dof: int, doubt
     return bool(low - allowed <= _number(mp, given) <= high + allowed)
 
 
-def _number(mp: MPContext, value: Any) -> Any:
+def _number(mp: MPContext, value: Number) -> mpf:
     if hasattr(value, "_mpf_"):
         return mp.make_mpf(value._mpf_)
     numerator, denominator = as_fraction(value).as_integer_ratio()
     return mp.mpf(numerator) / denominator
 
 
-def _upper_tail(mp: MPContext, x: Any, dof: int) -> Any:
-    """With y = x/2, the tail grows by t(a) = yᵃe⁻ʸ/Γ(a + 1) from 2a degrees of freedom to 2a + 2.
+def _upper_tail(mp: MPContext, x: mpf, dof: int) -> mpf:
+    """The upper tail of the χ² law at x, as a series.
 
+    With y = x/2, the tail grows by yᵃe⁻ʸ/Γ(a + 1) from 2a degrees of freedom to 2a + 2.
     The terms are added on the side of dof/2 where they fall.
     """
     y, a = x / 2, mp.mpf(dof) / 2

@@ -22,26 +22,28 @@ from refca.tables.survey import Survey, Variable
 
 
 class _Answers:
-    """The survey of a checked, from its answers alone."""
+    """The survey behind a result, worked out from its answers alone."""
 
     def __init__(self, checked: CheckedResult) -> None:
         assert isinstance(checked.result, MultipleResult)
         self.result, self.problem = checked.result, checked.result.problem
-        self.questions = len(self.problem.counts.variables)
+        self.questions = self.problem.questions
         self.weights = checked.counts.max(axis=1)  # whole numbers, up to a factor
         self.unit = Fraction(1, self.problem.counts.whole[1])
 
     def members(self, answers: Indicator) -> Array:
         """For each category, the weight of each individual who chose it."""
-        return np.asarray(answers.whole[0].T.astype(object))
+        return answers.whole[0].T.astype(object)
 
     def shares(self, answers: Indicator) -> Array:
-        """p"""
-        return np.asarray(self.members(answers).sum(axis=1) * Fraction(1, self.weights.sum()))
+        """The share p of the weight that chose each category."""
+        shares: Array = self.members(answers).sum(axis=1) * Fraction(1, self.weights.sum())
+        return shares
 
     def burt(self) -> Array:
         counts = self.problem.counts.whole[0]
-        return np.asarray((counts.T @ (counts != 0).astype(counts.dtype)).astype(object))
+        table: Array = (counts.T @ (counts != 0).astype(counts.dtype)).astype(object)
+        return table
 
     def survey(self, individuals: Array, weights: Array) -> Survey:
         variables = tuple(each.take(individuals) for each in self.problem.counts.variables)
@@ -174,7 +176,7 @@ def eta2(checked: CheckedResult) -> Equations:
 
 
 def adjustments(checked: CheckedResult) -> Equations:
-    """a follows from λ, and T is the pairs' mean Φ²"""
+    """the adjusted values follow from λ and the pairs' Φ²"""
     answers = _Answers(checked)
     given, questions = answers.result.adjusted, answers.questions
     count, a = len(given.eigenvalues), checked.real(given.eigenvalues)
@@ -241,7 +243,7 @@ def order(checked: CheckedResult) -> Equations:
 
 
 def as_a_table(checked: CheckedResult) -> Equations:
-    """it is the subset analysis of the indicator table"""
+    """MCA is the subset analysis of the indicator table"""
     active = checked.result.problem.columns.tolist()
     yield from same_map(checked, analysed(checked, checked.counts, subset_columns=active))
 
@@ -259,4 +261,4 @@ def supplementary_individual(checked: CheckedResult) -> Equations:
 
 
 def _solved(checked: CheckedResult, survey: Survey) -> Result:
-    return solve(pose(survey), axes=compared_axes(checked), **checked.way)
+    return solve(pose(survey), axes=compared_axes(checked), **checked.options)

@@ -1,7 +1,7 @@
 """The invariants that compare a result with that of a table derived from its own."""
 
+from collections.abc import Iterable
 from itertools import zip_longest
-from typing import Any
 
 import numpy as np
 
@@ -71,7 +71,44 @@ def supplementary(checked: CheckedResult) -> Equations:
         yield copies.standard, active.standard, scale * checked.top / sigma**2
 
 
-def analysed(checked: CheckedResult, table: Array, **options: Any) -> Result:
+def complement(checked: CheckedResult) -> Equations:
+    """the inertias of complementary subsets add up"""
+    problem, inertia = checked.result.problem, checked.result.total_inertia
+    n, p = checked.counts.shape
+    other_rows, other_columns = (
+        np.setdiff1d(range(n), problem.rows),
+        np.setdiff1d(range(p), problem.columns),
+    )
+    for rows, columns in (problem.rows, other_columns), (other_rows, range(p)):
+        if len(rows) and len(columns):
+            inertia += checked.again(checked.counts, axes=1, **_subset(rows, columns)).total_inertia
+    yield inertia, checked.again(checked.counts, axes=1).total_inertia
+
+
+def outside(checked: CheckedResult) -> Equations:
+    """what is left out counts only by its sum"""
+    problem, counts = checked.result.problem, checked.counts
+    for active in problem.rows, problem.columns:
+        rest = np.delete(counts, active, axis=0)
+        counts = np.vstack([counts[active[::-1]], *([rest.sum(axis=0)] if len(rest) else [])]).T
+    n, p = problem.shape
+    with_copies = np.vstack([counts, counts[:n]])
+    copies = range(len(counts), len(with_copies))
+    other = analysed(checked, with_copies, supplementary_rows=copies, **_subset(range(n), range(p)))
+    backwards = slice(None, None, -1)
+    yield from same_map(checked, other, backwards, backwards)
+    scale = checked.top / checked.rows.roots[backwards]
+    sigma = checked.real(other.singular_values)
+    yield other.supplementary_rows.principal, other.rows.principal, scale * checked.top / sigma
+    yield other.supplementary_rows.squared_distances, other.rows.squared_distances, scale[:, 0] ** 2
+
+
+def _subset(rows: Iterable[int], columns: Iterable[int]) -> dict[str, list[int]]:
+    return {"subset_rows": list(map(int, rows)), "subset_columns": list(map(int, columns))}
+
+
+def analysed(checked: CheckedResult, table: Array, **options: object) -> Result:
+    """The result of another table, on the axes that are compared."""
     return checked.again(table, axes=compared_axes(checked), **options)
 
 
@@ -87,8 +124,9 @@ def same_map(
     columns: Array | slice = SAME,
     transposed: bool = False,
 ) -> Equations:
-    """`other` has the same axes, up to signs and the basis of a tie, and the same points.
+    """The equations which say that `other` has the same axes and points.
 
+    That is so up to signs and the basis of a tie.
     `rows` and `columns` say which of our points each of its points is.
     """
     sigma = checked.real(other.singular_values)
@@ -118,7 +156,7 @@ def same_map(
 
 
 def _axes_that_may_mix(checked: CheckedResult) -> list[slice]:
-    """Those of each tie, kept or not; or in floats, where any two may mix a little, all."""
+    """The axes of each tie, kept or not. In floats any two may mix a little, so all are one."""
     if not checked.is_exact:
         return [SAME]
     sizes = checked.result.multiplicities.to_numpy()

@@ -15,7 +15,7 @@ UNSEEN = "(unseen)"
 
 
 def pose(survey: Survey) -> SurveyProblem:
-    """Set aside the individuals that weigh nothing, and the categories that no one chose (M8)."""
+    """The problem of a survey, without weightless individuals and unchosen categories (M8)."""
     size = len(survey.labels)
     weights = np.ones(size, dtype=np.int64) if survey.weights is None else survey.weights
     is_supplementary = np.zeros(size, dtype=bool)
@@ -104,7 +104,7 @@ def _as_points(answers: Indicator) -> Table:
 
 
 def _supplementary_individuals(survey: Survey, counts: Indicator) -> Table:
-    """An answer that no active individual gave goes to one more column, which is passive (M6)."""
+    """The supplementary individuals as rows. Unseen answers go to a last, passive column (M6)."""
     rows = np.array(survey.supplementary_rows, dtype=int)
     entries = np.zeros((len(rows), counts.shape[1] + 1), dtype=np.int64)
     for q, (given, used) in enumerate(zip(survey.variables, counts.variables, strict=True)):

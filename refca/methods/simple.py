@@ -30,7 +30,7 @@ def split(
 
 
 def pose(table: Table, supplementary_rows: Table, supplementary_columns: Table) -> Problem:
-    """Set aside the points that are empty (E2). The others are active."""
+    """The problem of a table. Empty points are set aside (E2), and the others are active."""
     rows, columns = filled(table)
     n, p = int(rows.sum()), int(columns.sum())
     if min(n, p) < 2:

@@ -13,7 +13,7 @@ from refca.tables.table import Table
 
 
 def masks(table: Table, rows: Labels | None, columns: Labels | None) -> tuple[Array, Array]:
-    """Of the rows and of the columns that have these labels. With none, a side is whole."""
+    """Masks of the rows and of the columns that have these labels. With none, a side is whole."""
     n, p = table.shape
     return (
         np.ones(n, bool) if rows is None else select(table.row_labels, rows, "active row"),
@@ -30,7 +30,7 @@ def pose(
     rows: Array,
     columns: Array,
 ) -> Problem:
-    """`rows` and `columns` are masks of the subset. Empty points are set aside first (S1, E2)."""
+    """The problem of the subset in two masks. Empty points are set aside first (S1, E2)."""
     whole = simple.pose(table, supplementary_rows, supplementary_columns)
     filled_rows, filled_columns = simple.filled(table)
     active = np.flatnonzero(rows[filled_rows]), np.flatnonzero(columns[filled_columns])

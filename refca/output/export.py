@@ -16,7 +16,7 @@ from refca.digits import is_missing, ratio, significant
 from refca.language.phrasebook import Phrasebook
 from refca.results.paths import nested, reported
 from refca.results.quantities import Quantity
-from refca.results.result import Result
+from refca.results.result import Result, require_time_for
 from refca.tables.entries import Array
 from refca.tables.labels import printable
 
@@ -58,7 +58,7 @@ def as_json(result: Result, lang: str = "en") -> Iterator[str]:
 def _values(result: Result) -> dict[Quantity, Any]:
     """All are worked out before any is written, so that a refusal leaves no half of a file."""
     quantities = list(reported(result))
-    result.require_time_for(quantities)
+    require_time_for(result, quantities)
     return {quantity: quantity.of(result) for quantity in quantities}
 
 

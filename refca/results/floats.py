@@ -1,31 +1,34 @@
 """Values as float64, and the digits on which two sets of them agree."""
 
-from typing import Any
-
 import numpy as np
+from numpy.typing import NDArray
 
 from refca.tables.entries import Array
+
+type Floats = NDArray[np.float64]
 
 MOST_DIGITS = 16.0  # all that float64 can show
 
 
-def as_floats(value: Any) -> Array:
+def as_floats(value: object) -> Array:
     """Any quantity as float64, with NaN where it is undefined and inf where it is too large."""
     values = np.asarray(value)
     if values.dtype != object:
         return values.astype(float)
-    return np.asarray(np.frompyfunc(_as_float, 1, 1)(values), dtype=float)
+    return np.array(list(map(_as_float, values.flat)), dtype=float).reshape(values.shape)
 
 
-def _as_float(value: Any) -> float:
+def _as_float(value: float | None) -> float:
+    if value is None:
+        return np.nan
     try:
-        return np.nan if value is None else float(value)
+        return float(value)
     except OverflowError:
         return np.inf if value > 0 else -np.inf
 
 
 def with_axes(values: Array, count: int, fill: float = 0) -> Array:
-    """With axes cut off, or filled in, to make this many."""
+    """Values by axis, with axes cut off or filled in to make `count` of them."""
     missing = max(count - values.shape[-1], 0)
     return np.concatenate([values[..., :count], np.full((*values.shape[:-1], missing), fill)], -1)
 
@@ -42,6 +45,6 @@ def correct_digits(got: Array, right: Array, each: bool = False) -> float:
 
 
 def as_digits(relative_error: float) -> float:
-    """From 0 to all that float64 can show."""
+    """A relative error as a number of correct digits, from 0 to all that float64 can show."""
     with np.errstate(divide="ignore"):
         return float(np.clip(-np.log10(relative_error), 0, MOST_DIGITS)) + 0.0  # which clears a −0

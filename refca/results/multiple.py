@@ -6,10 +6,11 @@ from typing import Any
 import pandas as pd
 
 from refca.language.notes import Note
-from refca.results.points import Cloud, Part, Points
+from refca.results.parts import Part, as_frame, as_number, as_series
+from refca.results.points import Cloud, Points
 from refca.results.quantities import COLUMNS, SUPPLEMENTARY
 from refca.results.result import Result
-from refca.results.solution import Number
+from refca.results.solution import SurveyFormulas
 from refca.results.survey_quantities import (
     ADJUSTED,
     BURT,
@@ -17,15 +18,31 @@ from refca.results.survey_quantities import (
     SUPPLEMENTARY_VARIABLES,
     VARIABLES,
 )
+from refca.tables.entries import Array
 from refca.tables.indicator import SurveyProblem
 
 
-class MultipleResult(Result):
-    """What it shares with any result is of the indicator table: `rows` are the individuals, and
-    `columns` the categories, labelled "variable=category" (M2). It has no χ² test.
+class SurveyPart(Part):
+    """The result of a survey, or an object within one."""
+
+    _problem: SurveyProblem
+
+    @property
+    def _survey(self) -> SurveyFormulas:
+        return self._solution.survey_analysis(self._problem)
+
+
+class MultipleResult(SurveyPart, Result):
+    """The multiple correspondence analysis of a survey, which is that of its indicator table (M2).
+
+    The `rows` are the individuals, and the `columns` are the categories, labelled
+    "variable=category". There is no χ² test.
     """
 
-    problem: SurveyProblem
+    @property
+    def problem(self) -> SurveyProblem:
+        """The data as the back-end took it: the answers, and which categories are active."""
+        return self._problem
 
     @cached_property
     def notes(self) -> tuple[Note, ...]:
@@ -38,137 +55,141 @@ class MultipleResult(Result):
 
     @property
     def columns(self) -> ActiveCategories:
-        return ActiveCategories(self, COLUMNS)
+        return self._part(ActiveCategories, COLUMNS)
 
     @property
     def supplementary_columns(self) -> Categories:
         """The categories of the supplementary variables."""
-        return Categories(self, SUPPLEMENTARY[COLUMNS])
+        return self._part(Categories, SUPPLEMENTARY[COLUMNS])
 
     @property
     def variables(self) -> Variables:
-        return Variables(self, VARIABLES)
+        return self._part(Variables, VARIABLES)
 
     @property
     def supplementary_variables(self) -> Variables:
-        return Variables(self, SUPPLEMENTARY_VARIABLES)
+        return self._part(Variables, SUPPLEMENTARY_VARIABLES)
 
     @property
     def supplementary_numbers(self) -> Numbers:
-        return Numbers(self, NUMBERS)
+        return self._part(Numbers, NUMBERS)
 
     @property
     def burt(self) -> Burt:
-        return Burt(self, BURT)
+        return self._part(Burt, BURT)
 
     @property
     def adjusted(self) -> Adjusted:
-        return Adjusted(self, ADJUSTED)
+        return self._part(Adjusted, ADJUSTED)
 
 
-class Categories(Points):
-    @property
-    def test_values(self) -> pd.DataFrame:
-        """A coordinate in standard deviations of that of as many random individuals (M3)."""
-        return self._frame("test_values")
+class Categories(SurveyPart, Points):
+    """The categories of the supplementary variables. The active ones have these quantities too."""
+
+    @as_frame
+    def test_values(self) -> Array:
+        """Each coordinate in standard deviations of the mean of as many random individuals (M3)."""
+        survey = self._survey
+        return survey.test_values if self._name == COLUMNS else survey.supplementary_test_values
 
     @property
     def variables(self) -> pd.Series[Any]:
         """The name of each category's variable."""
-        problem = self._result.problem
-        assert isinstance(problem, SurveyProblem)
-        if self.name == COLUMNS:
-            names = self._result._labels(VARIABLES)[problem.counts.owners[problem.columns]]
-        else:
-            names = self._result._labels(SUPPLEMENTARY_VARIABLES)[
-                problem.supplementary_answers.owners
-            ]
-        return pd.Series(names, self.labels)
+        is_active, problem = self._name == COLUMNS, self._problem
+        answers = problem.counts if is_active else problem.supplementary_answers
+        owners = answers.owners[problem.columns] if is_active else answers.owners
+        return pd.Series(answers.names[owners], self.labels)
 
 
 class ActiveCategories(Categories, Cloud):
-    pass
+    """The categories that make the axes."""
 
 
-class Variables(Part):
-    @property
-    def eta2(self) -> pd.DataFrame:
+class Variables(SurveyPart):
+    """The active variables, or the supplementary ones."""
+
+    @as_frame
+    def eta2(self) -> Array:
         """The share of the individuals' variance on an axis that a variable explains (M3)."""
-        return self._frame("eta2")
+        return self._survey.eta2 if self._name == VARIABLES else self._survey.supplementary_eta2
 
 
-class Numbers(Part):
-    @property
-    def correlations(self) -> pd.DataFrame:
+class Numbers(SurveyPart):
+    """The supplementary numbers."""
+
+    @as_frame
+    def correlations(self) -> Array:
         """The weighted correlation of each number with the individuals' coordinates (M6).
 
         A number with gaps is correlated over the individuals who have it. That is undefined on an
         axis where they all have the same coordinate.
         """
-        return self._frame("correlations")
+        return self._survey.correlations
 
 
-class Burt(Part):
+class Burt(SurveyPart):
     """The analysis of the Burt table. Its standard coordinates are those of `columns` (M4)."""
 
-    @property
-    def table(self) -> pd.DataFrame:
+    @as_frame
+    def table(self) -> Array:
         """For every two active categories, the weight of those who chose both."""
-        return self._frame("table")
+        return self._survey.burt_table
 
-    @property
-    def total_inertia(self) -> Number:
-        """Σλ², over all the axes."""
-        return self._result._value("burt.total_inertia")
+    @as_number
+    def total_inertia(self) -> object:
+        """The total inertia of the Burt table: Σλ², over all the axes."""
+        return self._survey.burt_total_inertia
 
-    @property
-    def eigenvalues(self) -> pd.Series[Any]:
-        """λ²."""
-        return self._series("eigenvalues")
+    @as_series
+    def eigenvalues(self) -> Array:
+        """The eigenvalues of the Burt table, which are the λ²."""
+        return self._survey.burt_eigenvalues
 
-    @property
-    def inertia_shares(self) -> pd.Series[Any]:
-        return self._series("inertia_shares")
+    @as_series
+    def inertia_shares(self) -> Array:
+        """Each λ² over the total inertia of the Burt table."""
+        return self._survey.burt_inertia_shares
 
-    @property
-    def squared_distances(self) -> pd.Series[Any]:
-        """Of the categories to the centroid, in the Burt table."""
-        return self._series("squared_distances")
+    @as_series
+    def squared_distances(self) -> Array:
+        """The squared χ² distance of each category to the centroid, in the Burt table."""
+        return self._survey.burt_squared_distances
 
-    @property
-    def principal(self) -> pd.DataFrame:
+    @as_frame
+    def principal(self) -> Array:
         """The categories' standard coordinates times λ."""
-        return self._frame("principal")
+        return self._survey.burt_principal
 
-    @property
-    def cos2(self) -> pd.DataFrame:
-        return self._frame("cos2")
+    @as_frame
+    def cos2(self) -> Array:
+        """Each axis's share of a category's squared distance in the Burt table."""
+        return self._survey.burt_cos2
 
 
-class Adjusted(Part):
+class Adjusted(SurveyPart):
     """Benzécri's and Greenacre's adjustments. They have only the axes with λ > 1/Q (M5)."""
 
-    @property
-    def eigenvalues(self) -> pd.Series[Any]:
-        """a = (Q/(Q − 1))²(λ − 1/Q)²."""
-        return self._series("eigenvalues")
+    @as_series
+    def eigenvalues(self) -> Array:
+        """The adjusted eigenvalues: a = (Q/(Q − 1))²(λ − 1/Q)²."""
+        return self._survey.adjusted_eigenvalues
 
-    @property
-    def benzecri_shares(self) -> pd.Series[Any]:
-        """a/Σa, over all the axes, kept or not."""
-        return self._series("benzecri_shares")
+    @as_series
+    def benzecri_shares(self) -> Array:
+        """Benzécri's modified rates: a/Σa, over all the axes, kept or not."""
+        return self._survey.benzecri_shares
 
-    @property
-    def greenacre_shares(self) -> pd.Series[Any]:
-        """a over `total_inertia`; missing if a category is excluded."""
-        return self._series("greenacre_shares")
+    @as_series
+    def greenacre_shares(self) -> Array:
+        """Greenacre's rates: a over `total_inertia`; missing if a category is excluded."""
+        return self._survey.greenacre_shares
 
-    @property
-    def total_inertia(self) -> Number:
+    @as_number
+    def total_inertia(self) -> object:
         """The mean Φ² of the pairs of variables; missing if a category is excluded."""
-        return self._result._value("adjusted.total_inertia")
+        return self._survey.adjusted_total_inertia
 
-    @property
-    def principal(self) -> pd.DataFrame:
+    @as_frame
+    def principal(self) -> Array:
         """The categories' standard coordinates times √a."""
-        return self._frame("principal")
+        return self._survey.adjusted_principal

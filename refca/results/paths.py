@@ -1,6 +1,6 @@
 """Values by path, such as "rows.masses", and the nested objects in which JSON holds them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any
 
@@ -18,7 +18,7 @@ def reported(result: Result) -> Iterator[Quantity]:
 
 
 class InFloats:
-    """The values of a result by path, as floats. What is adjusted is 0 on the other axes."""
+    """The values of a result by path, as floats. An adjusted value is 0 past its last axis."""
 
     def __init__(self, result: Result) -> None:
         self.problem, self._result = result.problem, result
@@ -35,7 +35,7 @@ class InFloats:
 
 
 def unknown_path(path: str, known: Collection[str]) -> str:
-    """For a message.
+    """The part of a message that names an unknown path, and the nearest known one.
 
     >>> unknown_path("total_intertia", ["total", "total_inertia"])
     "'total_intertia', which is not in the vocabulary; the nearest is total_inertia"
@@ -44,8 +44,9 @@ def unknown_path(path: str, known: Collection[str]) -> str:
     return f"{quoted(path)}, which is not in the vocabulary; the nearest is {nearest}"
 
 
-def nested(values: dict[str, Any]) -> dict[str, Any]:
-    """
+def nested(values: Mapping[str, object]) -> dict[str, Any]:
+    """Values by path as nested objects.
+
     >>> nested({"rank": 1, "rows.masses": [0.5, 0.5]})
     {'rank': 1, 'rows': {'masses': [0.5, 0.5]}}
     """

@@ -1,73 +1,71 @@
 """The parts of a result: its points and its cells."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from refca.errors import InputError
-from refca.results.solution import Number
+from refca.results.parts import Part, as_frame, as_series
+from refca.results.quantities import ROWS, SUPPLEMENTARY
+from refca.results.solution import CloudFormulas, Number, PointFormulas
+from refca.tables.entries import Array
 from refca.tables.labels import printable_frame, quoted, select
-
-if TYPE_CHECKING:
-    from refca.results.result import Result
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Part:
-    _result: Result
-    name: str
-
-    def _series(self, name: str) -> pd.Series[Any]:
-        return self._result._series(f"{self.name}.{name}")
-
-    def _frame(self, name: str) -> pd.DataFrame:
-        return self._result._frame(f"{self.name}.{name}")
 
 
 class Points(Part):
-    """Rows or columns, as far as they need no mass. Supplementary points have only this (D11)."""
+    """Supplementary rows or columns. The active ones have these quantities too (D11)."""
+
+    @property
+    def _formulas(self) -> PointFormulas:
+        if self._name == SUPPLEMENTARY[ROWS]:
+            return self._analysis.supplementary_rows
+        return self._analysis.supplementary_columns
+
+    @property
+    def name(self) -> str:
+        """Where the result has these points, such as "rows"."""
+        return self._name
 
     @property
     def labels(self) -> pd.Index:
-        return self._result._labels(self.name)
+        return self._labels(self._name)
 
-    @property
-    def totals(self) -> pd.Series[Any]:
+    @as_series
+    def totals(self) -> Array:
         """The margin: the sum of each point's entries (D1)."""
-        return self._series("totals")
+        return self._formulas.totals
 
-    @property
-    def profiles(self) -> pd.DataFrame:
+    @as_frame
+    def profiles(self) -> Array:
         """Each point's entries over its total, with one point in each row (D2)."""
-        return self._frame("profiles")
+        return self._formulas.profiles
 
-    @property
-    def squared_distances(self) -> pd.Series[Any]:
+    @as_series
+    def squared_distances(self) -> Array:
         """The squared χ² distance of each point to the centroid (D3)."""
-        return self._series("squared_distances")
+        return self._formulas.squared_distances
 
-    @property
-    def principal(self) -> pd.DataFrame:
+    @as_frame
+    def principal(self) -> Array:
         """Coordinates whose weighted variance on an axis is its eigenvalue (D9)."""
-        return self._frame("principal")
+        return self._formulas.principal
 
-    @property
-    def standard(self) -> pd.DataFrame:
+    @as_frame
+    def standard(self) -> Array:
         """Coordinates whose weighted variance on an axis is 1 (D9)."""
-        return self._frame("standard")
+        return self._formulas.standard
 
-    @property
-    def symmetrical(self) -> pd.DataFrame:
+    @as_frame
+    def symmetrical(self) -> Array:
         """Standard coordinates times √σ, as SPSS and Stata give by default (D13)."""
-        return self._frame("symmetrical")
+        return self._formulas.symmetrical
 
-    @property
-    def cos2(self) -> pd.DataFrame:
+    @as_frame
+    def cos2(self) -> Array:
         """Each axis's share of a point's squared distance; missing at the centroid (D10, E5)."""
-        return self._frame("cos2")
+        return self._formulas.cos2
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -81,53 +79,57 @@ class Cloud(Points):
     """The active rows, or the active columns."""
 
     @property
-    def masses(self) -> pd.Series[Any]:
+    def _formulas(self) -> CloudFormulas:
+        return self._analysis.rows if self._name == ROWS else self._analysis.columns
+
+    @as_series
+    def masses(self) -> Array:
         """Each point's share of the grand total (D1)."""
-        return self._series("masses")
+        return self._formulas.masses
 
-    @property
-    def mean_profile(self) -> pd.Series[Any]:
+    @as_series
+    def mean_profile(self) -> Array:
         """The centroid of the profiles, which is the masses of the other side (D2, T1)."""
-        return self._series("mean_profile")
+        return self._formulas.mean_profile
 
-    @property
-    def inertias(self) -> pd.Series[Any]:
+    @as_series
+    def inertias(self) -> Array:
         """Mass times squared distance to the centroid (D5)."""
-        return self._series("inertias")
+        return self._formulas.inertias
 
-    @property
-    def inertia_shares(self) -> pd.Series[Any]:
+    @as_series
+    def inertia_shares(self) -> Array:
         """Each point's share of the total inertia; missing in an independent table (D5)."""
-        return self._series("inertia_shares")
+        return self._formulas.inertia_shares
 
-    @property
-    def contributions(self) -> pd.DataFrame:
+    @as_frame
+    def contributions(self) -> Array:
         """Each point's share of an axis's eigenvalue (D10)."""
-        return self._frame("contributions")
+        return self._formulas.contributions
 
-    @property
-    def contribution_coordinates(self) -> pd.DataFrame:
+    @as_frame
+    def contribution_coordinates(self) -> Array:
         """Standard coordinates times √mass, whose squares are the contributions (D13)."""
-        return self._frame("contribution_coordinates")
+        return self._formulas.contribution_coordinates
 
-    @property
-    def pairwise_squared_distances(self) -> pd.DataFrame:
+    @as_frame
+    def pairwise_squared_distances(self) -> Array:
         """The squared χ² distance between every two points (D3)."""
-        return self._frame("pairwise_squared_distances")
+        return self._formulas.pairwise_squared_distances
 
     def distance_terms(self, first: Hashable, second: Hashable) -> pd.Series[Any]:
         """The terms whose sum is the squared χ² distance between two labelled points (D3)."""
         return self.distance_terms_at(self._position(first), self._position(second))
 
-    def distance_terms_at(self, first: int, second: int) -> pd.Series[Any]:
-        """The same for two positions from 0, since points may share a label."""
-        terms = self._result._value(f"{self.name}.distance_terms", first=first, second=second)
+    def distance_terms_at(self, i: int, j: int) -> pd.Series[Any]:
+        """The terms of the squared distance between the points at two positions, from 0 (D3)."""
+        terms = self._value("distance_terms", lambda: self._formulas.distance_terms(i, j), i, j)
         return pd.Series(terms, self.mean_profile.index)
 
     def squared_distance(self, first: Hashable, second: Hashable) -> Number:
         """The squared χ² distance between two labelled points (D3)."""
-        positions = {"first": self._position(first), "second": self._position(second)}
-        return self._result._solution.value(self.name, "squared_distance", **positions)
+        i, j = self._position(first), self._position(second)
+        return self._value("squared_distance", lambda: self._formulas.squared_distance(i, j), i, j)
 
     def _position(self, label: Hashable) -> int:
         positions = np.flatnonzero(select(self.labels, [label], "point"))
@@ -139,25 +141,25 @@ class Cloud(Points):
 class Cells(Part):
     """The quantities that have a value in each cell of the active table."""
 
-    @property
-    def frequencies(self) -> pd.DataFrame:
+    @as_frame
+    def frequencies(self) -> Array:
         """Each entry over the grand total (D1)."""
-        return self._frame("frequencies")
+        return self._analysis.frequencies
 
-    @property
-    def expected(self) -> pd.DataFrame:
+    @as_frame
+    def expected(self) -> Array:
         """The counts that independence would give (D4)."""
-        return self._frame("expected")
+        return self._analysis.expected
 
-    @property
-    def chi2_terms(self) -> pd.DataFrame:
+    @as_frame
+    def chi2_terms(self) -> Array:
         """(observed − expected)² / expected (D4)."""
-        return self._frame("chi2_terms")
+        return self._analysis.chi2_terms
 
-    @property
-    def residuals(self) -> pd.DataFrame:
+    @as_frame
+    def residuals(self) -> Array:
         """The standardized residuals, whose squares sum to the total inertia (D7)."""
-        return self._frame("residuals")
+        return self._analysis.residuals
 
     def __repr__(self) -> str:
         residuals = printable_frame(self.residuals.astype(float))

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from refca.results import tolerances
+from refca.results.floats import Floats
 from refca.results.tolerances import ErrorBounds, Tolerance, TrueValues, Values
-from refca.tables.entries import Array
 
 AXES, ROWS, COLUMNS = "axes", "rows", "columns"
 SIDES = ROWS, COLUMNS
@@ -27,10 +27,11 @@ SHARES = (
 
 @dataclass(frozen=True)
 class Quantity:
-    """
+    """A number or an array that a result has.
+
     Attributes:
         part: where a result has it, such as "rows"; empty for the result itself.
-        name: its name there, which is also that of its formula in each back-end.
+        name: its name there.
         clause: the clause of the spec that defines it.
         dimensions: what each index runs over: the axes, or a kind of point or of variable.
         tolerance: how far a program may be off (C4). With none, programs do not report it.
@@ -41,7 +42,6 @@ class Quantity:
         needs_profile: whether an empty point has none, so that a program may give it any (C6).
         is_adjusted: whether it is only on the first axes, those with λ > 1/Q (M5).
         is_stored: whether cases hold it. If not, the float back-end gives it when it is due.
-        formula: the workings and the formula that give it, if they are not its part and its name.
         side: the points that `from_standard` and the tolerance read, if they are not its part.
     """
 
@@ -51,14 +51,13 @@ class Quantity:
     dimensions: tuple[str, ...]
     tolerance: Tolerance | None = None
     _: KW_ONLY
-    from_standard: Callable[[Array, TrueValues], Array] | None = None
+    from_standard: Callable[[Floats, TrueValues], Floats] | None = None
     is_signed: bool = False
     on_null_axis: int | None = None
     may_be_undefined: bool = False
     needs_profile: bool = False
     is_adjusted: bool = False
     is_stored: bool = True
-    formula: tuple[str, str] | None = None
     side: str | None = None
 
     @property
@@ -75,40 +74,41 @@ class Quantity:
 
     @property
     def is_by_cell(self) -> bool:
-        """Whether it is as large as a table, however few axes are kept."""
+        """Whether the quantity is as large as a table, however few axes are kept."""
         return len(self.dimensions) > 1 and not self.is_by_axis
 
     @property
     def is_share(self) -> bool:
-        """Whether it is a fraction of 1, which people also write in percent."""
+        """Whether the quantity is a fraction of 1, which people also write in percent."""
         return self.name in SHARES
 
     @property
     def is_count(self) -> bool:
-        """Whether it is a whole number that no rounding can change."""
+        """Whether the quantity is a whole number that no rounding can change."""
         return self.tolerance is tolerances.none
 
     @property
     def is_derived(self) -> bool:
-        """Whether it follows from the standard coordinates, and is not they."""
+        """Whether the quantity follows from the standard coordinates, and is another one."""
         return self.from_standard is not None and self.name != "standard"
 
     @property
     def points(self) -> str:
-        """The points that it goes with. What belongs to none is worked out on the rows."""
+        """The points that the quantity goes with; the rows, if it belongs to no points."""
         return self.side or (self.part if self.part in POINTS else ROWS)
 
-    def of(self, result: Any) -> Any:
+    def of(self, result: object) -> Any:
+        """The quantity's value in a result."""
         return attrgetter(self.path)(result)
 
     def truth(self, values: Values) -> TrueValues:
-        """The true values around it, on as many axes as it has there."""
+        """The true values as the quantity's tolerance reads them, on as many axes as it has."""
         return TrueValues(
             values, self.points, values(self.path).shape[-1] if self.is_by_axis else 0
         )
 
-    def allowed_error(self, values: Values, allowed: ErrorBounds) -> Array:
-        """The tolerance of each of its values. It is infinite where nothing can be said."""
+    def allowed_error(self, values: Values, allowed: ErrorBounds) -> Floats:
+        """The tolerance of each of the quantity's values, or infinity where nothing can be said."""
         assert self.tolerance is not None
         with np.errstate(all="ignore"):
             error = self.tolerance(values(self.path), self.truth(values), allowed)
@@ -159,9 +159,7 @@ OF_THE_CELLS = (
 )
 OF_THE_EIGENPROBLEMS = (
     Quantity("", "direct_matrix", "D6", (COLUMNS, COLUMNS)),
-    Quantity(
-        "", "dual_matrix", "D6", (ROWS, ROWS), formula=(COLUMNS, "direct_matrix"), side=COLUMNS
-    ),
+    Quantity("", "dual_matrix", "D6", (ROWS, ROWS), side=COLUMNS),
     Quantity("", "centred_matrix", "D6", (COLUMNS, COLUMNS)),
     *(
         Quantity(
@@ -171,7 +169,6 @@ OF_THE_EIGENPROBLEMS = (
             (side, AXES),
             from_standard=lambda standard, truth: truth.masses * standard,
             is_signed=True,
-            formula=(side, "vectors"),
             side=side,
         )
         for name, side in (("u", COLUMNS), ("v", ROWS))
@@ -180,16 +177,16 @@ OF_THE_EIGENPROBLEMS = (
 
 
 def _scaling(
-    part: str, name: str, clause: str, factor: Callable[[TrueValues], Any], **options: Any
+    part: str, name: str, clause: str, factor: Callable[[TrueValues], Floats | int], **options: Any
 ) -> Quantity:
-    """Coordinates that are the standard ones times a factor. So, by default, is their tolerance."""
+    """Coordinates that are the standard ones times a factor. By default, so is their tolerance."""
     of_standard = tolerances.standard if part in SIDES else tolerances.supplementary_standard
 
-    def tolerance(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
+    def tolerance(x: Floats, truth: TrueValues, allowed: ErrorBounds) -> Floats:
         return of_standard(x, truth, allowed) * factor(truth)
 
-    def from_standard(standard: Array, truth: TrueValues) -> Array:
-        return np.asarray(standard * factor(truth))
+    def from_standard(standard: Floats, truth: TrueValues) -> Floats:
+        return standard * factor(truth)
 
     options.setdefault("tolerance", tolerance)
     return Quantity(
@@ -197,13 +194,13 @@ def _scaling(
     )
 
 
-def _contributions(standard: Array, truth: TrueValues) -> Array:
-    return np.asarray(truth.masses * standard**2)
+def _contributions(standard: Floats, truth: TrueValues) -> Floats:
+    return truth.masses * standard**2
 
 
-def _cos2(standard: Array, truth: TrueValues) -> Array:
+def _cos2(standard: Floats, truth: TrueValues) -> Floats:
     distances = truth.own("squared_distances")[:, None]
-    return np.asarray((standard * truth.sigma) ** 2 / np.where(distances > 0, distances, np.nan))
+    return (standard * truth.sigma) ** 2 / np.where(distances > 0, distances, np.nan)
 
 
 def _of_active_points(part: str) -> Iterator[Quantity]:
@@ -211,12 +208,12 @@ def _of_active_points(part: str) -> Iterator[Quantity]:
     yield Quantity(part, "totals", "D1", (part,))
     yield Quantity(part, "masses", "D1", (part,), tolerances.relative)
     yield Quantity(part, "profiles", "D2", (part, other), tolerances.relative, needs_profile=True)
-    yield Quantity(part, "mean_profile", "D2", (other,), formula=(part, "centroid"))
+    yield Quantity(part, "mean_profile", "D2", (other,))
     yield _distances_of(part, tolerances.squared_distances)
     yield Quantity(part, "pairwise_squared_distances", "D3", (part, part))
     yield Quantity(part, "distance_terms", "D3", (part, part, other))
     yield Quantity(part, "inertias", "D5", (part,), tolerances.inertias)
-    yield Quantity(part, "inertia_shares", "D5", (part,), formula=(part, "shares_of_points"))
+    yield Quantity(part, "inertia_shares", "D5", (part,))
     yield _scaling(
         part, "principal", "D9", lambda t: t.sigma, tolerance=tolerances.principal, on_null_axis=0
     )

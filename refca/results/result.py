@@ -2,20 +2,19 @@
 
 import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal
 
-import numpy as np
 import pandas as pd
 
 from refca.errors import InputError
 from refca.language.notes import Note
 from refca.results.methods import METHODS, Method
+from refca.results.parts import Attribute, Part, as_frame, as_number, as_series
 from refca.results.points import Cells, Cloud, Points
-from refca.results.quantities import AXES, COLUMNS, ROWS, Quantity
-from refca.results.solution import Number, Solution
+from refca.results.quantities import AXES, COLUMNS, ROWS, SUPPLEMENTARY, Quantity
+from refca.results.solution import Number
 from refca.tables.entries import Array
 from refca.tables.problem import Problem
 from refca.tables.table import Table, require_room
@@ -25,21 +24,20 @@ if TYPE_CHECKING:
 
 Polynomial = tuple[int, ...]  # its coefficients, highest power first
 
-MOST_COPIED = 100_000  # values of a frame
 ROUNDING = 1e-29  # about the inertia that rounding the entries of an independent table gives it
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Result:
+class Result(Part):
     """The correspondence analysis of a table. Axes are numbered from 1.
 
     The exact back-end gives Fraction and mpmath numbers, and None for what is undefined.
     The float back-end gives float64, and NaN for what is undefined.
     """
 
-    problem: Problem
-    _solution: Solution
-    _labelled: dict[str, Any] = field(default_factory=dict)
+    @property
+    def problem(self) -> Problem:
+        """The data as the back-end took it: the table, and which of its points are active."""
+        return self._problem
 
     @property
     def method(self) -> Method:
@@ -91,47 +89,47 @@ class Result:
         """
         return type(self)(self.problem, self._solution.as_float())
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return type(self), (self.problem, self._solution)
 
     # The table as a whole
 
-    @property
-    def total(self) -> Number:
+    @as_number
+    def total(self) -> object:
         """The grand total N (D1)."""
-        return self._value("total")
+        return self._analysis.total
 
-    @property
-    def chi2(self) -> Number:
+    @as_number
+    def chi2(self) -> object:
         """Pearson's χ² statistic (D4)."""
-        return self._value("chi2")
+        return self._analysis.chi2
 
-    @property
+    @Attribute[int]
     def dof(self) -> int:
         """The degrees of freedom of the χ² test (D4)."""
-        return int(self._value("dof"))
+        return self._analysis.dof
 
-    @property
-    def p_value(self) -> Number:
+    @as_number
+    def p_value(self) -> object:
         """The upper tail of the χ² law at `chi2` (D4)."""
-        return self._value("p_value")
+        return self._analysis.p_value
 
     def critical_value(self, level: float | Fraction = 0.05) -> Number:
         """The χ² that independence exceeds with probability `level` (D4)."""
         if not 0 < level < 1:
             raise InputError(f"the level of a test lies between 0 and 1, not at {level}")
-        return self._value("critical_value", level=Fraction(str(level)))
+        name, exact = self._quantity("critical_value").name, Fraction(str(level))
+        return self._value(name, lambda: self._analysis.critical_value(exact), exact)
 
-    @property
-    def total_inertia(self) -> Number:
+    @as_number
+    def total_inertia(self) -> object:
         """Φ² = χ²/N (D5)."""
-        return self._value("total_inertia")
+        return self._analysis.total_inertia
 
-    @property
+    @Attribute[int | None]
     def rank(self) -> int | None:
         """How many axes the table has, kept or not (D8); None for a table solved as sparse."""
-        rank: int | None = self._value("rank")
-        return rank
+        return self._analysis.rank
 
     @property
     def blocks(self) -> int:
@@ -140,30 +138,30 @@ class Result:
 
     # The axes
 
-    @property
-    def eigenvalues(self) -> pd.Series[Any]:
+    @as_series
+    def eigenvalues(self) -> Array:
         """The inertia of each axis, largest first (D8)."""
-        return self._series("eigenvalues")
+        return self._analysis.eigenvalues
 
-    @property
-    def singular_values(self) -> pd.Series[Any]:
+    @as_series
+    def singular_values(self) -> Array:
         """The square roots of the eigenvalues, which are the canonical correlations (D8)."""
-        return self._series("singular_values")
+        return self._analysis.singular_values
 
-    @property
-    def inertia_shares(self) -> pd.Series[Any]:
+    @as_series
+    def inertia_shares(self) -> Array:
         """Each eigenvalue over the total inertia (D8)."""
-        return self._series("inertia_shares")
+        return self._analysis.inertia_shares
 
-    @property
-    def cumulative_shares(self) -> pd.Series[Any]:
+    @as_series
+    def cumulative_shares(self) -> Array:
         """The share of the total inertia that the axes up to each one hold (D8)."""
-        return self._series("cumulative_shares")
+        return self._analysis.cumulative_shares
 
-    @property
-    def axis_p_values(self) -> pd.Series[Any]:
+    @as_series
+    def axis_p_values(self) -> Array:
         """On axis k, that of Malinvaud's test that the population has no axis from k on (D14)."""
-        return self._series("axis_p_values")
+        return self._analysis.axis_p_values
 
     @property
     def multiplicities(self) -> pd.Series[Any]:
@@ -171,13 +169,13 @@ class Result:
 
         It is missing for a tie of a sparse table that may go on past the axes kept.
         """
-        sizes = self._solution.value(ROWS, "multiplicities")
+        sizes = self._value("multiplicities", lambda: self._analysis.multiplicities)
         return pd.Series(sizes, self._labels(AXES), "Int64" if None in sizes else int)
 
     @property
     def ties(self) -> list[range]:
         """The positions of the axes, from 0, in runs that share an eigenvalue (E4)."""
-        sizes = self._solution.value(ROWS, "multiplicities")
+        sizes = self._value("multiplicities", lambda: self._analysis.multiplicities)
         runs, start = [], 0
         while start < len(sizes):
             runs.append(range(start, min(start + (sizes[start] or len(sizes)), len(sizes))))
@@ -187,36 +185,45 @@ class Result:
     @property
     def polynomial(self) -> Polynomial | None:
         """The integer polynomial of all the eigenvalues, highest power first (T14); exact only."""
-        coefficients: Polynomial | None = self._solution.value(ROWS, "polynomial")
+        coefficients: Polynomial | None = self._value(
+            "polynomial", lambda: self._analysis.polynomial
+        )
         return coefficients
 
     @property
     def minimal_polynomials(self) -> tuple[Polynomial, ...] | None:
         """For each axis, the irreducible factor of `polynomial` that has its eigenvalue as root."""
-        factors: tuple[Polynomial, ...] | None = self._solution.value(ROWS, "minimal_polynomials")
+        factors: tuple[Polynomial, ...] | None = self._value(
+            "minimal_polynomials", lambda: self._analysis.minimal_polynomials
+        )
         return factors
 
     # The points and the cells
 
+    def _part[Kind: Part](self, kind: type[Kind], name: str) -> Kind:
+        if name not in self.method.parts:
+            raise AttributeError(f"{self.method.name} correspondence analysis has no {name}")
+        return kind(self._problem, self._solution, name, self._labelled)
+
     @property
     def rows(self) -> Cloud:
-        return Cloud(self, ROWS)
+        return self._part(Cloud, ROWS)
 
     @property
     def columns(self) -> Cloud:
-        return Cloud(self, COLUMNS)
+        return self._part(Cloud, COLUMNS)
 
     @property
     def supplementary_rows(self) -> Points:
-        return Points(self, "supplementary_rows")
+        return self._part(Points, SUPPLEMENTARY[ROWS])
 
     @property
     def supplementary_columns(self) -> Points:
-        return Points(self, "supplementary_columns")
+        return self._part(Points, SUPPLEMENTARY[COLUMNS])
 
     @property
     def cells(self) -> Cells:
-        return Cells(self, "cells")
+        return self._part(Cells, "cells")
 
     def reconstitute(self, axes: int | None = None) -> pd.DataFrame:
         """The table rebuilt from its first `axes` axes, by default from all that were kept (T9)."""
@@ -225,89 +232,35 @@ class Result:
         if axes is not None and axes not in range(kept + 1):
             raise InputError(f"the table can be rebuilt from 0 to {kept} axes, not from {axes}")
         count = kept if axes is None else int(axes)
-        cells = self._solution.value(ROWS, "reconstitution", count=count)
+        cells = self._value("reconstitution", lambda: self._analysis.reconstitution(count), count)
         return pd.DataFrame(cells, self._labels(ROWS), self._labels(COLUMNS), dtype=cells.dtype)
 
     # The eigenproblems
 
-    @property
-    def direct_matrix(self) -> pd.DataFrame:
+    @as_frame
+    def direct_matrix(self) -> Array:
         """S, the matrix of the analysis of the row profiles (D6)."""
-        return self._frame("direct_matrix")
+        return self._analysis.rows.direct_matrix
 
-    @property
-    def dual_matrix(self) -> pd.DataFrame:
+    @as_frame
+    def dual_matrix(self) -> Array:
         """T, the matrix of the analysis of the column profiles (D6)."""
-        return self._frame("dual_matrix")
+        return self._analysis.columns.direct_matrix
 
-    @property
-    def centred_matrix(self) -> pd.DataFrame:
+    @as_frame
+    def centred_matrix(self) -> Array:
         """S*, which is S without its trivial eigenvalue (D6)."""
-        return self._frame("centred_matrix")
+        return self._analysis.rows.centred_matrix
 
-    @property
-    def u(self) -> pd.DataFrame:
+    @as_frame
+    def u(self) -> Array:
         """The eigenvectors of S and S*, one for each axis (D8)."""
-        return self._frame("u")
+        return self._analysis.columns.eigenvectors
 
-    @property
-    def v(self) -> pd.DataFrame:
+    @as_frame
+    def v(self) -> Array:
         """The eigenvectors of T, one for each axis (D8)."""
-        return self._frame("v")
-
-    # From the back-end's values to labelled ones
-
-    def _labels(self, dimension: str) -> pd.Index:
-        """What an index of a quantity runs over: "axes", "rows", "supplementary_rows" and so on."""
-        if dimension == AXES:
-            return pd.RangeIndex(1, len(self._value("eigenvalues")) + 1, name="axis")
-        return self.problem.labels[dimension].copy()
-
-    def require_time_for(self, quantities: Iterable[Quantity]) -> None:
-        """Refuse at once if these together would be past the back-end's limit."""
-        shapes = (map(self._size, quantity.dimensions) for quantity in quantities)
-        self._solution.require_time_for(sum(map(math.prod, shapes)))
-
-    def _size(self, dimension: str) -> int:
-        return (
-            len(self._value("eigenvalues")) if dimension == AXES else len(self._labels(dimension))
-        )
-
-    def _value(self, path: str, **arguments: Any) -> Any:
-        quantity = self._quantity(path)
-        workings, formula = quantity.formula or (quantity.points, quantity.name)
-        return self._solution.value(workings, formula, **arguments)
-
-    def _quantity(self, path: str) -> Quantity:
-        if not self.method.has(path):
-            raise AttributeError(f"{self.method.name} correspondence analysis has no {path}")
-        return self.method.by_path[path]
-
-    def _series(self, path: str) -> pd.Series[Any]:
-        series: pd.Series[Any] = self._view(path)
-        return series
-
-    def _frame(self, path: str) -> pd.DataFrame:
-        frame: pd.DataFrame = self._view(path)
-        return frame
-
-    def _view(self, path: str) -> Any:
-        """A quantity is labelled once. Each caller gets a copy, or else a read-only view."""
-        if path not in self._labelled:
-            quantity = self._quantity(path)
-            if quantity.is_by_cell:
-                require_room(*map(self._size, quantity.dimensions))
-            self.require_time_for([quantity])
-            self._labelled[path] = self._with_labels(self._value(path), quantity.dimensions)
-        return self._labelled[path].copy(deep=self._labelled[path].size <= MOST_COPIED)
-
-    def _with_labels(self, values: Array, dimensions: tuple[str, ...]) -> Any:
-        values = np.asarray(values).view()
-        values.flags.writeable = False
-        kind = pd.Series if len(dimensions) == 1 else pd.DataFrame
-        pairs = zip(dimensions, values.shape, strict=True)
-        labels = [self._labels(each)[:size] for each, size in pairs]  # adjusted axes are fewer
-        return kind(values, *labels, dtype=values.dtype, copy=False)
+        return self._analysis.rows.eigenvectors
 
     # Display
 
@@ -366,3 +319,9 @@ class Result:
         from refca.output.writers import html
 
         return html.write_for_notebook(for_notebook(self))
+
+
+def require_time_for(result: Result, quantities: Iterable[Quantity]) -> None:
+    """Refuse at once if these quantities together would be past the back-end's limit."""
+    shapes = (map(result._size, quantity.dimensions) for quantity in quantities)
+    result._solution.require_time_for(sum(map(math.prod, shapes)))

@@ -1,20 +1,31 @@
-"""What a back-end gives: bare values, each worked out when it is first asked for."""
+"""What a result asks of a back-end."""
 
-import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from fractions import Fraction
-from types import ModuleType
 from typing import TYPE_CHECKING, Any, Literal, Protocol
 
-if TYPE_CHECKING:
+from refca.language.notes import Note
+from refca.tables.indicator import SurveyProblem
+
+if TYPE_CHECKING:  # so that mypy and an editor can follow a quantity into each back-end
     from mpmath import mpf
 
-    from refca.language.notes import Note
+    from refca.exact import formulas as exact
+    from refca.exact import survey_formulas as exact_survey
+    from refca.floating import formulas as floating
+    from refca.floating import survey_formulas as floating_survey
 
 type Number = Fraction | mpf | float
 
+type AnalysisFormulas = exact.Analysis | floating.Analysis
+type SurveyFormulas = exact_survey.SurveyAnalysis | floating_survey.SurveyAnalysis
+type CloudFormulas = exact.Cloud | floating.Cloud
+type PointFormulas = exact.Points | floating.Cloud | floating.SupplementaryPoints
+
 
 class Solution(Protocol):
+    """One back-end's work on one problem."""
+
     @property
     def backend(self) -> Literal["exact", "float"]: ...
     @property
@@ -24,41 +35,21 @@ class Solution(Protocol):
     @property
     def notes(self) -> list[Note]: ...
 
+    @property
+    def analysis(self) -> AnalysisFormulas:
+        """The back-end's formulas for the table. Read them only inside `evaluate`."""
+
+    def survey_analysis(self, problem: SurveyProblem) -> SurveyFormulas:
+        """The back-end's formulas for a survey. Read them only inside `evaluate`."""
+
+    def evaluate(self, key: Hashable, formula: Callable[[], object]) -> Any:
+        """The value of a formula, in the numbers that users get. `key` names the value.
+
+        The exact back-end may call the formula again at a higher precision.
+        """
+
     def as_float(self) -> Solution:
-        """The same in float64."""
+        """The same solution, with each value in float64."""
 
     def require_time_for(self, count: int) -> None:
         """Refuse at once if so many values would be past the back-end's limit."""
-
-    def value(self, points: str, formula: str, **arguments: Any) -> Any:
-        """What the formula of this name gives for these points, such as "masses" for "rows"."""
-
-
-class Workings:
-    """The quantities of one set of points, by name.
-
-    Each comes from the function of its name, whose parameters name the quantities that it needs.
-    So `inertias(masses, squared_distances)` is called with what `masses` and `squared_distances`
-    gave. A later module's function replaces an earlier one's, and `given` ones replace both.
-    """
-
-    def __init__(self, *modules: ModuleType, **given: Callable[..., Any]) -> None:
-        self._sources = [given, *map(vars, reversed(modules))]
-        self._known: dict[str, Any] = {}
-
-    def __call__(self, name: str, **arguments: Any) -> Any:
-        """`arguments` are for parameters that are no quantity, such as the level of a test."""
-        if arguments:
-            return self._evaluate(name, arguments)
-        if name not in self._known:
-            self._known[name] = self._evaluate(name, {})
-        return self._known[name]
-
-    def _evaluate(self, name: str, arguments: dict[str, Any]) -> Any:
-        formula = next(source[name] for source in self._sources if name in source)
-        code = inspect.unwrap(
-            formula
-        ).__code__  # `signature` would double the time of a small table
-        parameters = [each for each in code.co_varnames[: code.co_argcount] if each != "self"]
-        needed = {each: self(each) for each in parameters if each not in arguments}
-        return formula(**needed, **arguments)

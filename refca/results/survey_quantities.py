@@ -5,32 +5,32 @@ from typing import Any
 import numpy as np
 
 from refca.results import tolerances
-from refca.results.floats import as_floats, with_axes
+from refca.results.floats import Floats, as_floats, with_axes
 from refca.results.quantities import AXES, COLUMNS, ROWS, SUPPLEMENTARY, Quantity
 from refca.results.tolerances import ErrorBounds, TrueValues
-from refca.tables.entries import Array
+from refca.tables.indicator import Indicator
 
-SURVEY = "survey"  # the workings that have these, in each back-end
 VARIABLES, SUPPLEMENTARY_VARIABLES = "variables", "supplementary_variables"
 NUMBERS, BURT, ADJUSTED = "supplementary_numbers", "burt", "adjusted"
 
-# Their values on other axes, from standard coordinates on those.
+# The values of these quantities on other axes, from standard coordinates on those.
 
 
-def _cosines(points: Array, individuals: Array, truth: TrueValues) -> tuple[Array, Array]:
-    """Of columns with each axis, from the individuals' coordinates; and the columns' d²."""
+def _cosines(points: Floats, individuals: Floats, truth: TrueValues) -> tuple[Floats, Floats]:
+    """The cosines of columns with each axis, from the individuals' coordinates; and their d²."""
     centred = points / points.sum(axis=1, keepdims=True) - truth.masses.T
     distances = (centred**2 / truth.masses.T).sum(axis=1, keepdims=True)
     return centred @ individuals / np.sqrt(np.where(distances > 0, distances, 1)), distances
 
 
-def _eta2(answers: Any, individuals: Array, truth: TrueValues) -> Array:
+def _eta2(answers: Indicator, individuals: Floats, truth: TrueValues) -> Floats:
     cosines, distances = _cosines(answers.dense().entries.T.astype(float), individuals, truth)
     members = answers.owners == np.arange(len(answers.variables))[:, None]
-    return np.asarray(members @ (cosines**2 * distances / (1 + distances)))
+    eta2: Floats = members @ (cosines**2 * distances / (1 + distances))
+    return eta2
 
 
-def _correlations(individuals: Array, truth: TrueValues) -> Array:
+def _correlations(individuals: Floats, truth: TrueValues) -> Floats:
     numbers = truth.problem.supplementary_numbers.entries
     points = (numbers / numbers.max(axis=1)[:, None]).astype(float)
     correlations = _cosines(points, individuals, truth)[0]
@@ -45,45 +45,43 @@ def _correlations(individuals: Array, truth: TrueValues) -> Array:
     return correlations
 
 
-def _centred(values: Array, masses: Array) -> Array:
-    return np.asarray(values - masses @ values / masses.sum())
+def _centred(values: Floats, masses: Floats) -> Floats:
+    return values - masses @ values / masses.sum()
 
 
-def _weight(truth: TrueValues) -> Array:
-    """W."""
+def _weight(truth: TrueValues) -> Floats:
+    """The total weight W of the individuals."""
     return truth("total") / len(truth.problem.counts.variables)
 
 
-def _per_distance(truth: TrueValues) -> Array:
+def _per_distance(truth: TrueValues) -> Floats:
     """√((W − 1)/d²), which makes a test value of a principal coordinate."""
     weight, distances = _weight(truth), truth.own("squared_distances")[:, None]
-    return np.asarray(
-        np.sqrt(np.where((distances > 0) & (weight > 1), weight - 1, np.nan) / distances)
-    )
+    return np.sqrt(np.where((distances > 0) & (weight > 1), weight - 1, np.nan) / distances)
 
 
-def _burt_cos2(standard: Array, truth: TrueValues) -> Array:
+def _burt_cos2(standard: Floats, truth: TrueValues) -> Floats:
     distances = truth("burt.squared_distances")[:, None]
-    return np.asarray((standard * truth.sigma**2) ** 2 / np.where(distances > 0, distances, np.nan))
+    return (standard * truth.sigma**2) ** 2 / np.where(distances > 0, distances, np.nan)
 
 
-def _adjusted_principal(standard: Array, truth: TrueValues) -> Array:
-    return np.asarray(standard * np.sqrt(truth.by_axis("adjusted.eigenvalues")))
+def _adjusted_principal(standard: Floats, truth: TrueValues) -> Floats:
+    return standard * np.sqrt(truth.by_axis("adjusted.eigenvalues"))
 
 
-# Their tolerances. An eigenvalue may be off by e, and an axis by the angle t.
+# The tolerances of these quantities. An eigenvalue may be off by e, and an axis by the angle t.
 
 
-def _e(truth: TrueValues, allowed: ErrorBounds) -> Array:
+def _of_eigenvalues(truth: TrueValues, allowed: ErrorBounds) -> Floats:
     return allowed.eigenvalues[: truth.axes]
 
 
-def _of_eta2(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
+def _of_eta2(x: Floats, truth: TrueValues, allowed: ErrorBounds) -> Floats:
     angles = allowed.of_axes(truth)
     return 4 * angles * (np.sqrt(x) + angles) + allowed.tau
 
 
-def _of_correlations(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
+def _of_correlations(x: Floats, truth: TrueValues, allowed: ErrorBounds) -> Floats:
     """A number is rounded in proportion to its size, which may be far more than its spread.
 
     With gaps, the error t of an axis bears on the respondents' part of it, whose length is s.
@@ -104,7 +102,7 @@ def _of_correlations(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     return errors
 
 
-def _of_test_values(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
+def _of_test_values(x: Floats, truth: TrueValues, allowed: ErrorBounds) -> Floats:
     """The error of the coordinate, and what cancels in 1 − p and in W − 1."""
     weight, distances = _weight(truth), truth.own("squared_distances")[:, None]
     slack = allowed.tau * (1 + 1 / distances + weight / (weight - 1))
@@ -112,19 +110,19 @@ def _of_test_values(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     return np.where(slack < 1, of_coordinate + slack * np.abs(x), np.inf)
 
 
-def _of_sum(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
-    """Of a total inertia that comes from Σλ²."""
+def _of_sum(x: Floats, truth: TrueValues, allowed: ErrorBounds) -> Floats:
+    """The tolerance of a total inertia that comes from Σλ²."""
     return 4 * allowed.tau * np.maximum(allowed.scale**2, truth("total_inertia"))
 
 
-def _of_burt_eigenvalues(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
+def _of_burt_eigenvalues(x: Floats, truth: TrueValues, allowed: ErrorBounds) -> Floats:
     return (
-        _e(truth, allowed) * (2 * truth.sigma**2 + _e(truth, allowed))
+        _of_eigenvalues(truth, allowed) * (2 * truth.sigma**2 + _of_eigenvalues(truth, allowed))
         + allowed.tau * truth.sigma[:1] ** 4
     )
 
 
-def _of_burt_shares(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
+def _of_burt_shares(x: Floats, truth: TrueValues, allowed: ErrorBounds) -> Floats:
     return _of_share(
         x,
         _of_burt_eigenvalues(x, truth, allowed),
@@ -133,57 +131,60 @@ def _of_burt_shares(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
     )
 
 
-def _of_share(x: Array, of_part: Any, whole: Any, of_whole: Any) -> Any:
+def _of_share(x: Floats, of_part: Floats, whole: Floats, of_whole: Floats) -> Floats:
     return (of_part + x * of_whole) / np.maximum(whole - of_whole, 0)
 
 
-def _of_burt_principal(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
+def _of_burt_principal(x: Floats, truth: TrueValues, allowed: ErrorBounds) -> Floats:
     """A program may diagonalize the Burt table itself, whose eigenvalues are the λ²."""
     angles = allowed.of_axes(truth)
     near_origin = truth.sigma**2 + np.sqrt(truth.sigma**4 + allowed.tau)
     return np.where(angles < 1, 2 * angles, near_origin) / np.sqrt(truth.masses)
 
 
-def _of_burt_distances(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
+def _of_burt_distances(x: Floats, truth: TrueValues, allowed: ErrorBounds) -> Floats:
     return _of_sum(x, truth, allowed) / truth.own("masses")
 
 
-def _of_burt_cos2(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
+def _of_burt_cos2(x: Floats, truth: TrueValues, allowed: ErrorBounds) -> Floats:
     errors = _of_burt_principal(x, truth, allowed), _of_burt_distances(x, truth, allowed)
     return tolerances.cos2_within(x, truth("burt.squared_distances"), *errors)
 
 
-def _of_adjusted_eigenvalues(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
+def _of_adjusted_eigenvalues(x: Floats, truth: TrueValues, allowed: ErrorBounds) -> Floats:
     """√a is λ − 1/Q times at most 2."""
-    of_root = 2 * _e(truth, allowed)
-    return of_root * (2 * np.sqrt(truth.by_axis("adjusted.eigenvalues")) + of_root)
+    of_root = 2 * _of_eigenvalues(truth, allowed)
+    errors: Floats = of_root * (2 * np.sqrt(truth.by_axis("adjusted.eigenvalues")) + of_root)
+    return errors
 
 
-def _of_benzecri_shares(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
+def _of_benzecri_shares(x: Floats, truth: TrueValues, allowed: ErrorBounds) -> Floats:
     errors = _of_adjusted_eigenvalues(x, truth, allowed)
     whole = truth.by_axis("adjusted.eigenvalues")[:1] / x[:1]
     return _of_share(x, errors, whole, truth("rank") * errors[:1])
 
 
-def _of_greenacre_shares(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
+def _of_greenacre_shares(x: Floats, truth: TrueValues, allowed: ErrorBounds) -> Floats:
     errors = _of_adjusted_eigenvalues(x, truth, allowed)
     return _of_share(x, errors, truth("adjusted.total_inertia"), _of_sum(x, truth, allowed))
 
 
-def _of_adjusted_total(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
+def _of_adjusted_total(x: Floats, truth: TrueValues, allowed: ErrorBounds) -> Floats:
     return np.where(np.isnan(x), np.inf, _of_sum(x, truth, allowed))
 
 
-def _of_adjusted_principal(x: Array, truth: TrueValues, allowed: ErrorBounds) -> Any:
+def _of_adjusted_principal(x: Floats, truth: TrueValues, allowed: ErrorBounds) -> Floats:
     roots, angles = np.sqrt(truth.by_axis("adjusted.eigenvalues")), allowed.of_axes(truth)
-    return (np.minimum(angles, 2) * roots + 2 * _e(truth, allowed)) / np.sqrt(truth.masses)
+    errors: Floats = (
+        np.minimum(angles, 2) * roots + 2 * _of_eigenvalues(truth, allowed)
+    ) / np.sqrt(truth.masses)
+    return errors
 
 
 def _quantity(path: str, clause: str, *shape_and_tolerance: Any, **options: Any) -> Quantity:
-    """Its formula has the name of its path, with an underscore for the point."""
+    """The quantity at a path such as "burt.eigenvalues"."""
     part, name = path.split(".")
-    formula = SURVEY, f"{part}_{name}"
-    return Quantity(part, name, clause, *shape_and_tolerance, formula=formula, **options)
+    return Quantity(part, name, clause, *shape_and_tolerance, **options)
 
 
 def _test_values(part: str) -> Quantity:

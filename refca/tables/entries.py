@@ -68,7 +68,10 @@ def over_common_denominator(entries: Array) -> tuple[Array, int]:
 
 
 def short_decimals(entries: Array) -> tuple[Array, int] | None:
-    """The quick way, for up to 15 digits: no two such decimals round to the same float."""
+    """Floats as whole numbers over a power of ten, or None if that takes over 15 digits.
+
+    No two such decimals round to the same float, so each is the one that prints its float.
+    """
     largest = float(np.abs(entries).max(initial=0))
     for places in range(23):  # 10²² is the last power of ten that a float holds
         scale = 10.0**places

@@ -26,7 +26,7 @@ class Indicator(Table):
         vars(self).update(variables=tuple(variables), weights=weights)
         vars(self).update(row_labels=labels, column_labels=categories)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return Indicator, (self.variables, self.weights, self.row_labels)
 
     @property
@@ -44,13 +44,9 @@ class Indicator(Table):
     def is_sparse(self) -> bool:
         return self.weights.dtype != object  # scipy holds only machine numbers
 
-    @property
-    def stored(self) -> int:
-        return len(self.weights) * (len(self.variables) if self.is_sparse else len(self.owners))
-
     @cached_property
     def entries(self) -> Any:
-        """They are made only for what cannot work on the answers themselves."""
+        """The entries of the table, made only for code that cannot work on the answers."""
         if not self.is_sparse:
             return self._spread(self.weights)
         from scipy.sparse import csr_array
@@ -71,7 +67,10 @@ class Indicator(Table):
 
     @cached_property
     def blocks(self) -> tuple[Array, Array]:
-        """Two categories are linked if someone chose both. The first variable shows every link."""
+        """The block of each individual and of each category (E6).
+
+        Two categories are linked if someone chose both, and the first variable shows every link.
+        """
         from scipy.sparse import coo_array, csgraph
 
         starts = np.searchsorted(self.owners, np.arange(len(self.variables)))
@@ -92,7 +91,7 @@ class Indicator(Table):
         """For each individual, the positions of its categories."""
         starts = np.searchsorted(self.owners, np.arange(len(self.variables))).astype(np.int32)
         codes = np.array([each.codes for each in self.variables], dtype=np.int32)
-        return np.asarray(codes.reshape(len(starts), len(self.weights)).T + starts)
+        return codes.reshape(len(starts), len(self.weights)).T + starts
 
     def _spread(self, weights: Array) -> Array:
         require_room(*self.shape)
@@ -128,6 +127,11 @@ class SurveyProblem(Problem):
     supplementary_numbers: Table
     incomplete_numbers: dict[int, IncompleteNumber]
 
+    @property
+    def questions(self) -> int:
+        """The number Q of active variables (M1)."""
+        return len(self.counts.variables)
+
     @cached_property
     def labels(self) -> dict[str, pd.Index]:
         """The labels of the points, and the names of the variables and of the numbers."""
@@ -144,7 +148,7 @@ class SurveyProblem(Problem):
 
     @cached_property
     def excluded_columns(self) -> Table:
-        """Those categories as supplementary columns, for η² needs their places too."""
+        """The excluded categories as supplementary columns, for η² needs their places too."""
         counts, owners = self.counts, self.counts.owners
         needed = np.unique(owners[self.excluded])
         part = Indicator([counts.variables[q] for q in needed], counts.weights, counts.row_labels)

@@ -22,7 +22,7 @@ class Problem:
         counts: a table with no empty row or column. Its totals weigh and centre the points. Each
             back-end adds them up itself, in its own arithmetic.
         rows: the positions in it of the active rows.
-        columns: those of the active columns.
+        columns: the positions of the active columns.
         most_axes: the largest rank that is possible.
         supplementary_rows: points with an entry for each column of `counts`. Any further entries
             count only towards their totals.

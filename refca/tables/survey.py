@@ -45,14 +45,15 @@ class Variable:
 
 @dataclass(frozen=True, eq=False)
 class Survey:
-    """
+    """The answers of some individuals, and the role of each variable.
+
     Attributes:
-        labels: those of the individuals, supplementary ones included.
-        variables: the active ones.
+        labels: the labels of the individuals, supplementary ones included.
+        variables: the active variables.
         weights: for each individual, a number ≥ 0 of the kinds that a `Table` holds; or None.
         excluded: the categories that have no part in the axes, each with its variable's name.
-        supplementary_rows: the positions of the individuals that have none.
-        supplementary_variables: the variables that have none.
+        supplementary_rows: the positions of the individuals that have no part in the axes.
+        supplementary_variables: the variables that have no part in the axes.
         supplementary_numbers: by name, a number of any sign for each individual. A number with
             gaps is a masked array.
         notes: how the survey came from the user's data.

@@ -66,11 +66,6 @@ class Table:
         return not isinstance(self.entries, np.ndarray)
 
     @property
-    def stored(self) -> int:
-        """How many entries are held."""
-        return int(self.entries.size)
-
-    @property
     def T(self) -> Table:
         entries = self.entries.T.tocsr() if self.is_sparse else self.entries.T
         missing = None if self.missing is None else self.missing.T

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from refca import LimitError, analyze
 from refca.invariants import check
-from tests.witness import assert_agrees_with_textbook, context, oriented, real, textbook
+from tests.witness import assert_agrees_with_definitions, context, real, textbook
 
 PENTAGON = [np.roll([5, 1, 0, 0, 1], shift).tolist() for shift in range(5)]
 
@@ -100,7 +100,7 @@ def test_eigenvalues_that_nearly_tie_are_told_apart(power):
     table = np.array(PENTAGON, dtype=object) * 10**power
     table[0, 1] += 1
     result, mp = analyze(table), context(2 * power + 100)
-    sigma, rows, _ = oriented(mp, table)
+    sigma, rows, _ = textbook(mp, table)
     assert result.multiplicities.tolist() == [1, 1, 1, 1]
     assert 0 < sigma[0] - sigma[1] < mp.mpf(10) ** -power
     assert abs(real(mp, result.rows.principal) - rows).max() < 1e-59
@@ -111,7 +111,7 @@ def test_a_tiny_coordinate_has_all_its_digits():
     big = 10**70
     table = [[5 * big, 2 * big, big], [big + 1, 4 * big, big], [big, 2 * big, 5 * big], [1, 2, 9]]
     mp = context(300)
-    expected = oriented(mp, table)[1][1, 0]
+    expected = textbook(mp, table)[1][1, 0]
     assert 0 < abs(expected) < 1e-69
     assert abs(mp.convert(analyze(table).rows.principal[1][1]) / expected - 1) < 1e-60
 
@@ -143,7 +143,7 @@ def test_a_tie_on_which_the_plain_svd_first_stalls():
 
 def test_a_larger_table_agrees_with_a_plain_svd():
     table = np.random.RandomState(2).poisson(np.outer(range(1, 41), range(1, 21)) / 9 + 1)
-    assert_agrees_with_textbook(analyze(table), table)
+    assert_agrees_with_definitions(analyze(table))
 
 
 @pytest.mark.clause("D4")
@@ -169,7 +169,7 @@ def test_a_decimal_entry_is_exact(tenth):
 def test_sums_past_int64():
     assert analyze(np.array([[4, 1], [1, 4]]) * 2 * 10**18).eigenvalues[1] == F(9, 25)
     table = np.array([[2**62, 2**62], [1, 3]])
-    assert_agrees_with_textbook(analyze(sparse.csr_array(table)), table)
+    assert_agrees_with_definitions(analyze(sparse.csr_array(table)))
 
 
 @pytest.mark.clause("T9")
@@ -221,7 +221,7 @@ def test_cos2_supplementary_columns_and_reconstitution_agree_with_a_plain_svd():
     table = np.array([[6, 1, 2, 4], [2, 7, 1, 1], [1, 3, 9, 5], [4, 4, 1, 8], [5, 1, 1, 1]])
     result = analyze(np.c_[table, 3 * table[:, 1]], supplementary_columns=[4])
     mp = context(80)
-    sigma, rows, columns = oriented(mp, table)
+    sigma, rows, columns = textbook(mp, table)
     expected = real(mp, np.outer(table.sum(axis=1), table.sum(axis=0))) / table.sum()
     for got, right in [
         (result.rows.cos2, rows[:, :3] ** 2 / (rows**2).sum(axis=1, keepdims=True)),

@@ -9,9 +9,9 @@ import pytest
 from flint import arb, ctx, fmpq
 
 from refca import LimitError, analyze
-from refca.exact import axes, chi2_law, cost, solution
+from refca.exact import arithmetic, axes, cost, solution
 from refca.exact.polynomial import primes_below
-from tests.witness import assert_agrees_with_textbook, context, real, textbook
+from tests.witness import assert_agrees_with_definitions, context, real, textbook
 
 pytestmark = pytest.mark.clause("A1")
 
@@ -60,7 +60,7 @@ def test_a_wrong_guess_only_costs_another_try(monkeypatch, fault, kind, kept):
         return WRONG_GUESSES[fault](refine(matrix, wanted + (wanted < 3), *more))
 
     monkeypatch.setattr(axes, "refine", wrong_at_first)
-    assert_agrees_with_textbook(analyze(TABLES[kind], axes=kept), TABLES[kind])
+    assert_agrees_with_definitions(analyze(TABLES[kind], axes=kept))
 
 
 @pytest.mark.parametrize("noise", [1e-6, 1])
@@ -81,7 +81,7 @@ def test_what_is_proven_at_a_low_precision_is_true(monkeypatch, kind, bits):
     monkeypatch.setattr(solution, "SPARE_BITS", 0)
     monkeypatch.setattr(solution, "SPARE_PER_DOUBLING", 0)
     digits = bits * 3 // 10
-    assert_agrees_with_textbook(analyze(TABLES[kind], digits=digits), TABLES[kind], digits)
+    assert_agrees_with_definitions(analyze(TABLES[kind], digits=digits), digits)
 
 
 @pytest.mark.clause("T14")
@@ -89,7 +89,7 @@ def test_a_prime_that_divides_a_margin_is_passed_over():
     small, large = next(primes_below(2**26)), next(primes_below(2**59))
     table = [[small - 3, 1, 2], [5, large - 9, 4], [1, 3, 9]]
     result, mp = analyze(table), context(120)
-    assert_agrees_with_textbook(result, table)
+    assert_agrees_with_definitions(result)
     a, b, c = result.polynomial
     first, second = textbook(mp, table)[0][:2] ** 2
     assert (
@@ -102,10 +102,12 @@ def test_a_prime_that_divides_a_margin_is_passed_over():
 def test_a_quantile_that_is_not_enclosed_is_not_returned(monkeypatch):
     with ctx.workprec(60):
         true = -2 * arb(fmpq(1, 20)).log()
-        assert chi2_law.quantile(fmpq(1, 20), 2).overlaps(true)
+        assert arithmetic.quantile(fmpq(1, 20), 2).overlaps(true)
         for factor in 0.999999, 1.000001:
-            monkeypatch.setattr(chi2_law, "_newton", lambda *_, factor=factor: true.mid() * factor)
-            assert not chi2_law.quantile(fmpq(1, 20), 2).is_finite()
+            monkeypatch.setattr(
+                arithmetic, "_newton", lambda *_, factor=factor: true.mid() * factor
+            )
+            assert not arithmetic.quantile(fmpq(1, 20), 2).is_finite()
 
 
 @pytest.mark.clause("D12")

@@ -12,7 +12,7 @@ from refca.invariants import check
 from refca.results.floats import as_floats
 from refca.results.methods import SIMPLE
 from refca.verification.agreement import agreement
-from tests.witness import assert_agrees_with_textbook
+from tests.witness import assert_agrees_with_definitions
 
 METHODS = {
     "exact": analyze,
@@ -53,7 +53,7 @@ def test_the_back_ends_agree_within_the_bound_signs_included(family, data):
 @given(data=st.data())
 def test_the_exact_back_end_agrees_with_a_plain_svd(family, data):
     table = data.draw(family())
-    assert_agrees_with_textbook(analyze(table), table)
+    assert_agrees_with_definitions(analyze(table))
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -26,7 +26,7 @@ from refca.output.export import as_csv, as_json
 from refca.results.floats import as_floats
 from refca.tables.entries import over_common_denominator
 from refca.verification.agreement import agreement
-from refca.verification.verify import verify
+from refca.verification.verify import verify_problem
 from tests.checking.method_programs import mca
 
 pytestmark = pytest.mark.clause("M6")
@@ -126,7 +126,7 @@ def test_no_correlation_where_the_respondents_share_a_coordinate(words, values, 
     got = exact.supplementary_numbers.correlations.iloc[0]
     assert [value is None for value in got] == is_constant.tolist()
     np.testing.assert_allclose(correlations(survey, "float").iloc[0], as_floats(got), atol=1e-12)
-    assert verify(pose(survey), None, None).passed
+    assert verify_problem(pose(survey), None, None).passed
 
 
 @pytest.mark.parametrize("axes", [None, 1, 2])
@@ -145,7 +145,7 @@ def test_the_exact_back_end_tells_a_tiny_difference_from_none():
     got = as_floats(correlations(survey, "exact"))
     assert (abs(got) == 1).all()
     assert correlations(survey, "float").isna().any(axis=None)
-    assert verify(pose(survey), None, None).passed
+    assert verify_problem(pose(survey), None, None).passed
 
 
 @each_backend

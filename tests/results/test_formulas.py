@@ -1,116 +1,73 @@
-"""Each back-end's plain formulas, run by themselves, give what it gives with its quick kernels."""
+"""Each back-end's formulas give what the plain definitions give, and say which clause they are."""
 
 import inspect
 import re
-from fractions import Fraction
 
 import numpy as np
 import pytest
-from flint import ctx, fmpq
 
-from refca import analyze
+from refca import analyze, analyze_multiple, definitions
 from refca.exact import formulas as exact_formulas
-from refca.exact.arithmetic import as_interval
+from refca.exact import survey_formulas as exact_survey_formulas
 from refca.floating import formulas as float_formulas
+from refca.floating import survey_formulas as float_survey_formulas
 from refca.results.floats import as_floats
-from refca.results.methods import SIMPLE
-from refca.results.solution import Workings
+from tests.witness import Witness, assert_agrees_with_definitions
 
-TABLE = np.array([[14, 2, 5, 1], [45, 20, 26, 10], [8, 40, 8, 16], [12, 19, 12, 32], [5, 1, 17, 7]])
-EXTRA_ROW, EXTRA_COLUMN = np.array([[8, 4, 1, 6]]), np.array([[3, 9, 1, 4, 7]])
-WHOLE = np.block([[TABLE, EXTRA_COLUMN.T], [EXTRA_ROW, 0]])
-SUPPLEMENTARY = {"supplementary_rows": [5], "supplementary_columns": [4]}
-ARGUMENTS = {
-    "distance_terms": {"first": 1, "second": 3},
-    "critical_value": {"level": Fraction(1, 20)},
+DRAW = np.random.RandomState(5)
+TABLE = DRAW.randint(1, 50, (6, 5))
+SURVEY = {name: DRAW.randint(1, 4, 12) for name in "ABCSX"}
+EXTRA = {"supplementary_rows": [5], "supplementary_columns": [4]}
+ROLES = {"supplementary_variables": ["S"], "supplementary_numbers": ["X"], "keep_lines": True}
+ANALYSES = {
+    "simple": lambda **way: analyze(TABLE, **EXTRA, **way),
+    "subset": lambda **way: analyze(TABLE, subset_rows=[0, 2, 3], **EXTRA, **way),
+    "multiple": lambda **way: analyze_multiple(SURVEY, supplementary_rows=[5], **ROLES, **way),
 }
+WITH_ARGUMENTS = {"critical_value", "rows.distance_terms", "columns.distance_terms"}
 
 
-def plain(formulas, counts, **given):
-    """The workings of the rows of a table, with no kernel."""
-    totals = counts.sum(axis=1)
-    start = {"counts": lambda: counts, "totals": lambda: totals}
-    return Workings(formulas, **start | {"centroid": lambda: counts.sum(0) / totals.sum()} | given)
-
-
-def in_floats(result):
-    """All but the signs, which an SVD leaves free."""
-
-    def side(counts, points):
-        signs = np.sign(points.standard.to_numpy()[0])
-
-        def singular_vectors(residuals, rank):
-            vectors = float_formulas.singular_vectors(residuals, rank)
-            return vectors * np.sign(vectors[0]) * signs
-
-        return plain(float_formulas, counts, rank=lambda: 3, singular_vectors=singular_vectors)
-
-    return side(TABLE * 1.0, result.rows), side(TABLE.T * 1.0, result.columns)
-
-
-def exactly(result):
-    """All but the axes, which no formula gives."""
-    fractions = np.frompyfunc(lambda x: fmpq(*Fraction(str(x)).as_integer_ratio()), 1, 1)
-    intervals = np.frompyfunc(as_interval, 1, 1)
-
-    def side(counts, points):
-        return plain(
-            exact_formulas,
-            fractions(counts),
-            rank=lambda: 3,
-            eigenvalues=lambda: intervals(fractions(result.eigenvalues.to_numpy())),
-            standard=lambda: intervals(fractions(points.standard.to_numpy())),
-        )
-
-    return side(TABLE, result.rows), side(TABLE.T, result.columns)
-
-
-def supplementary(formulas, counts, active, other):
-    return plain(
-        formulas,
-        counts * (active("total") / active("total")),
-        centroid=lambda: active("centroid"),
-        masses=lambda: pytest.fail("a supplementary point has no mass"),
-        singular_values=lambda: active("singular_values"),
-        other_standard=lambda: other("standard"),
-        principal=formulas.projections,
-        standard=lambda principal, singular_values: principal / singular_values,
-    )
-
-
-def floats(values):
-    return np.asarray(np.frompyfunc(lambda x: float(as_interval(x)), 1, 1)(values), dtype=float)
+@pytest.mark.parametrize("method", ANALYSES)
+def test_every_quantity_is_that_of_the_plain_definitions(method):
+    assert_agrees_with_definitions(ANALYSES[method]())
+    result = ANALYSES[method](backend="float")
+    witness = Witness(result.problem, 30)
+    for path in result.method.by_path.keys() - WITH_ARGUMENTS:
+        got = as_floats(result.method.by_path[path].of(result))
+        np.testing.assert_allclose(got, as_floats(witness[path]), 1e-11, 1e-14, err_msg=path)
 
 
 @pytest.mark.parametrize("backend", ["exact", "float"])
-def test_the_formulas_alone_give_every_quantity(backend):
-    result = analyze(WHOLE, backend=backend, **SUPPLEMENTARY)
-    formulas = exact_formulas if backend == "exact" else float_formulas
-    with ctx.workprec(100):
-        rows, columns = exactly(result) if backend == "exact" else in_floats(result)
-        workings = {
-            "rows": rows,
-            "columns": columns,
-            "supplementary_rows": supplementary(formulas, EXTRA_ROW.astype(object), rows, columns),
-            "supplementary_columns": supplementary(
-                formulas, EXTRA_COLUMN.astype(object), columns, rows
-            ),
-        }
-        for quantity in SIMPLE.quantities:
-            name = quantity.formula[1] if quantity.formula else quantity.name
-            arguments = ARGUMENTS.get(name, {})
-            expected = floats(workings[quantity.points](name, **arguments))
-            got = quantity.of(result)
-            got = got(*arguments.values()) if arguments else got
-            np.testing.assert_allclose(as_floats(got), expected, 1e-12, err_msg=quantity.path)
-        rebuilt = formulas.reconstitution(
-            rows("expected"), rows("principal"), columns("standard"), 2
-        )
-        np.testing.assert_allclose(as_floats(result.reconstitute(2)), floats(rebuilt), 1e-12)
+def test_the_quantities_that_take_arguments(backend):
+    result = ANALYSES["simple"](backend=backend)
+    witness = Witness(result.problem, 30)
+    profiles, centroid = witness["rows.profiles"], witness["rows.mean_profile"]
+    terms = definitions.distance_terms(profiles[1], profiles[3], centroid)
+    first = [witness[path][..., :2] for path in ("rows.principal", "columns.principal")]
+    rebuilt = definitions.reconstitution(
+        witness["cells.expected"], *first, witness["eigenvalues"][:2]
+    )
+    tail = witness.upper_tail(float(result.critical_value(0.01)), witness["dof"])
+    for got, right in (
+        (result.rows.distance_terms(1, 3), terms),
+        (result.rows.squared_distance(1, 3), terms.sum()),
+        (result.reconstitute(2), rebuilt),
+        (0.01, tail),
+    ):
+        np.testing.assert_allclose(as_floats(got), as_floats(right), 1e-12)
 
 
-@pytest.mark.parametrize("formulas", [exact_formulas, float_formulas])
-def test_each_formula_says_what_it_gives_and_names_its_clause(formulas):
-    for _, formula in inspect.getmembers(formulas, inspect.isfunction):
-        if formula.__module__ == formulas.__name__:
-            assert re.search(r"\w.* \([DT]\d+\)\.$", formula.__doc__, re.M), formula.__name__
+@pytest.mark.parametrize(
+    "module", [exact_formulas, float_formulas, exact_survey_formulas, float_survey_formulas]
+)
+def test_each_formula_names_its_clause(module):
+    classes = [each for each in vars(module).values() if inspect.getmodule(each) is module]
+    formulas = [
+        (name, formula)
+        for each in filter(inspect.isclass, classes)
+        for name, formula in vars(each).items()
+        if hasattr(formula, "__get__") and not name.startswith(("_", "as_")) and formula.__doc__
+    ]
+    assert len(formulas) > 15
+    unnamed = [name for name, each in formulas if not re.search(r"\([ADEMT]\d+", each.__doc__)]
+    assert set(unnamed) <= {"counts", "dense"}

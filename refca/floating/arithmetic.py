@@ -1,4 +1,4 @@
-"""Refusing what float64 cannot hold, where it would otherwise become 0 or infinity unseen."""
+"""The float back-end's numbers, and the refusal of those that float64 cannot hold."""
 
 from fractions import Fraction
 
@@ -6,6 +6,17 @@ import numpy as np
 
 from refca.errors import LimitError, option
 from refca.tables.entries import Array
+
+type Scalar = float
+type Vector = np.ndarray[tuple[int], np.dtype[np.float64]]
+type Matrix = np.ndarray[tuple[int, int], np.dtype[np.float64]]
+
+EPSILON = 2.0**-52
+
+
+def shares_of(parts: Array, wholes: Array | float) -> Array:
+    """Quotients as floats. Long integers are divided as they are, so only the result rounds."""
+    return (parts / wholes).astype(float, copy=False)
 
 
 def out_of_range(what: str) -> LimitError:
@@ -15,13 +26,14 @@ def out_of_range(what: str) -> LimitError:
     )
 
 
-def to_float(value: Fraction, what: str) -> float:
+def to_float(value: Fraction, what: str) -> Scalar:
+    """A value as a float, unless it would become 0 or infinity unseen. `what` names it."""
     if value and not 1e-307 < value < 1e308:
         raise out_of_range(what)
     return float(value)
 
 
-def to_floats(totals: Array, unit: Fraction) -> Array:
+def to_floats(totals: Array, unit: Fraction) -> Vector:
     """Margins that are counted in some unit, as they are in the table."""
     if unit == 1 and totals.dtype != object:
         return totals.astype(float)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from refca.digits import score, significant
 from refca.invariants import INVARIANTS
@@ -13,7 +14,9 @@ from refca.output.widths import shortened
 from refca.tables.labels import counted, printable
 from refca.tables.table import Table
 from refca.verification.agreement import Agreement
-from refca.verification.verify import Verification
+
+if TYPE_CHECKING:
+    from refca.verification.verify import Verification
 
 MOST_ROWS, MOST_COLUMNS = 20, 10
 MARKS = {True: "ok", False: "FAILS", None: "–"}
