@@ -1,7 +1,12 @@
 """From files and frames to tables and surveys.
 
-`files` gives the cells of a file. `tables` makes a two-way table of them, by way of `layout` or
-`records` and then `margins`. `surveys` makes a survey, by way of `individuals` and `roles`.
+`files` reads a file into a `grid` of cells, and `frames` converts any library's frame to pandas.
+
+`tables` makes a two-way table: by `layout` if the data is one already, or by `records` if it has to
+be cross-tabulated. `margins` then drops its totals, with the help of `sums` and `non_counts`.
+
+`surveys` makes a survey: `individuals` finds its lines, `roles` assigns its `columns`, `screening`
+finds the columns that may be no variables, and `questions` asks about them in one message.
 """
 
 from typing import Any, Literal

@@ -20,7 +20,6 @@ from refca.errors import InputError, LimitError, option
 from refca.language.notes import Note
 from refca.reading.grid import NUMBER, WORD, Grid, kind_of, require_cells, text_of
 from refca.reading.options import Options
-from refca.reading.spss_stata import SPSS, STATA, read_spss_or_stata
 from refca.tables.labels import position, quoted
 
 File = str | os.PathLike[str] | IO[bytes] | IO[str]
@@ -32,6 +31,9 @@ _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 # Latin-script encodings cannot be told apart in a short table, so only the commonest is tried.
 _ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be cp1252 gb18030 cp932 cp949"
 _SEPARATORS = "\t;|, "  # those that labels and numbers hold most rarely come first
+_SPSS = b"$FL2", b"$FL3"
+# Up to Stata 12, a file begins with its version, its byte order and a 1.
+_STATA = b"<stata_dta>", *(bytes([v, order, 1]) for v in range(104, 116) for order in (1, 2))
 
 
 def read_file(file: File, options: Options, has_answers: bool = False) -> Grid | pd.DataFrame:
@@ -41,8 +43,8 @@ def read_file(file: File, options: Options, has_answers: bool = False) -> Grid |
         return _sheet(data, options.sheet).without_dropped_lines(options)
     if options.sheet is not None:
         raise InputError(f"{option('sheet')} is for workbooks, and this file is not one")
-    if isinstance(data, bytes) and data.startswith((*SPSS, *STATA)):
-        return read_spss_or_stata(data, options.encoding)
+    if isinstance(data, bytes) and data.startswith((*_SPSS, *_STATA)):
+        return _spss_or_stata(data, options.encoding)
     text, notes = (data, []) if isinstance(data, str) else _decoded(data, options.encoding)
     return _split(text, options, has_answers).noting(*notes).without_dropped_lines(options)
 
@@ -176,3 +178,27 @@ def _sheet(data: bytes, wanted: str | int | None) -> Grid:
             Note("sheet", name=quoted(sheet.name), others=others, option=option("sheet"))
         )
     return grid
+
+
+def _spss_or_stata(data: bytes, encoding: str | None) -> pd.DataFrame:
+    """The codes, with declared missing values as NaN, and the value labels in `attrs`."""
+    import pyreadstat
+
+    read = pyreadstat.read_sav if data.startswith(_SPSS) else pyreadstat.read_dta
+    try:
+        _, about = read(io.BytesIO(data), encoding=encoding, metadataonly=True)
+        require_cells((about.number_rows or 0) * (about.number_columns or 0))
+        frame: pd.DataFrame = read(io.BytesIO(data), encoding=encoding)[0]
+    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, UnicodeError) as error:
+        raise InputError(f"the SPSS or Stata file cannot be read: {error}") from None
+    narrow = [name for name, kind in about.readstat_variable_types.items() if kind == "float"]
+    frame = frame.astype({name: "float32" for name in narrow if frame[name].dtype == float})
+    frame.index = pd.RangeIndex(1, len(frame) + 1)  # as the two programs number their cases
+    frame.attrs["value_labels"] = value_labels = {}
+    for name, labels in about.variable_value_labels.items():
+        uses = Counter(labels.values())  # two codes are two categories, even under one label
+        value_labels[name] = {
+            code: text_of(label if label and uses[label] == 1 else f"{label} ({text_of(code)})")
+            for code, label in labels.items()
+        }
+    return frame

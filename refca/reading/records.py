@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -10,16 +11,14 @@ import pandas as pd
 from refca.errors import InputError, option, way_to_analyse_a_survey
 from refca.language.notes import Note
 from refca.reading.columns import Column
-from refca.reading.doubts import COUNT_NAME, is_serial
-from refca.reading.foreign import at_the_ends
 from refca.reading.grid import NUMBER, Grid, kind_of
-from refca.reading.individuals import Individuals, individuals
+from refca.reading.individuals import Individuals, at_the_ends, individuals
 from refca.reading.options import Options
 from refca.reading.questions import Question, about_lines, about_the_header, ask
-from refca.reading.tabulating import cross_tabulated
-from refca.tables.entries import Array
-from refca.tables.labels import as_tuple, listed, position, positions
-from refca.tables.table import Table
+from refca.reading.screening import COUNT_NAME, is_serial
+from refca.tables.entries import Array, over_common_denominator
+from refca.tables.labels import as_tuple, listed, position, positions, quoted
+from refca.tables.table import Table, require_room
 
 MOST_UNNAMED = 4  # a file of more columns is a two-way table, unless the options say otherwise
 
@@ -124,13 +123,51 @@ def _tabulated(
     if len(left_out) and (is_ditto or not is_kept.any()):
         raise InputError(f"line {left_out[0]} lacks a value: each line needs its own labels")
     rows, columns, weights = Crossing(*(each.take(is_kept) for each in crossing if each))
-    table = cross_tabulated(rows, columns, weights, found.lines[is_kept], options.decimal)
+    table = _cross_tabulated(rows, columns, weights, found.lines[is_kept], options.decimal)
     if not found.has_header:
         table.row_labels.name = table.column_labels.name = None
     skipped = [*(found.wide_titles.lines if found.wide_titles else ()), *found.lines[is_footnote]]
     notes = [Note("left_out_lines", count=len(skipped), lines=skipped)] if skipped else []
     incomplete = [Note("incomplete", count=len(left_out), line=line) for line in left_out[:1]]
     return replace(table, notes=(*found.notes, *notes, *table.notes, *incomplete))
+
+
+def _cross_tabulated(
+    rows: Column, columns: Column, weights: Column | None, lines: Array, decimal: str | None
+) -> Table:
+    """The table of records that all have both their labels. A missing count is a blank cell."""
+    require_room(rows.distinct, columns.distinct)
+    first, second = (each.as_variable().without_unused() for each in (rows, columns))
+    row_labels, column_labels = (
+        pd.Index([each or "NA" for each in variable.categories], dtype=object, name=variable.name)
+        for variable in (first, second)
+    )
+
+    def sums(values: Array) -> Array:
+        """In each cell, the sum of its records' values; of truth values, whether any is true."""
+        cells = np.zeros((len(first.categories), len(second.categories)), dtype=values.dtype)
+        np.add.at(cells, (first.codes, second.codes), values)
+        return cells
+
+    about = {"count": len(lines), "rows": quoted(rows.name), "columns": quoted(columns.name)}
+    if weights is None:
+        return Table(
+            sums(np.ones(len(lines), np.int64)),
+            row_labels,
+            column_labels,
+            None,
+            (Note("counted", **about),),
+        )
+    counts = weights.as_numbers(lambda k: f"line {lines[k]}", decimal, np.ones(len(lines), bool))
+    numerators, denominator = over_common_denominator(np.ma.getdata(counts))
+    if (numerators < 0).any():
+        raise InputError(f"line {lines[(numerators < 0).argmax()]}: the count is negative")
+    entries = sums(numerators)
+    if denominator > 1:
+        entries = entries.astype(object) * Fraction(1, denominator)
+    missing = sums(np.ma.getmaskarray(counts))
+    note = Note("summed", weights=quoted(weights.name), **about)
+    return Table(entries, row_labels, column_labels, missing if missing.any() else None, (note,))
 
 
 def _chosen(every: list[Column], spare: list[Column], options: Options) -> Crossing:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from refca.errors import InputError, option
 from refca.language.notes import Note
-from refca.reading import doubts
+from refca.reading import screening
 from refca.reading.columns import Column
 from refca.reading.options import Options
 from refca.reading.questions import Question
@@ -72,22 +72,22 @@ class Roles:
         column, is_chosen = self.columns[j], self.options.variables is not None
         has_rival = any(self.columns[k].is_all_distinct for k in self.spare if k != j)
         stands_out = is_chosen or (min(len(self.spare), len(column.codes)) > 2 and not has_rival)
-        is_numbering = is_chosen and j == 0 and doubts.is_serial(column)
-        return is_numbering or doubts.names_individuals(column, j == 0, stands_out)
+        is_numbering = is_chosen and j == 0 and screening.is_serial(column)
+        return is_numbering or screening.names_individuals(column, j == 0, stands_out)
 
     def questions(self, ignored: list[int]) -> list[Question]:
         """The questions about the columns that the user did not name, apart from those ignored."""
         named = list(map(Column.called, self.columns, self.names, strict=True))
         spare = [j for j in self.spare if j not in ignored]
-        asked = {j: question for j in spare if (question := doubts.about_column(named[j]))}
+        asked = {j: question for j in spare if (question := screening.about_column(named[j]))}
         sound = [j for j in dict.fromkeys([*self.variables, *spare]) if j not in [*asked, *ignored]]
         counts = self._about_counts(named, spare, sound)
         if self.options.variables is not None:  # The rest is left out, but counts would matter.
             return list(counts.values())
-        doubts.refuse_a_table([named[j] for j in spare], bool(self.labels))
+        screening.refuse_a_table([named[j] for j in spare], bool(self.labels))
         questions = [question for _, question in sorted((asked | counts).items())]
         variables = [j for j in sound if j not in counts or not counts[j].answer["weights"]]
-        findings = [each for j in variables if (each := doubts.about_spelling(named[j]))]
+        findings = [each for j in variables if (each := screening.about_spelling(named[j]))]
         if nameless := [self.names[j] for j in variables if not self.columns[j].name]:
             findings.append(f"the header has no name for {listed(nameless)}")
         if findings:  # These columns stay, which takes naming them.
@@ -103,7 +103,7 @@ class Roles:
         if self.options.weights is None and not self.weights:
             for j in reversed(spare):
                 others, is_outer = [named[k] for k in sound if k != j], j in (0, len(named) - 1)
-                if question := doubts.about_counts(named[j], others, is_outer):
+                if question := screening.about_counts(named[j], others, is_outer):
                     return {j: question}
         return {}
 

@@ -11,15 +11,14 @@ import pandas as pd
 
 from refca.errors import InputError, LimitError, option, way_to_analyse_a_survey
 from refca.language.notes import Note
-from refca.reading.doubts import MOST_CODES
-from refca.reading.extent import CORNER
 from refca.reading.files import read_file
 from refca.reading.frames import UNNAMED, grid_of, in_pandas, is_numbered
 from refca.reading.grid import NUMBER, WORD, Grid, are_numbering, kind_of, text_of
-from refca.reading.layout import is_coded, two_way_table
+from refca.reading.layout import CORNER, is_coded, two_way_table
 from refca.reading.margins import cleaned
 from refca.reading.options import Options
 from refca.reading.records import read_records
+from refca.reading.screening import MOST_CODES
 from refca.tables.labels import as_tuple, place, quoted, select
 from refca.tables.table import Table
 
