@@ -13,6 +13,7 @@ import pandas as pd
 from refca.errors import InputError, option
 from refca.reading.grid import NUMBER, THOUSANDS, WORD, kind_of, text_of
 from refca.reading.numbers import signed_numbers
+from refca.reading.options import Options
 from refca.tables.entries import Array
 from refca.tables.labels import Labels, as_tuple, quoted
 from refca.tables.survey import MAX_CATEGORIES, Variable
@@ -148,22 +149,19 @@ class Column:
         labels: Array = self.values if is_whole else np.array([*self.values, "NA"], object)
         return pd.Index(labels[self.codes])
 
-    def as_numbers(
-        self, place: Callable[[int], str], decimal: str | None, is_needed: Array
-    ) -> Array:
+    def as_numbers(self, place: Callable[[int], str], options: Options, is_needed: Array) -> Array:
         """Each individual's number, exactly and with its sign, or masked if it is missing."""
-        is_number, numbers = self._exact_values(decimal)
+        is_number, numbers = self._exact_values(options.decimal)
         is_lacking = ~np.append(is_number, False)[self.codes]
         if (is_word := is_lacking & (self.codes >= 0) & is_needed).any():
-            k = int(is_word.argmax())
+            words = [str(self.texts[k]) for k in pd.unique(self.codes[is_word])[:20]]
+            codes = option("missing_codes", [*as_tuple(options.missing_codes), *words])
             raise InputError(
-                f"the {quoted(self.name)} of {place(k)} is "
-                f"{quoted(text := str(self.texts[self.codes[k]]))}, which is no number: if it "
-                f"stands for no answer, give {option('missing_codes', [text])}"
+                f"the {quoted(self.name)} of {place(int(is_word.argmax()))} is {quoted(words[0])}, "
+                f"which is no number: if such words stand for no answer, give {codes}"
             )
-        return np.ma.masked_array(
-            np.append(np.where(is_number, numbers, 0), 0)[self.codes], is_lacking
-        )
+        filled = np.append(np.where(is_number, numbers, 0), 0)
+        return np.ma.masked_array(filled[self.codes], is_lacking)
 
     def _exact_values(self, decimal: str | None) -> tuple[Array, Array]:
         """For each value, whether it is a number, and which."""

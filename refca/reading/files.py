@@ -62,7 +62,8 @@ def _contents(file: File) -> bytes | str:
         except OSError as error:
             raise InputError(f"cannot read {file}: {error.strerror}") from None
     if not hasattr(file, "read"):
-        raise InputError(f"data is read from a path, a file or a frame, not {quoted(file)}")
+        kind = type(file).__name__
+        raise InputError(f"data is read from a path, a file or a frame, and not from a {kind}")
     data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise LimitError(f"the file is past the limit of {MAX_BYTES:,} bytes")

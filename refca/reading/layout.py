@@ -242,20 +242,23 @@ def _under_header(grid: Grid) -> Grid:
 def _refuse_text(body: Grid, names: list[str], options: Options) -> None:
     is_text = (body.kinds == WORD).any(axis=0) & (body.kinds != NUMBER).all(axis=0)
     is_text &= ~select(pd.Index(names), options.drop_columns, "column")
-    if texts := [int(j) for j in np.flatnonzero(is_text) if j]:
-        # The labels are in the first column that has a word of its own for each line.
-        has_names = (j for j in (0, *texts) if body.is_text(j) and body.distinct(j) == len(body))
-        k = next(has_names, 0)
-        # A single column of numbers before the labels holds codes.
-        unwanted = [names[j] for j in ([0, *texts] if k == 1 else texts) if j != k]
-        advice: dict[str, object] = {"label_column": names[k]} if k > 1 else {}
-        if unwanted:
-            advice["drop_columns"] = [*as_tuple(options.drop_columns), *unwanted]
-        raise InputError(
-            f"there is text, not counts, under {listed(names[j] for j in texts)}, as on "
-            f"{body.shown(0)}; {how_to_choose()}; for a two-way table, give "
-            + errors.options(**advice)
-        )
+    texts = [int(j) for j in np.flatnonzero(is_text) if j]
+    if not texts:
+        return
+    # The labels are in the first column that has a word of its own for each line.
+    k = next((j for j in (0, *texts) if body.is_text(j) and body.distinct(j) == len(body)), 0)
+    dropped = [*as_tuple(options.drop_columns), *(names[j] for j in texts if j != k)]
+    advice: dict[str, object] = {"label_column": names[k]} if k else {}
+    if dropped:
+        advice["drop_columns"] = dropped
+    ways = f"give {errors.options(**advice)}"
+    if k == 1:  # A single column before the labels may well hold their codes.
+        without = option("drop_columns", [names[0], *dropped])
+        ways = f"{ways} if {quoted(names[0])} holds counts; if it holds codes, give {without}"
+    raise InputError(
+        f"there is text, not counts, under {listed(names[j] for j in texts)}, as on "
+        f"{body.shown(0)}; {how_to_choose()}; for a two-way table, {ways}"
+    )
 
 
 def _has_row_labels(body: Grid, corner: str | None) -> bool:

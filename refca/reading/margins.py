@@ -8,7 +8,7 @@ import pandas as pd
 
 from refca.errors import InputError, option, options
 from refca.language.notes import Note
-from refca.reading.non_counts import non_counts
+from refca.reading.non_counts import non_count_columns, non_count_rows
 from refca.reading.options import Options
 from refca.reading.sums import CHANCE, Sum, SumFinder, in_units
 from refca.tables.entries import Array
@@ -32,15 +32,30 @@ def cleaned(table: Table, options: Options) -> Table:
     if not options.keep_margins and min(table.shape):
         table = _judge_sums(table, rows, cols)
     cols.active[:1] &= options.row_labels is not False  # the user has said that column 1 is counts
-    if not options.keep_columns and (found := non_counts(table, rows.active, cols.active)):
-        findings = (f"column {quoted(cols.labels[j])} seems to hold {found[j]}" for j in found)
-        raise InputError(
-            f"{', and '.join(findings)}: if every column holds counts, give "
-            f"{option('keep_columns', True)}; if not, give {_advice({cols: list(found)})}"
-        )
+    if not options.keep_columns:
+        _require_counts(table, rows, cols)
     if notes := (*rows.notes, *cols.notes):
         table = table.take(np.flatnonzero(rows.kept), np.flatnonzero(cols.kept))
     return replace(table, notes=(*table.notes, *notes)) if notes else table
+
+
+def _require_counts(table: Table, rows: _Side, cols: _Side) -> None:
+    """Ask about the active columns and rows that hold something other than counts."""
+    found = {
+        cols: non_count_columns(table, rows.active, cols.active),
+        rows: non_count_rows(table, rows.active, cols.active),
+    }
+    findings = [
+        f"{side.name} {quoted(side.labels[k])} seems to hold {kind}"
+        for side, kinds in found.items()
+        for k, kind in kinds.items()
+    ]
+    if findings:
+        advice = _advice({side: list(kinds) for side, kinds in found.items()})
+        raise InputError(
+            f"{', and '.join(findings)}: if every column holds counts, give "
+            f"{option('keep_columns', True)}; if not, give {advice}"
+        )
 
 
 def _judge_sums(table: Table, rows: _Side, cols: _Side) -> Table:

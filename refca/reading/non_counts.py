@@ -1,4 +1,4 @@
-"""Columns that cannot be counts like the others, judged by their values and not by their names."""
+"""Columns and rows that cannot be counts, judged by their values and not by their names."""
 
 import numpy as np
 
@@ -6,37 +6,57 @@ from refca.reading.sums import CHANCE
 from refca.tables.entries import Array
 from refca.tables.table import Table
 
-MOST_ROWS = 1000  # are enough to tell
+MOST_ROWS = 1000  # a sample of so many rows is enough to tell what a column holds
+_MEASUREMENTS = "measurements or percentages"
 
 
-def non_counts(table: Table, rows: Array, columns: Array) -> dict[int, str]:
+def non_count_columns(table: Table, rows: Array, columns: Array) -> dict[int, str]:
     """For each column of a mask that holds something other than counts, what it seems to hold."""
-    table = table.take(np.flatnonzero(rows)[:MOST_ROWS], np.flatnonzero(columns)).dense()
+    places = np.flatnonzero(columns)
+    table = table.take(np.flatnonzero(rows)[:MOST_ROWS], places).dense()
     cells = np.minimum(table.entries, 10**15).astype(float)  # the minimum keeps floats finite
-    if len(cells) < 3:
-        return {}
-    is_plain = [not ((each % 1).any() or _is_code(each) or _is_serial(each)) for each in cells.T]
+    is_given = np.ones(table.shape, dtype=bool) if table.missing is None else ~table.missing
+    values = [cells[is_given[:, j], j] for j in range(len(places))]
+    is_plain = np.array(list(map(_is_plain, values)), dtype=bool)
     counts = cells[:, is_plain]
-    if counts.shape[1] < max(2, len(is_plain) / 3) or not counts.any():
+    if counts.shape[1] < max(2, len(places) / 3) or not counts.any():
         return {}
-    kinds = {
-        j: _kind(cells[:, j], counts, len(is_plain)) for j in np.flatnonzero(~np.array(is_plain))
+    return {
+        int(places[j]): kind
+        for j in np.flatnonzero(~is_plain)
+        if (kind := _kind(values[j], counts[is_given[:, j]], len(places)))
     }
-    return {int(np.flatnonzero(columns)[j]): kind for j, kind in kinds.items() if kind}
+
+
+def non_count_rows(table: Table, rows: Array, columns: Array) -> dict[int, str]:
+    """The rows of means or percentages, which are sought among the last rows of a mask."""
+    if table.entries.dtype == np.int64:
+        return {}
+    is_late = rows & (rows.cumsum() > rows.sum() - MOST_ROWS)
+    found = non_count_columns(table.T, columns, is_late)
+    return {i: kind for i, kind in found.items() if kind == _MEASUREMENTS}
+
+
+def _is_plain(column: Array) -> bool:
+    """Whether a column passes for counts. Its last row may be one of means or percentages."""
+    return len(column) < 3 or not (
+        (column[:-1] % 1).any() or _is_code(column) or _is_serial(column)
+    )
 
 
 def _kind(column: Array, counts: Array, width: int) -> str | None:
     """What a column holds, beside the plain counts of a table with so many columns."""
     sizes = counts.sum(axis=1)
-    if abs(column - sizes * column.mean() / sizes.mean()).max() < 0.75:
-        return None  # proportional to the counts, to rounding
+    if not sizes.any():
+        return None
+    # Means and shares follow the rows' sizes too, but only in an independent table do all columns.
+    judged = np.column_stack([column, counts]) if (column % 1).any() else column[:, None]
+    if abs(judged - np.outer(sizes, judged.mean(axis=0) / sizes.mean())).max() < 0.75:
+        return None
     if _is_code(column):
         lead, strays = column.min() / counts.mean(axis=0).max(), _strays(column, sizes)
-        if (
-            column.min() >= 1500
-            and column.max() <= 2050
-            and (lead > 10 or (strays and len(column) > 5))
-        ):
+        may_be_years = column.min() >= 1500 and column.max() <= 2050
+        if may_be_years and (lead > 10 or (strays and len(column) > 5)):
             return "years"
         if lead > 100 and strays and len(column) > 4:
             return "codes"
@@ -46,8 +66,9 @@ def _kind(column: Array, counts: Array, width: int) -> str | None:
     if 2 * len(fractions) < len(column):
         return None
     # Weighted counts are whole by chance, the less often the finer their fractions are.
-    bits = -np.log2(fractions.min()) * np.count_nonzero(counts)
-    return "measurements or percentages" if bits > CHANCE + width else None
+    step = np.minimum(fractions, 1 - fractions).min()
+    bits = -np.log2(step) * np.count_nonzero(counts)
+    return _MEASUREMENTS if bits > CHANCE + width else None
 
 
 def _is_code(column: Array) -> bool:

@@ -123,7 +123,7 @@ def _tabulated(
     if len(left_out) and (is_ditto or not is_kept.any()):
         raise InputError(f"line {left_out[0]} lacks a value: each line needs its own labels")
     rows, columns, weights = Crossing(*(each.take(is_kept) for each in crossing if each))
-    table = _cross_tabulated(rows, columns, weights, found.lines[is_kept], options.decimal)
+    table = _cross_tabulated(rows, columns, weights, found.lines[is_kept], options)
     if not found.has_header:
         table.row_labels.name = table.column_labels.name = None
     skipped = [*(found.wide_titles.lines if found.wide_titles else ()), *found.lines[is_footnote]]
@@ -133,7 +133,7 @@ def _tabulated(
 
 
 def _cross_tabulated(
-    rows: Column, columns: Column, weights: Column | None, lines: Array, decimal: str | None
+    rows: Column, columns: Column, weights: Column | None, lines: Array, options: Options
 ) -> Table:
     """The table of records that all have both their labels. A missing count is a blank cell."""
     require_room(rows.distinct, columns.distinct)
@@ -158,7 +158,7 @@ def _cross_tabulated(
             None,
             (Note("counted", **about),),
         )
-    counts = weights.as_numbers(lambda k: f"line {lines[k]}", decimal, np.ones(len(lines), bool))
+    counts = weights.as_numbers(lambda k: f"line {lines[k]}", options, np.ones(len(lines), bool))
     numerators, denominator = over_common_denominator(np.ma.getdata(counts))
     if (numerators < 0).any():
         raise InputError(f"line {lines[(numerators < 0).argmax()]}: the count is negative")

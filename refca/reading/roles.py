@@ -44,7 +44,11 @@ class Roles:
             self.variables = self.spare
         used = Counter(self.names[j] for j in (*self.variables, *self.supplementary, *self.numbers))
         if twice := [name for name, count in used.items() if count > 1]:
-            raise InputError(f"more than one column is named {listed(twice)}")
+            dropped = option("drop_columns", [*as_tuple(options.drop_columns), *twice])
+            raise InputError(
+                f"more than one column is named {listed(twice)}: rename them or, to leave them "
+                f"all out, give {dropped}"
+            )
 
     def _take(self, wanted: Labels | None) -> list[int]:
         """The columns of these names, in the order given. A range passes over those with a role."""
@@ -99,17 +103,24 @@ class Roles:
     def _about_counts(
         self, named: list[Column], spare: list[int], sound: list[int]
     ) -> dict[int, Question]:
-        """The question about the last column that may hold counts, unless weights are settled."""
-        if self.options.weights is None and not self.weights:
-            for j in reversed(spare):
-                others, is_outer = [named[k] for k in sound if k != j], j in (0, len(named) - 1)
-                if question := screening.about_counts(named[j], others, is_outer):
+        """The question about the column likeliest to hold counts, unless weights are settled."""
+        if self.options.weights is not None or self.weights:
+            return {}
+        fallback: dict[int, Question] = {}
+        for j in reversed(spare):
+            others, is_outer = [named[k] for k in sound if k != j], j in (0, len(named) - 1)
+            if question := screening.about_counts(named[j], others, is_outer):
+                if question.answer["weights"]:
                     return {j: question}
-        return {}
+                fallback = fallback or {j: question}
+        return fallback
 
 
 def _is_same(column: Column, weights: Column) -> bool:
+    """Whether the weights are this column of numbers, or were worked out from it under its name."""
+    if column.numbers is None:
+        return False
     if column.name and column.name == weights.name:
         return True
-    is_alike = column.numbers is not None and np.array_equal(column.codes, weights.codes)
+    is_alike = np.array_equal(column.codes, weights.codes)
     return is_alike and np.array_equal(column.values, weights.values)

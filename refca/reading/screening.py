@@ -150,6 +150,8 @@ def _absent_twins(variables: list[Column]) -> float:
 
 def refuse_a_table(columns: list[Column], has_labels: bool) -> None:
     """Point to simple analysis if the columns are an indicator table, a Burt table or counts."""
+    if columns and columns[0].numbers is None and columns[0].is_all_distinct:
+        columns, has_labels = columns[1:], True
     settings = {} if has_labels else {"row_labels": False}
     if _are_indicators(columns):
         kind, settings = "an indicator table", settings | {"keep_margins": True}

@@ -34,6 +34,8 @@ def read_survey(data: Any, options: Options) -> Survey:
     if not len(data) or (isinstance(data, pd.DataFrame) and data.empty):
         raise InputError("the survey has no individual, or no column")
     found, questions = individuals(data, options), []
+    if not len(found.lines):
+        raise InputError("the survey has no individual: every line is empty or left out")
     if (
         options.header is None
         and found.share_of_echoes >= 0.5
@@ -83,9 +85,7 @@ def read_survey(data: Any, options: Options) -> Survey:
         supplementary_rows=tuple(np.flatnonzero(is_supplementary[kept]).tolist()),
         supplementary_variables=_variables([columns[j].take(is_kept) for j in roles.supplementary]),
         supplementary_numbers={
-            columns[j].name: columns[j].as_numbers(_individual(labels), options.decimal, is_active)[
-                kept
-            ]
+            columns[j].name: columns[j].as_numbers(_individual(labels), options, is_active)[kept]
             for j in roles.numbers
         },
         notes=(*found.notes, *roles.notes, *notes),
@@ -137,7 +137,7 @@ def _individual(labels: pd.Index) -> Callable[[int], str]:
 
 def _weights(column: Column, labels: pd.Index, options: Options, is_needed: Array) -> Array:
     numbers = column.called(column.name or "weight").as_numbers(
-        _individual(labels), options.decimal, is_needed
+        _individual(labels), options, is_needed
     )
     weights = np.ma.getdata(numbers)
     for fault, is_faulty in ("missing", np.ma.getmaskarray(numbers)), ("negative", weights < 0):

@@ -3,7 +3,7 @@
 import os
 import re
 from dataclasses import replace
-from numbers import Number
+from numbers import Integral, Number
 from typing import Any
 
 import numpy as np
@@ -30,22 +30,16 @@ _NAME_OF_LABELS = re.compile(
 
 def as_table(data: Any, options: Options) -> tuple[Table, Options]:
     """The table, and the options with the labels that they name as the table has them."""
+    if not isinstance(options.weights, str | Integral | None):
+        raise InputError(f"for records, {option('weights')} is the name or the number of a column")
     data = in_pandas(data)
     if isinstance(data, str | os.PathLike) or hasattr(type(data), "read"):
         data = read_file(data, options, has_answers=bool(options.rows))
         if isinstance(data, Grid):
             return _finished(*_of_file(data, options))
         data = data.reset_index(drop=True)
-    is_told = any(
-        [
-            options.row_labels,
-            options.label_column,
-            options.rows,
-            options.columns,
-            options.weights,
-            options.drop_lines,
-        ]
-    )
+    named = options.label_column, options.rows, options.columns, options.weights, options.drop_lines
+    is_told = bool(options.row_labels) or any(named)
     if isinstance(data, pd.DataFrame) and (is_told or not _is_bare(data)):
         return _finished(*_of_frame(data, options, is_told))
     if is_told:
@@ -128,6 +122,10 @@ def _is_bare(frame: pd.DataFrame) -> bool:
 
 
 def _has_text(frame: pd.DataFrame) -> bool:
+    """Whether a frame holds other things than numbers. True is 1 only in an indicator table."""
+    flags = sum(dtype.kind == "b" for dtype in frame.dtypes)
+    if 0 < 2 * flags < frame.shape[1]:
+        return True
     return any(
         cells.dtype != object or not all(isinstance(cell, Number) for cell in cells.dropna())
         for _, cells in frame.select_dtypes(exclude=["number", "bool"]).items()

@@ -31,9 +31,7 @@ def refusal(text, **options):
 
 def advised(message, way=0):
     """The keywords of a message's first way out, or of a later one."""
-    words = re.findall(
-        r"give (\w+=.*?)(?:; if|; for| \(for| if | or \w+=|\. [A-Z]|$)", message
-    )
+    words = re.findall(r"give (\w+=.*?)(?:; if|; for| \(for| if | or \w+=|\. [A-Z]|$)", message)
     return keywords(words[way])
 
 

@@ -1,6 +1,7 @@
 """Columns of years, measurements and codes among columns of counts."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import refca
@@ -48,6 +49,45 @@ def test_a_column_of_non_counts_is_asked_about(values, kind):
     assert cells(read(text, **advised(message, -1))) == COUNTS
     assert read(text, supplementary_columns="k").shape == (5, 4)
     assert refusal(text, keep_margins=True) == message
+
+
+FRAME = pd.DataFrame(COUNTS, index=[*"vwxyz"], columns=[*"abc"])
+
+
+def with_means(frame):
+    return frame.assign(mean=frame.mean(axis=1))
+
+
+def with_shares(frame):
+    return frame.assign(share=(100 * frame.sum(axis=1) / frame.sum(axis=None)).round(1))
+
+
+@pytest.mark.parametrize("extended", [with_means, with_shares])
+@pytest.mark.parametrize("sides", ["column", "row", "both"])
+def test_means_and_shares_are_asked_about_though_they_follow_the_totals(extended, sides):
+    frame = FRAME if sides == "row" else extended(FRAME)
+    frame = frame if sides == "column" else extended(frame.T).T
+    text = frame.to_csv().encode()
+    assert cells(read(text, **advised(refusal(text), -1))) == COUNTS
+
+
+def test_a_blank_cell_does_not_hide_years():
+    text = beside_counts(died=["", *YEARS[1:]])
+    assert cells(read(text, **advised(refusal(text, blank_as_zero=True), -1))) == COUNTS
+
+
+def test_a_flag_among_counts_is_asked_about_in_a_frame_as_in_its_file():
+    frame = FRAME.assign(urban=[True, False, True, True, False])
+    with pytest.raises(refca.InputError) as caught:
+        refca.read_table(frame)
+    assert str(caught.value) == refusal(frame.to_csv().encode())
+    assert refca.read_table(FRAME > 4).shape == (5, 3)
+
+
+def test_one_column_before_the_labels_may_hold_counts_or_codes():
+    text = "a,name,b,c/12,v,3,5/2,w,14,6/4,x,5,13"
+    assert cells(read(text, **advised(refusal(text), -2))) == COUNTS[:3]
+    assert cells(read(text, **advised(refusal(text), -1))) == [row[1:] for row in COUNTS[:3]]
 
 
 def test_one_message_names_every_column_and_ends_with_the_option():

@@ -97,6 +97,10 @@ DOUBTFUL = {
     "date of the wave": csv(WORDS.assign(wave=["01/03/2024", "01/04/2024"] * 20)),
     "free text": csv(WORDS.assign(remark=NAMES)),
     "rare remarks": csv(WORDS.assign(remark=["fine", "too long", "why?", *[None] * 37])),
+    "two remarks of one name": text_of(
+        "A,B,C,Other,Other",
+        *(f"{row},{name},{name}" for row, name in zip(ROWS, NAMES, strict=True)),
+    ),
     "names that repeat": csv(WORDS.assign(id=NAMES[:20] * 2)),
     "everything at once": text_of(
         "sent,A,B,C,lang,seen,",
@@ -193,7 +197,33 @@ def test_a_table_that_was_made_of_a_survey_is_sent_to_simple_analysis(kind):
     assert found ** (1 / power) == indicator_eigenvalue(WORDS)
 
 
+def test_weights_with_the_name_of_a_column_of_words_leave_it_a_variable():
+    assert first_eigenvalue(WORDS, weights=CLEAN.A) == indicator_eigenvalue(WORDS, CLEAN.A)
+
+
+def test_the_likeliest_weights_are_suggested_wherever_they_stand():
+    frame = WORDS.assign(weight=np.linspace(0.5, 2, 40), N=CLEAN.A.to_numpy()[::-1])
+    with pytest.raises(InputError, match=r"weights='weight'$"):
+        analyze_multiple(frame)
+
+
+@pytest.mark.parametrize("given", [[], ["."]])
+def test_one_answer_settles_every_word_among_numbers(given):
+    frame = WORDS.assign(age=["?", ".", "refused", *range(20, 57)])
+    with pytest.raises(InputError) as caught:
+        analyze_multiple(frame, supplementary_numbers="age", missing_codes=given)
+    found = first_eigenvalue(frame, supplementary_numbers="age", **pasted(caught.value))
+    assert found == indicator_eigenvalue(WORDS)
+
+
+def test_the_weights_of_records_are_named():
+    with pytest.raises(InputError, match="the name or the number of a column"):
+        analyze(WORDS, rows="A", columns="B", weights=CLEAN.C)
+
+
 def test_so_is_a_table_of_counts():
+    with pytest.raises(InputError, match="two-way table"):
+        analyze_multiple(io.StringIO("x,a,b,c\nr,10,2,33\ns,4,51,6\nt,7,8,19\n"))
     with pytest.raises(InputError, match="two-way table"):
         analyze_multiple("examples/clients.csv")
 
@@ -318,12 +348,14 @@ def test_numbers_are_read_exactly_with_their_signs():
         (WORDS, {"variables": [[1]]}),
         (WORDS, {"drop_lines": "3..2"}),
         (WORDS, {"drop_lines": 42}),
+        (CLEAN, {"drop_lines": "2..41"}),
+        (WORDS.A, {}),
         (WORDS, {"variables": "A..C", "label_column": "A", "weights": "A"}),
         (io.BytesIO(b"$FL2 cut short"), {}),
     ],
 )
 def test_bad_input_is_an_input_error(frame, options):
-    with pytest.raises(InputError):
+    with pytest.raises(InputError, match=r"\A.*\Z"):  # on one line
         analyze_multiple(frame, **options)
 
 
