@@ -9,7 +9,7 @@ be cross-tabulated. `margins` then drops its totals, with the help of `sums` and
 finds the columns that may be no variables, and `questions` asks about them in one message.
 """
 
-from typing import Any, Literal
+from typing import Literal
 
 from refca.reading.options import Options
 from refca.reading.tables import as_table
@@ -18,7 +18,7 @@ from refca.tables.table import Table
 
 
 def read_table(
-    file: Any,
+    file: object,
     *,
     sheet: str | int | None = None,
     encoding: str | None = None,
@@ -66,7 +66,8 @@ def read_table(
         drop_rows: labels of rows to leave out, or ranges such as "FIRST..LAST".
         drop_columns: labels of columns to leave out.
         supplementary_rows: labels of rows that are never dropped as totals.
-        supplementary_columns: labels of such columns. Cells may be blank where the two cross.
+        supplementary_columns: labels of columns that are never dropped as totals. Cells may be
+            blank where they cross a supplementary row.
 
     Returns:
         A `Table`, whose `notes` say what was dropped or assumed.

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.extensions import ExtensionArray
 
 from refca.errors import InputError, option
 from refca.reading.grid import NUMBER, THOUSANDS, WORD, kind_of, text_of
@@ -19,7 +20,7 @@ from refca.tables.labels import Labels, as_tuple, quoted
 from refca.tables.survey import MAX_CATEGORIES, Variable
 
 MISSING_ANSWERS = "", "NA", "NaN"
-SAMPLE = 1000  # values or lines are enough to tell what a column holds
+SAMPLE = 1000  # so many values or lines are enough to tell what a column holds
 
 _ROUGHLY = str.maketrans(",−", ".-", THOUSANDS + "%")
 
@@ -30,9 +31,9 @@ class Column:
 
     name: str
     codes: Array  # for each individual, the position of its value, or −1 for a missing answer
-    values: Any  # an array of texts, or of what a frame holds
+    values: Any  # the distinct answers, in a numpy array or in pandas' array of strings
     is_categorical: bool = False  # whether the user has declared the categories, and their order
-    value_labels: Mapping[Any, str] = field(default_factory=dict)  # as SPSS and Stata have them
+    value_labels: Mapping[object, str] = field(default_factory=dict)  # as SPSS and Stata have them
 
     @classmethod
     def of_series(cls, name: str, cells: pd.Series[Any]) -> Column:
@@ -44,7 +45,7 @@ class Column:
             codes, values = pd.factorize(np.asarray(cells) if is_text else cells)
         except TypeError:
             raise InputError(f"the column {quoted(name)} holds lists or the like") from None
-        return cls(name, _short(codes, len(values)), _as_array(values))
+        return cls(name, _compact(codes, len(values)), _as_array(values))
 
     def with_missing(self, missing_codes: Labels) -> Column:
         """The column with one code for each text, and with −1 for each spelling of no answer."""
@@ -59,10 +60,10 @@ class Column:
         places = pd.factorize(texts.where(~is_missing))[0]
         values = self.values[~(is_missing | texts.duplicated())]
         return replace(
-            self, codes=_short(np.append(places, -1), len(values))[self.codes], values=values
+            self, codes=_compact(np.append(places, -1), len(values))[self.codes], values=values
         )
 
-    def called(self, name: str) -> Column:
+    def renamed(self, name: str) -> Column:
         return self if name == self.name else replace(self, name=name)
 
     def take(self, is_kept: Array) -> Column:
@@ -88,8 +89,8 @@ class Column:
         return [text[:-2] for text in texts] if are_whole else texts
 
     @cached_property
-    def times(self) -> Array:
-        """For each value, whether it is given 0 times, once, or 2 times and more."""
+    def frequencies(self) -> Array:
+        """For each value, how many individuals give it, capped at 2."""
         for codes in self.codes[: 10 * SAMPLE], self.codes:  # the first lines nearly always tell
             counts = np.bincount(codes[codes >= 0], minlength=len(self.values))
             if (counts > 1).all():
@@ -102,22 +103,22 @@ class Column:
 
     @property
     def distinct(self) -> int:
-        return int(np.count_nonzero(self.times))
+        return int(np.count_nonzero(self.frequencies))
 
     @cached_property
-    def unshared(self) -> int:
+    def singletons(self) -> int:
         """How many individuals give an answer that no one else gives."""
-        return int(np.count_nonzero(self.times == 1))
+        return int(np.count_nonzero(self.frequencies == 1))
 
     @property
     def has_repeats(self) -> bool:
         """Whether most of the answers are given more than once."""
-        return 2 * self.unshared < self.answered
+        return 2 * self.singletons < self.answered
 
     @property
     def is_all_distinct(self) -> bool:
         """Whether no answer comes twice. One may be missing, for NA is a name too."""
-        return self.unshared == self.answered >= max(len(self.codes) - 1, 2)
+        return self.singletons == self.answered >= max(len(self.codes) - 1, 2)
 
     @cached_property
     def numbers(self) -> Array | None:
@@ -141,7 +142,7 @@ class Column:
         has_gaps = self.answered < len(self.codes)
         if (np.diff(order) > 0).all() and not has_gaps:
             return Variable(self.name, categories, self.codes)
-        places = _short(np.append(np.argsort(order), len(order)), len(order) + 1)
+        places = _compact(np.append(np.argsort(order), len(order)), len(order) + 1)
         return Variable(self.name, categories + (None,) * has_gaps, places[self.codes])
 
     def as_labels(self) -> pd.Index:
@@ -164,7 +165,7 @@ class Column:
         return np.ma.masked_array(filled[self.codes], is_lacking)
 
     def _exact_values(self, decimal: str | None) -> tuple[Array, Array]:
-        """For each value, whether it is a number, and which."""
+        """For each value, whether it is a number, and that number exactly."""
         if self.values.dtype in (np.int64, np.float64):
             return np.isfinite(self.values), self.values
         texts = list(map(text_of, self.values))
@@ -178,11 +179,13 @@ class Column:
         return is_number, numbers
 
 
-def _as_array(values: Any) -> Any:
-    if isinstance(values.dtype, pd.StringDtype):  # a million names stay in pandas' own form
-        return values.array
+def _as_array(values: pd.Index | Array) -> Array | ExtensionArray:
+    if isinstance(values, pd.Index) and isinstance(values.dtype, pd.StringDtype):
+        strings: ExtensionArray = values.array  # to convert a million names would be slow
+        return strings
     return np.asarray(values if values.dtype.kind in "iuf" else values.astype(object))
 
 
-def _short(codes: Array, count: int) -> Array:
+def _compact(codes: Array, count: int) -> Array:
+    """The codes in the smallest signed type that holds `count` values."""
     return codes.astype(np.min_scalar_type(-count - 2), copy=False)

@@ -1,16 +1,17 @@
-"""From a file to its cells. Libraries decode and split; this chooses the sheet or the separator."""
+"""From a file to its cells. Libraries do the parsing, once a sheet or a separator is chosen."""
 
 import csv
 import io
 import os
 import re
 import zipfile
+from _csv import Reader
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 from unicodedata import normalize
 
 import numpy as np
@@ -30,14 +31,14 @@ MAX_UNPACKED_BYTES = 4 * MAX_BYTES
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 # Latin-script encodings cannot be told apart in a short table, so only the commonest is tried.
 _ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be cp1252 gb18030 cp932 cp949"
-_SEPARATORS = "\t;|, "  # those that labels and numbers hold most rarely come first
+_SEPARATORS = "\t;|, "  # first the separators that are rarest inside labels and numbers
 _SPSS = b"$FL2", b"$FL3"
 # Up to Stata 12, a file begins with its version, its byte order and a 1.
 _STATA = b"<stata_dta>", *(bytes([v, order, 1]) for v in range(104, 116) for order in (1, 2))
 
 
-def read_file(file: File, options: Options, has_answers: bool = False) -> Grid | pd.DataFrame:
-    """The cells of a file. `has_answers` says that words are as much at home there as numbers."""
+def read_file(file: object, options: Options, has_answers: bool = False) -> Grid | pd.DataFrame:
+    """The cells of a file. `has_answers` says that they may be words, as in a survey."""
     data = _contents(file)
     if isinstance(data, bytes) and data.startswith((_ZIP, _XLS)):
         return _sheet(data, options.sheet).without_dropped_lines(options)
@@ -54,7 +55,7 @@ def read_text(file: File) -> str:
     return data if isinstance(data, str) else _decoded(data, None)[0]
 
 
-def _contents(file: File) -> bytes | str:
+def _contents(file: object) -> bytes | str:
     if isinstance(file, str | os.PathLike):
         try:
             with Path(file).open("rb") as opened:
@@ -64,7 +65,7 @@ def _contents(file: File) -> bytes | str:
     if not hasattr(file, "read"):
         kind = type(file).__name__
         raise InputError(f"data is read from a path, a file or a frame, and not from a {kind}")
-    data = file.read(MAX_BYTES + 1)
+    data: bytes | str = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise LimitError(f"the file is past the limit of {MAX_BYTES:,} bytes")
     return data
@@ -76,7 +77,7 @@ def _decoded(data: bytes, given: str | None) -> tuple[str, list[Note]]:
 
     choices = _ENCODINGS.split()
     encoding = given or detect(data, max_bytes=len(data) + 1, include_encodings=choices)["encoding"]
-    encoding = encoding or "utf-8"  # a control character makes it guess none
+    encoding = encoding or "utf-8"  # chardet gives None if there is a control character
     try:
         text = data.decode(encoding)
     except LookupError:
@@ -100,7 +101,9 @@ def _split(text: str, options: Options, has_answers: bool) -> Grid:
     for k in np.flatnonzero(options.dropped_lines(len(lines))[0]):
         lines[k] = ""  # before they are parsed, since they may be no CSV
     sample = lines[: 200 if len(text) < 5_000 * len(lines) else 20]
-    separator = separator or max(_SEPARATORS, key=lambda each: _merit(each, sample, has_answers))
+    separator = separator or max(
+        _SEPARATORS, key=lambda each: _separator_score(each, sample, has_answers)
+    )
     separator = {"tab": "\t", r"\t": "\t", "space": " "}.get(separator, separator)
     if len(separator) != 1 or separator in '"\r\n':
         raise InputError(
@@ -124,15 +127,15 @@ def _split(text: str, options: Options, has_answers: bool) -> Grid:
     return replace(grid, separator=separator, opens_with_quote=text.startswith('"'))
 
 
-def _reader(lines: list[str], separator: str, strict: bool = False) -> Any:
+def _reader(lines: list[str], separator: str, strict: bool = False) -> Reader:
     if separator == " ":
         lines = [line.strip().replace("\t", " ") for line in lines]
     ended = (line + "\n" for line in lines)
     return csv.reader(ended, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
-def _merit(separator: str, sample: list[str], has_answers: bool) -> tuple[int, float]:
-    """Points for lines of one length, for lines with a number, and for lines of counts.
+def _separator_score(separator: str, sample: list[str], has_answers: bool) -> tuple[int, float]:
+    """How well a separator cuts the sample into lines of one length, and lines of counts.
 
     Answers may hold a separator themselves, as 1;3;2 does. The longest run of lines of one length
     then comes first, because only the true separator cuts the header as it cuts the other lines.
@@ -142,14 +145,14 @@ def _merit(separator: str, sample: list[str], has_answers: bool) -> tuple[int, f
         rows.extend(filter(None, _reader(sample, separator)))
     runs = [len(list(run)) for length, run in groupby(map(len, rows)) if length > 1 and has_answers]
     rows = [row for row in rows if len(row) > 1]
-    merit = max(Counter(map(len, rows)).values(), default=0)
+    score = max(Counter(map(len, rows)).values(), default=0)
     for row in rows:
         kinds = [kind_of(cell.strip()) for cell in row[:20]]
         if kinds.count(NUMBER) > 1 and WORD not in kinds[1:]:
-            merit += 2
+            score += 2
         elif NUMBER in kinds and separator != " ":
-            merit += 1
-    return max(runs, default=0), merit * 0.75 if separator == " " else merit  # prose has spaces
+            score += 1
+    return max(runs, default=0), score * 0.75 if separator == " " else score  # prose has spaces
 
 
 def _sheet(data: bytes, wanted: str | int | None) -> Grid:
@@ -182,7 +185,7 @@ def _sheet(data: bytes, wanted: str | int | None) -> Grid:
 
 
 def _spss_or_stata(data: bytes, encoding: str | None) -> pd.DataFrame:
-    """The codes, with declared missing values as NaN, and the value labels in `attrs`."""
+    """An SPSS or Stata file's codes, with NaN where missing, and its value labels in `attrs`."""
     import pyreadstat
 
     read = pyreadstat.read_sav if data.startswith(_SPSS) else pyreadstat.read_dta

@@ -15,27 +15,27 @@ from refca.reading.options import Options
 UNNAMED = re.compile(r"Unnamed: \d+")  # what pandas calls a column that had no name
 
 
-def in_pandas(data: Any) -> Any:
-    """The labelled data of polars, Arrow or xarray as a DataFrame. Anything else as it is."""
+def in_pandas(data: Any) -> object:
+    """Convert a frame of polars, Arrow or xarray to pandas, and return other data unchanged."""
     library = type(data).__module__.partition(".")[0]
-    if library == "polars" and hasattr(data, "lazy"):  # Its own conversion would need Arrow.
+    if library == "polars" and hasattr(data, "lazy"):  # to_pandas would need Arrow
         return pd.DataFrame({each.name: plain_column(each) for each in data.lazy().collect()})
     if library == "pyarrow" and hasattr(data, "schema"):
         data = data.to_pandas(integer_object_nulls=True)
     elif hasattr(type(data), "to_pandas") and getattr(data, "ndim", 2) == 2:
         data = data.to_pandas()
-    if isinstance(data, pd.DataFrame) and any(map(_is_special, data.dtypes)):
+    if isinstance(data, pd.DataFrame) and any(map(_needs_conversion, data.dtypes)):
         columns = [plain_column(cells).set_axis(data.index) for _, cells in data.items()]
         return pd.concat(columns, axis=1).set_axis(data.columns, axis=1)
     return data
 
 
-def _is_special(dtype: Any) -> bool:
+def _needs_conversion(dtype: object) -> bool:
     return isinstance(dtype, pd.ArrowDtype | pd.Float32Dtype)
 
 
 def plain_column(cells: Any) -> pd.Series[Any]:
-    """A column with its whole numbers, the width of its floats and its order of categories."""
+    """Any library's column as a Series, with the same exact numbers and order of categories."""
     if type(cells).__module__.startswith("polars"):
         if str(cells.dtype).startswith("Enum"):
             categories = cells.dtype.categories.to_list()
@@ -46,11 +46,8 @@ def plain_column(cells: Any) -> pd.Series[Any]:
     if not isinstance(cells, pd.Series):
         if np.asarray(cells, dtype=object).ndim != 1:
             raise InputError(f"{option('weights')} is a column's name, or a number for each line")
-        return pd.Series(
-            cells if hasattr(cells, "dtype") else list(cells),
-            dtype=None if hasattr(cells, "dtype") else object,
-        )
-    if not _is_special(cells.dtype):
+        return pd.Series(cells) if hasattr(cells, "dtype") else pd.Series(list(cells), dtype=object)
+    if not _needs_conversion(cells.dtype):
         return cells
     if isinstance(cells.dtype, pd.ArrowDtype):
         import pyarrow  # which the frame was made with

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 from itertools import count
-from typing import Any
 from unicodedata import normalize
 
 import numpy as np
@@ -18,6 +17,8 @@ from refca.language.notes import Note
 from refca.reading.options import Options
 from refca.tables.entries import Array
 from refca.tables.labels import counted, listed, quoted
+
+Selection = slice | list[int] | Array
 
 MAX_FILE_CELLS = 50_000_000
 
@@ -33,7 +34,7 @@ _KINDS = re.compile(  # a group for each kind, in their order
 
 
 class Stored(str):
-    """A number that a workbook or a frame holds as one: its point is always a decimal point."""
+    """The text of a numeric cell of a workbook or a frame. Its point is a decimal point."""
 
 
 @dataclass(frozen=True)
@@ -42,12 +43,12 @@ class Grid:
 
     codes: Array  # for each cell, its place in `texts`; 0 is the empty text
     texts: Array
-    text_kinds: Array
+    text_kinds: Array  # for each text: EMPTY, MISSING, NUMBER or WORD
     lines: Array  # for each row, its first line in the file, from 1
-    last_lines: Array  # and its last, for a cell may hold a line break
-    lengths: Array  # how many cells it had
-    places: Array  # its number among the rows that had cells, whether or not they are still here
-    gaps: Array  # and how many empty lines come before it
+    last_lines: Array  # for each row, its last line, since a cell may hold a line break
+    lengths: Array  # for each row, its number of cells before padding
+    places: Array  # for each row, its number in the file, counting no line that is wholly blank
+    gaps: Array  # for each row, how many empty lines come before it
     empty_lines: Array  # the lines that held separators alone
     separator: str | None = None  # None in a workbook
     opens_with_quote: bool = False
@@ -95,16 +96,17 @@ class Grid:
 
     @cached_property
     def kinds(self) -> Array:
-        return np.asarray(self.text_kinds[self.codes])
+        return self.text_kinds[self.codes]
 
     @cached_property
     def filled(self) -> Array:
-        return np.asarray(self.codes != 0)
+        return self.codes.astype(bool)
 
     @cached_property
     def reach(self) -> Array:
         """For each row, how many cells it has up to the last that is filled."""
-        return np.asarray(self.width - self.filled[:, ::-1].argmax(axis=1))
+        trailing_blanks: Array = self.filled[:, ::-1].argmax(axis=1)
+        return self.width - trailing_blanks
 
     @cached_property
     def usual_reach(self) -> int:
@@ -115,7 +117,7 @@ class Grid:
     @cached_property
     def after_gap(self) -> Array:
         """For each row, whether an empty line comes before it."""
-        return np.asarray(np.diff(self.gaps, prepend=self.gaps[:1]) > 0)
+        return np.diff(self.gaps, prepend=self.gaps[:1]) > 0
 
     def row(self, i: int) -> list[str]:
         return list(map(str, self.texts[self.codes[i]]))
@@ -147,7 +149,7 @@ class Grid:
         is_numbered = (body.kinds == NUMBER).all() and body.distinct(0) == len(body)
         return bool(is_numbered and not self.filled[0, 0])
 
-    def take(self, rows: Any = slice(None), columns: Any = slice(None)) -> Grid:
+    def take(self, rows: Selection = slice(None), columns: Selection = slice(None)) -> Grid:
         by_row = "lines", "last_lines", "lengths", "places", "gaps"
         taken = {name: getattr(self, name)[rows] for name in by_row}
         return replace(self, codes=self.codes[rows][:, columns], **taken)
@@ -156,7 +158,7 @@ class Grid:
         return replace(self, notes=(*self.notes, *notes))
 
     def between(self, top: int, bottom: int) -> Grid:
-        """These rows alone, with a note of what lay above and below them."""
+        """The rows from `top` up to `bottom`, with a note of the lines above and below them."""
         outside = {"skipped_above": range(top), "skipped_below": range(bottom, len(self))}
         notes = [
             Note(key, count=len(rows), line=self.lines[rows[0]], text=self.quoted(rows[0]))
@@ -166,7 +168,7 @@ class Grid:
         return self.take(slice(top, bottom)).noting(*notes)
 
     def with_full_header(self) -> Grid:
-        """R writes no cell above the row labels: put an empty one there."""
+        """The grid with an empty corner added, where R wrote no cell above the row labels."""
         width = self.take(slice(1, None)).usual_reach
         is_short = self.reach[0] == width - 1 and self.lengths[0] < self.lengths[1]
         if not (is_short and self.filled[0, self.filled.any(axis=0).argmax()]):
@@ -175,7 +177,7 @@ class Grid:
         return replace(self, codes=codes, lengths=np.append(width, self.lengths[1:]))
 
     def without_stub(self) -> Grid:
-        """SPSS puts the name of the rows to the left of their labels, and "Total" under it."""
+        """The grid without the column in which SPSS puts the row variable's name and "Total"."""
         labelled = np.flatnonzero(self.filled[:, 1] & (self.kinds[:, 3:] == NUMBER).any(axis=1))
         if len(labelled) < 2 or not labelled[0] or self.filled[labelled[0] - 1, :2].any():
             return self
@@ -188,13 +190,12 @@ class Grid:
     def without_rules(self) -> Grid:
         """The rows that are not made of dashes alone, as under the header of a Markdown table."""
         is_rule = np.array([bool(re.fullmatch("(:?--+:?)?", text)) for text in self.texts[:1000]])
-        return (
-            self.take(~np.isin(self.codes, np.flatnonzero(is_rule)).all(axis=1))
-            if is_rule.sum() > 1
-            else self
-        )
+        if is_rule.sum() < 2:  # the empty text always matches
+            return self
+        return self.take(~np.isin(self.codes, np.flatnonzero(is_rule)).all(axis=1))
 
     def require_even(self) -> None:
+        """Refuse a line with more or fewer cells than the others."""
         width = max(self.reach[0], self.usual_reach)
         is_odd = (self.lengths < width) | (self.reach > width)
         if np.ptp(self.lengths) and is_odd.any():
@@ -220,7 +221,7 @@ def kind_of(text: str) -> int:
 
 
 def text_of(cell: object) -> str:
-    """What a workbook or a frame holds, as a text file would."""
+    """A cell of a workbook or a frame, written as in a text file."""
     if isinstance(cell, Stored | float | np.floating | Decimal):
         return Stored(str(cell).removesuffix(".0"))
     return normalize("NFC", str(cell)).strip()

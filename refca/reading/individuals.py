@@ -14,10 +14,10 @@ from refca.reading.frames import UNNAMED, as_typed, columns_of, grid_of, is_numb
 from refca.reading.grid import Grid, text_of
 from refca.reading.options import Options
 from refca.tables.entries import Array
-from refca.tables.labels import numbered
+from refca.tables.labels import numbered, quoted
 
-FEWEST_LINES = 6  # among fewer, an answer of one's own is no evidence by itself
-MANY_LINES = 30  # among fewer, it is so common that every answer of a line must be its own
+FEWEST_LINES = 6  # among fewer lines, a unique answer is no evidence by itself
+MANY_LINES = 30  # among fewer lines, a line is foreign only if all its answers are unique
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,10 @@ class Individuals:
     columns: list[Column]
     labels: pd.Index  # the frame's index, or each line's place under the header
     lines: Array  # the line of the file on which each individual starts
-    after_gap: Array  # and whether an empty line comes before it
+    after_gap: Array  # for each individual, whether an empty line comes before it
     notes: list[Note]
     has_header: bool
-    grid: Grid | None = None  # the same lines as cells, under their header, if they are a file's
+    grid: Grid | None = None  # for a file, the cells of the header and of the individuals
     wide_titles: Grid | None = None  # the lines above the header that fill most of the columns
 
     @property
@@ -38,7 +38,7 @@ class Individuals:
         return [column.name for column in self.columns]
 
     @cached_property
-    def _echoes(self) -> Array:
+    def _names_as_answers(self) -> Array:
         """For each column whose name comes back as an answer, a mask of the lines that give it."""
         echoes = []
         for column, name in zip(self.columns, as_typed(self.names), strict=True):
@@ -49,16 +49,18 @@ class Individuals:
     @cached_property
     def repeats_header(self) -> Array:
         """A mask of the few lines that are the header again, if no other line echoes it."""
-        if len(self._echoes) < 2:
+        if len(self._names_as_answers) < 2:
             return np.zeros(len(self.lines), dtype=bool)
-        repeats: Array = self._echoes.all(axis=0)
-        return repeats & (5 * repeats.sum() <= len(repeats) and not self._echoes[:, ~repeats].any())
+        repeats: Array = self._names_as_answers.all(axis=0)
+        return repeats & (
+            5 * repeats.sum() <= len(repeats) and not self._names_as_answers[:, ~repeats].any()
+        )
 
     @property
-    def share_of_echoes(self) -> float:
+    def share_of_names_as_answers(self) -> float:
         """Among the columns whose answers repeat, the share whose name is an answer too."""
         repeating = sum(column.has_repeats for column in self.columns)
-        return 0 if self.repeats_header.any() else len(self._echoes) / max(repeating, 1)
+        return 0 if self.repeats_header.any() else len(self._names_as_answers) / max(repeating, 1)
 
     @cached_property
     def is_foreign(self) -> Array:
@@ -68,6 +70,9 @@ class Individuals:
     def text(self, i: int) -> str:
         """The answers on one line."""
         return " ".join(str(c.values[c.codes[i]]) for c in self.columns if c.codes[i] >= 0)
+
+    def shown(self, i: int) -> str:
+        return f"line {self.lines[i]}: {quoted(self.text(i))}"
 
     def require_even_lines(self, is_kept: Array) -> None:
         if self.grid:
@@ -88,7 +93,7 @@ def individuals(data: Grid | pd.DataFrame, options: Options) -> Individuals:
     is_empty = _empty_lines(columns) & is_numbered(data) & (not options.keep_lines)
     is_kept = ~(is_dropped[1:] | is_empty)
     kept = slice(None) if is_kept.all() else is_kept
-    # A nameless column is none if it is a margin on the left, or if only dropped lines reach it.
+    # An empty, nameless column goes if it comes first, or if only dropped lines had values in it.
     columns = [
         taken.with_missing(options.missing_codes)
         for j, column in enumerate(columns)
@@ -105,7 +110,7 @@ def individuals(data: Grid | pd.DataFrame, options: Options) -> Individuals:
 
 
 def _empty_lines(columns: list[Column]) -> Array:
-    """A frame cannot tell an empty line from a line of NA, which is usual only among other gaps."""
+    """A mask of a frame's empty lines. If other rows have gaps, only final rows of NA count."""
     if any(column.answered == len(column.codes) for column in columns):
         return np.zeros(len(columns[0].codes), dtype=bool)
     gaps = np.sum([column.codes < 0 for column in columns], axis=0)
@@ -157,7 +162,7 @@ def _foreign_lines(columns: list[Column], is_break: Array) -> Array:
     answers occur on no other line. `is_break` marks the lines where another table may begin.
     """
     count, repeating = len(is_break), [column for column in columns if column.has_repeats]
-    has_oddity = count >= FEWEST_LINES and any(column.unshared for column in columns)
+    has_oddity = count >= FEWEST_LINES and any(column.singletons for column in columns)
     if len(repeating) < 2 or not (has_oddity or is_break.any()):
         return np.zeros(count, dtype=bool)
     # The lines of a tally below the survey repeat each other, so only the survey vouches for them.
@@ -167,14 +172,14 @@ def _foreign_lines(columns: list[Column], is_break: Array) -> Array:
     for column in repeating:
         is_given = column.codes >= 0
         given += is_given
-        if column.unshared:
-            own[:end] += np.append(column.times == 1, False)[column.codes[:end]]
+        if column.singletons:
+            own[:end] += np.append(column.frequencies == 1, False)[column.codes[:end]]
         if end < count:
             own[end:] += is_given[end:] & ~np.isin(column.codes[end:], column.codes[:end])
     is_foreign: Array = 2 * own > given
     if count < MANY_LINES:
         is_foreign &= own == given
-        if len(repeating) == 2:  # two rare answers meet by chance, so the place must speak too
+        if len(repeating) == 2:  # two rare answers meet by chance, so the line must be at an end
             is_foreign &= (given == 1) | np.logical_or(*at_the_ends(is_foreign))
     # An empty line under the first one often parts a title from the header, so less will do there.
     is_foreign[0] |= is_break[0] and 2 * own[0] >= given[0] > 0

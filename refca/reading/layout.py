@@ -1,4 +1,4 @@
-"""Which cells of a two-way table are its labels, and which are its counts."""
+"""Where a two-way table lies among titles and notes, and which of its cells are labels."""
 
 import re
 from dataclasses import replace
@@ -27,7 +27,7 @@ CORNER = re.compile(r"row labels|étiquettes de lignes|.+\\.+", re.IGNORECASE)
 
 def two_way_table(grid: Grid, options: Options) -> tuple[Table, Array]:
     """The table, and the line of each of its rows."""
-    grid, header = _located(grid, options.header)
+    grid, header = _locate_table(grid, options.header)
     if header:
         grid = _labels_first(grid.with_full_header().rectangular(), options)
         names, body = grid.row(0), _under_header(grid)
@@ -37,10 +37,8 @@ def two_way_table(grid: Grid, options: Options) -> tuple[Table, Array]:
     if options.label_column is not None:
         k = position(options.label_column, names, "column")
         order = [k, *(j for j in range(len(names)) if j != k and (j or not grid.has_index()))]
-        body, names = (
-            body.take(columns=order),
-            [names[j] for j in order] if header else names[: len(order)],
-        )
+        body = body.take(columns=order)
+        names = [names[j] for j in order] if header else names[: len(order)]
     _refuse_text(body, names, options)
 
     has_labels = options.label_column is not None or options.row_labels
@@ -54,7 +52,7 @@ def two_way_table(grid: Grid, options: Options) -> tuple[Table, Array]:
         body = body.noting(Note("no_row_labels"))
     rows, columns = pd.Index(labels, dtype=object), pd.Index(names, dtype=object)
 
-    # What is left out may hold anything. Its counts stay for now, since a total may cover them.
+    # Dropped rows and columns may hold anything. Their counts stay, since a total may cover them.
     unwanted_rows = select(rows, options.drop_rows, "row")
     unwanted = unwanted_rows[:, None] | select(columns, options.drop_columns, "column")
     if unwanted.any():
@@ -69,20 +67,24 @@ def two_way_table(grid: Grid, options: Options) -> tuple[Table, Array]:
     return table_of_cells(body, rows, columns, options.decimal), body.lines
 
 
-def _located(grid: Grid, header: bool | None) -> tuple[Grid, bool]:
+def _locate_table(grid: Grid, header: bool | None) -> tuple[Grid, bool]:
     """The lines of the table, and whether the first of them is a header.
 
     The header is a line of words above the numbers, or else the first line of numbers itself.
     """
-    lines = _Outline(grid)
+    lines = _LineShapes(grid)
     top, words = lines.top_of_numbers(), lines.header_of_words()
-    if words is None or lines.outdoes(top, words):
+    if words is None or lines.is_likelier_header(top, words):
         header = lines.is_header_of_numbers(top) if header is None else header
     else:
         if header is None:
             lines.refuse_second_header(words, top)
         # Under a clear line of labels, other words are a fault in the table.
-        while words and lines.is_above_words(words - 1) and not (header and lines.is_clear(words)):
+        while (
+            words
+            and lines.is_above_words(words - 1)
+            and not (header and lines.has_distinct_words(words))
+        ):
             words -= 1
         top, header = (words + 1, False) if header is False else (words, True)
     bottom = len(grid)
@@ -91,7 +93,7 @@ def _located(grid: Grid, header: bool | None) -> tuple[Grid, bool]:
     return grid.between(top, bottom), header
 
 
-class _Outline:
+class _LineShapes:
     """What each line looks like, to the right of the column where row labels would be."""
 
     def __init__(self, grid: Grid) -> None:
@@ -127,7 +129,7 @@ class _Outline:
                 if self.is_short[i] and list(is_word) == [False, True]:
                     return i
                 continue
-            # It is longer than most lines where they end in blanks, and otherwise it is prose.
+            # A header is longer than the lines under it only if they end in blanks.
             is_prose = self.has_label[i] and grid.lengths[i] > grid.lengths[self.first]
             fits = grid.reach[i] <= self.width or not (is_prose or grid.separator == " ")
             named = sum(map(bool, self.cells(i))) + self.is_short[i]
@@ -145,20 +147,23 @@ class _Outline:
             top -= 1
         return top
 
-    def is_clear(self, i: int) -> bool:
+    def has_distinct_words(self, i: int) -> bool:
         """Whether a line has a word of its own for each column."""
         cells = self.cells(i)
         return bool(self.is_full[i] and len(set(cells) - {""}) == len(cells) == self.words[i])
 
     def is_above_words(self, i: int) -> bool:
-        is_title = self.has_label[i] and not self.has_label[i + 1] and self.is_clear(i + 1)
+        """Whether a line is the true header, and the words under it are a fault in the table."""
+        is_title = (
+            self.has_label[i] and not self.has_label[i + 1] and self.has_distinct_words(i + 1)
+        )
         is_apart = self.grid.after_gap[i + 1] or self.grid.separator == " "
-        return self.is_clear(i) and not (is_title or is_apart)
+        return self.has_distinct_words(i) and not (is_title or is_apart)
 
-    def outdoes(self, i: int, words: int) -> bool:
+    def is_likelier_header(self, i: int, words: int) -> bool:
         """Whether a line of numbers looks more like the header than the words above it do."""
         has_corner = self.has_corner[i] and all(self.cells(i)[:-1])  # the last may be under Total
-        if self.is_clear(words):
+        if self.has_distinct_words(words):
             return bool(has_corner and self.grid.after_gap[i])
         names_index = self.grid.filled[i + 1 : i + 2].sum() == 1  # as pandas does under its header
         return bool(has_corner or names_index or are_years(self.cells(i)))
@@ -183,6 +188,7 @@ class _Outline:
         )
 
     def refuse_second_header(self, top: int, numbers: int) -> None:
+        """Ask if the first line of numbers may be labels, or if two tables stand side by side."""
         grid, names, cells = self.grid, self.grid.row(top), self.cells(numbers)
         gaps = np.flatnonzero(~grid.filled.any(axis=0))
         if not self.has_label[numbers] or (len(cells) > 2 and are_years(cells)):
@@ -198,7 +204,7 @@ class _Outline:
         )
 
     def is_note(self, i: int) -> bool:
-        """A line with a number is one only if it falls short of the table, and reads as prose."""
+        """Whether a line is a note. A line with a number must be short, and read as prose."""
         grid = self.grid
         start = next(filter(None, grid.row(i)))
         is_marked = bool(_NOTE.match(" ".join(grid.row(i))))
@@ -210,7 +216,7 @@ class _Outline:
 
 
 def _labels_first(grid: Grid, options: Options) -> Grid:
-    """Line numbers, and columns that are left out, may come before the labels."""
+    """The grid with its labels first, where line numbers or dropped columns came before them."""
     names = grid.row(0)
     is_dropped = select(pd.Index(names), options.drop_columns, "column")
     if is_dropped[0] and names.count(names[0]) == 1:
@@ -274,7 +280,7 @@ def _has_row_labels(body: Grid, corner: str | None) -> bool:
     if body.separator == " " and len(body) > 1 and body.distinct(0) == 1 and is_text:
         doubt = "is all one word, and between spaces a label of two words needs quotes"
     elif (has_labels and is_repeated) or is_coded(codes):
-        doubt = "may be that of records, for the values come back"
+        doubt = "may belong to records, since its values are repeated"
     elif not has_labels and (corner or WORD in body.kinds[:, 0] or are_numbering(cells)):
         doubt = "could be row labels or counts"
     else:

@@ -1,4 +1,4 @@
-"""What to do with sums in a table. Left in, its two margins divide every eigenvalue by 4."""
+"""Drop a table's totals, which would divide every eigenvalue by 4, and ask about other sums."""
 
 import re
 from dataclasses import replace
@@ -16,7 +16,7 @@ from refca.tables.labels import Labels, as_tuple, listed, printable, quoted, sel
 from refca.tables.table import Table
 
 _JUST_TOTAL = re.compile(r"\W*(grand )?tot(al|ale|als|aux|aal)?( général)?\W*", re.IGNORECASE)
-# Only a hint, for Somme is also a place and All an answer. A blank label is one too.
+# Such a name, or a blank label, is only a hint: Somme is also a place, and All an answer.
 NAME_OF_TOTAL = re.compile(
     r"^\s*$|^\W*(∑|(all|tous|toutes|tout|ensemble|overall|gesamt\w*|σ|合[計计]|总计|합계)\b)"
     r"|(\b|_)(sub|grand|row|col)?(tot|totale?s?|totaal|totaux|sums?|s[ou]mm[ae]s?|s[ou]ma"
@@ -63,11 +63,11 @@ def _judge_sums(table: Table, rows: _Side, cols: _Side) -> Table:
     cells, unit = in_units(table.entries)
     bits = rows.find_total(cells, unit, cols.active) + cols.find_total(cells.T, unit, rows.active)
     zeros = rows.drop_total(table, bits > CHANCE) | cols.drop_total(table.T, bits > CHANCE).T
-    # One message names the doubts of both sides, since keep_margins settles them all.
-    if doubts := {side: doubt for side in (rows, cols) if (doubt := side.doubt())}:
+    # One message names the sums of both sides, since keep_margins settles them all.
+    if sums := {side: found for side in (rows, cols) if (found := side.suspected_sum())}:
         raise InputError(
-            f"{', and '.join(finding for finding, _ in doubts.values())}: to analyse the table "
-            f"without sums, give {_advice({side: doubts[side][1] for side in doubts})}; if this "
+            f"{', and '.join(finding for finding, _ in sums.values())}: to analyse the table "
+            f"without sums, give {_advice({side: sums[side][1] for side in sums})}; if this "
             f"is data, give {_advice({rows: rows.margin, cols: cols.margin}, keep_margins=True)}"
         )
     if count := zeros[rows.kept][:, cols.kept].sum():
@@ -111,7 +111,7 @@ class _Side:
         return one.bits if one and self.adds_up else -np.inf
 
     def drop_total(self, table: Table, is_pair: bool) -> Array:
-        """Drop the total if more than the sum speaks for it. Returns the blanks that it proves."""
+        """Drop the total if its name or the other margin confirms it. Returns blanks proven 0."""
         total, cells, self.margin = self.total, self.finder.cells, list[int]()
         if not (total and self.adds_up and (is_pair or self.is_named[total.row])):
             return np.zeros(table.shape, dtype=bool)
@@ -126,8 +126,8 @@ class _Side:
         # A total that is itself blank needs the grand total.
         return np.where(is_blank, np.outer(is_summed, is_equal & (is_pair | ~is_blank[row])), False)
 
-    def doubt(self) -> tuple[str, list[int]] | None:
-        """What may be a sum among the active rows, and the positions to leave out."""
+    def suspected_sum(self) -> tuple[str, list[int]] | None:
+        """Report an active row that may be a sum, with the positions of the rows to leave out."""
         if sums := {one.row: one for one in self._sums() if self._is_evident(one)}:
             row, terms, _, is_exact = sums[min(sums)]
             finding = f"{self.name} {quoted(self.labels[row])} is {'' if is_exact else 'nearly '}"

@@ -101,7 +101,7 @@ def _are_moderate(texts: list[str]) -> bool:
 
 
 def _values(texts: list[str], mark: str, refusal: Refusal) -> Array:
-    """Machine numbers where they lose nothing, and else exact ones."""
+    """The numbers as int64 or float64 if that loses nothing, and otherwise as exact objects."""
     is_plain = mark == "." and _are_moderate(texts)
     plain = texts if is_plain else _plain(texts, mark, refusal)
     if all(len(number) < 19 and number.isdecimal() for number in plain):

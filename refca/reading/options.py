@@ -1,7 +1,7 @@
-"""What a user may say of a file, where the file does not say it itself."""
+"""The options that tell the reader what a file or a frame leaves ambiguous."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
@@ -26,7 +26,7 @@ class Options:
     label_column: str | int | None = None
     rows: str | int | None = None
     columns: str | int | None = None
-    weights: Any = None
+    weights: str | int | Collection[object] | None = None
     blank_as_zero: bool = False
     keep_margins: bool = False
     keep_columns: bool = False
@@ -46,12 +46,12 @@ class Options:
 
     @classmethod
     def among(cls, arguments: Mapping[str, Any]) -> Options:
-        """The options among the arguments of a call. One that is None has its default."""
+        """The options among the arguments of a call. An argument of None gets its default."""
         names = (each.name for each in fields(cls))
         return cls(**{name: arguments[name] for name in names if arguments.get(name) is not None})
 
     def __post_init__(self) -> None:
-        """Labels may come in an iterator, and are gone through more than once."""
+        """Check the choices, and store labels as tuples, since an iterator is read only once."""
         require_choice("missing", self.missing, ["category", "passive"])
         if self.decimal not in (None, ".", ","):
             raise InputError(f"{option('decimal')} is '.' or ',', not {self.decimal!r}")
@@ -67,7 +67,7 @@ class Options:
         return any(name in given and not name.isdecimal() for name in names if name)
 
     def dropped_lines(self, count: int) -> tuple[Array, list[Note]]:
-        """A mask of the lines that `drop_lines` names, in a file of so many, and a note of them."""
+        """A mask of the lines that `drop_lines` names among `count` lines, and their note."""
         is_dropped = np.zeros(count, dtype=bool)
         for lines in as_tuple(self.drop_lines):
             ends = re.fullmatch(r"(\d{1,18})(?:\.\.(\d{1,18}))?", str(lines))

@@ -23,7 +23,7 @@ from refca.tables.table import Table, require_room
 MOST_UNNAMED = 4  # a file of more columns is a two-way table, unless the options say otherwise
 
 
-class Crossing(NamedTuple):
+class Factors(NamedTuple):
     """The columns of the records that give the table's rows, its columns and any counts."""
 
     rows: Column
@@ -55,24 +55,28 @@ def read_records(data: Grid | pd.DataFrame, options: Options) -> tuple[Table, Op
     if not columns[0].name and columns[0].numbers is not None and columns[0].is_all_distinct:
         unused.append(columns[0])  # line numbers, as R and pandas write them
     unused += [each for each in columns if not each.name and each.answered < 2]  # a stray cell
-    spare = [each for each in columns if each not in unused]
-    crossing = _chosen(columns, spare, options) if is_chosen else _evident(spare, found.has_header)
-    if crossing is None:
+    usable = [each for each in columns if each not in unused]
+    factors = (
+        _named_factors(columns, usable, options)
+        if is_chosen
+        else _evident_factors(usable, found.has_header)
+    )
+    if factors is None:
         return None
     if options.weights == "":
-        crossing = crossing._replace(weights=None)
-    hidden = [each for each in spare if each not in crossing]
-    if crossing.weights and not options.keep_margins and any("Total" in c.texts for c in hidden):
+        factors = factors._replace(weights=None)
+    hidden = [each for each in usable if each not in factors]
+    if factors.weights and not options.keep_margins and any("Total" in c.texts for c in hidden):
         raise InputError(
             f"some lines say Total: leave them out with {option('drop_lines')}, or give "
             f"{option('keep_margins', True)} to add them in"
         )
-    whole = Crossing(*(found.columns[columns.index(each)] for each in crossing if each))
-    table = _tabulated(found, whole, questions, bool(crossing.weights and not hidden), options)
+    whole = Factors(*(found.columns[columns.index(each)] for each in factors if each))
+    table = _tabulated(found, whole, questions, bool(factors.weights and not hidden), options)
     return table, replace(
         options,
         drop_columns=[label for label, places in dropped.items() if not len(places)],
-        keep_margins=options.keep_margins or not crossing.weights,  # no count of lines is a total
+        keep_margins=options.keep_margins or not factors.weights,  # no count of lines is a total
         keep_columns=True,
     )
 
@@ -85,24 +89,24 @@ def _records(data: Grid | pd.DataFrame, options: Options) -> tuple[Individuals, 
     # pandas calls a column of counts 0. Any other number there is the count of a record.
     names = [each.name for each in found.columns if each.numbers is not None and each.name != "0"]
     has_count = len(found.columns) > 2 and NUMBER in map(kind_of, names) and isinstance(data, Grid)
-    if not (has_count or found.share_of_echoes):
+    if not (has_count or found.share_of_names_as_answers):
         return found, []
-    is_certain = has_count or found.share_of_echoes == 1
+    is_certain = has_count or found.share_of_names_as_answers == 1
     found = individuals(data, replace(options, header=False))
     return found, [] if is_certain else [about_the_header(found)]
 
 
 def _tabulated(
     found: Individuals,
-    crossing: Crossing,
+    factors: Factors,
     questions: list[Question],
     is_long: bool,
     options: Options,
 ) -> Table:
     """The table of the records that lack no value. In long format, a missing count is a blank."""
-    needed = crossing[:2] if is_long else filter(None, crossing)
+    needed = factors[:2] if is_long else filter(None, factors)
     is_complete = np.all([each.codes >= 0 for each in needed], axis=0)
-    if is_long and found.grid:  # There, NA is a label.
+    if is_long and found.grid:  # In long format, NA is a label.
         is_complete |= found.grid.filled[found.has_header :].sum(axis=1) == len(found.columns)
     is_foreign = found.is_foreign & (not options.keep_lines)
     is_footnote = at_the_ends(is_foreign)[1]
@@ -111,7 +115,7 @@ def _tabulated(
             break
         is_footnote[i] = False
     found.require_even_lines(~is_foreign)
-    if counts := crossing.weights:  # A line with a count is a cell, however rare its labels.
+    if counts := factors.weights:  # A line with a count is a cell, however rare its labels.
         for i in np.flatnonzero(is_foreign & (counts.codes >= 0)).tolist():
             is_foreign[i] = kind_of(counts.texts[counts.codes[i]]) != NUMBER
     ask([*questions, *about_lines(found, is_foreign & is_complete & ~is_footnote)], options)
@@ -122,7 +126,7 @@ def _tabulated(
     is_ditto = is_long and (not is_typed or 2 * len(left_out) >= len(found.lines))
     if len(left_out) and (is_ditto or not is_kept.any()):
         raise InputError(f"line {left_out[0]} lacks a value: each line needs its own labels")
-    rows, columns, weights = Crossing(*(each.take(is_kept) for each in crossing if each))
+    rows, columns, weights = Factors(*(each.take(is_kept) for each in factors if each))
     table = _cross_tabulated(rows, columns, weights, found.lines[is_kept], options)
     if not found.has_header:
         table.row_labels.name = table.column_labels.name = None
@@ -151,13 +155,8 @@ def _cross_tabulated(
 
     about = {"count": len(lines), "rows": quoted(rows.name), "columns": quoted(columns.name)}
     if weights is None:
-        return Table(
-            sums(np.ones(len(lines), np.int64)),
-            row_labels,
-            column_labels,
-            None,
-            (Note("counted", **about),),
-        )
+        entries = sums(np.ones(len(lines), np.int64))
+        return Table(entries, row_labels, column_labels, None, (Note("counted", **about),))
     counts = weights.as_numbers(lambda k: f"line {lines[k]}", options, np.ones(len(lines), bool))
     numerators, denominator = over_common_denominator(np.ma.getdata(counts))
     if (numerators < 0).any():
@@ -170,14 +169,14 @@ def _cross_tabulated(
     return Table(entries, row_labels, column_labels, missing if missing.any() else None, (note,))
 
 
-def _chosen(every: list[Column], spare: list[Column], options: Options) -> Crossing:
-    """The crossing that the options name. The only columns that are left need not be named."""
+def _named_factors(every: list[Column], usable: list[Column], options: Options) -> Factors:
+    """The factors that the options name. A factor need not be named if no other column is left."""
     names = [each.name for each in every]
     rows, columns, weights = (
         None if name in (None, "") else every[position(str(name), names, "column")]
         for name in (options.rows, options.columns, options.weights)
     )
-    rest = [each for each in spare if each not in (rows, columns, weights)]
+    rest = [each for each in usable if each not in (rows, columns, weights)]
     if [rows, columns].count(None) not in (0, len(rest)):
         raise InputError(
             f"give both {option('rows')} and {option('columns')}, from {listed(names)}; "
@@ -187,48 +186,47 @@ def _chosen(every: list[Column], spare: list[Column], options: Options) -> Cross
     if rows is columns or weights in (rows, columns):
         raise InputError("the rows, the columns and the weights must be different columns")
     if options.weights is not None:
-        return Crossing(rows, columns, weights)
+        return Factors(rows, columns, weights)
     numeric = [each for each in rest if each.numbers is not None]
     named = [each for each in numeric if COUNT_NAME.fullmatch(each.name)]
     if len(named) == 1 and _may_be_counts(named[0], [rows, columns]):
-        return Crossing(rows, columns, named[0])
+        return Factors(rows, columns, named[0])
     # Where each kind of record comes equally often, to count the records says nothing.
-    if named or (numeric and len(set(_pairs(rows, columns))) == 1):
+    if named or (numeric and len(set(_pair_counts(rows, columns))) == 1):
         raise InputError(
             f"{listed((each.name for each in numeric), 100)} could hold counts: name the column "
             f"that does with {option('weights')}, or give {option('weights', '')} to count each "
             "record once"
         )
-    return Crossing(rows, columns)
+    return Factors(rows, columns)
 
 
-def _evident(spare: list[Column], has_header: bool) -> Crossing | None:
-    """The crossing where there is no choice: two columns of labels, and perhaps one of counts."""
-    words = [each for each in spare if each.numbers is None]
-    if len(spare) == 2:  # Beside a column of words, numbers are codes if a pair comes back.
+def _evident_factors(usable: list[Column], has_header: bool) -> Factors | None:
+    """The factors, where there is no choice: two columns of labels, and perhaps one of counts."""
+    words = [each for each in usable if each.numbers is None]
+    if len(usable) == 2:  # Beside a column of words, numbers are codes if a pair comes back.
         are_codes = len(words) == 1 and not any(
-            COUNT_NAME.fullmatch(each.name) for each in spare if each not in words
+            COUNT_NAME.fullmatch(each.name) for each in usable if each not in words
         )
-        return (
-            Crossing(*spare)
-            if len(words) == 2 or (are_codes and _pairs(*spare).max() > 1)
-            else None
-        )
-    if len(spare) != 3:
+        are_records = len(words) == 2 or (are_codes and _pair_counts(*usable).max() > 1)
+        return Factors(*usable) if are_records else None
+    if len(usable) != 3:
         return None
-    numeric = [each for each in spare if _may_be_counts(each, [k for k in spare if k is not each])]
+    numeric = [
+        each for each in usable if _may_be_counts(each, [k for k in usable if k is not each])
+    ]
     named = [each for each in numeric if COUNT_NAME.fullmatch(each.name)]
     if len(named or numeric) != 1:
         return None
     (counts,) = named or numeric
-    rows, columns = (each for each in spare if each is not counts)
+    rows, columns = (each for each in usable if each is not counts)
     come_back = [each.distinct < len(each.codes) for each in (rows, columns)]
     if named:
         is_long = len(words) == 2 or all(come_back)
     else:  # Where pairs come back again and again, the number may be an age or a price.
-        is_summed = not has_header or _pairs(rows, columns).mean() <= 2
+        is_summed = not has_header or _pair_counts(rows, columns).mean() <= 2
         is_long = len(words) == 2 and any(come_back) and bool(is_summed)
-    return Crossing(rows, columns, counts) if is_long else None
+    return Factors(rows, columns, counts) if is_long else None
 
 
 def _may_be_counts(column: Column, labels: list[Column]) -> bool:
@@ -236,10 +234,10 @@ def _may_be_counts(column: Column, labels: list[Column]) -> bool:
     if column.numbers is None:
         return False
     is_numbering = column.is_all_distinct and (np.diff(column.numbers) == 1).all()
-    return not (is_numbering or is_serial(column)) or bool(_pairs(*labels).max() == 1)
+    return not (is_numbering or is_serial(column)) or bool(_pair_counts(*labels).max() == 1)
 
 
-def _pairs(first: Column, second: Column) -> Array:
+def _pair_counts(first: Column, second: Column) -> Array:
     """How often each pair of values occurs in two columns."""
     pairs = first.codes.astype(np.int64) * (len(second.values) + 1) + second.codes
     return np.bincount(pd.factorize(pairs)[0], minlength=1)

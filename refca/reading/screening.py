@@ -1,6 +1,6 @@
-"""The columns of a survey that may be no variables, judged by what they hold.
+"""Data screening: the columns of a survey that may not be categorical variables.
 
-A name can make refca ask about a column, or back what the column holds. It decides nothing alone.
+A column is judged by its values. Its name can prompt a question, but never gives it a role alone.
 """
 
 import math
@@ -34,7 +34,7 @@ _DATE = re.compile(rf"\d{{1,4}}([-/.])\d\d?\1\d{{2,4}}(,?[ T]{_TIME})?|(\d+ days
 
 
 def names_individuals(column: Column, is_first: bool, stands_out: bool) -> bool:
-    """Whether a column holds the individuals' names. `stands_out` says that no other may."""
+    """Whether a column names the individuals. `stands_out` says that no other column could."""
     if not column.is_all_distinct or _holds_dates(column):
         return False
     if _LABEL_NAME.fullmatch(column.name) or (is_first and not column.name):
@@ -44,7 +44,7 @@ def names_individuals(column: Column, is_first: bool, stands_out: bool) -> bool:
 
 
 def about_column(column: Column) -> Question | None:
-    """The question that a column raises by itself, if it raises one."""
+    """The question about an empty or constant column, or one of dates, measurements or text."""
     called, drop = f"the column {quoted(column.name)}", {"drop_columns": [column.name]}
     if not column.answered:
         return Question(f"{called} is empty", drop)
@@ -68,12 +68,12 @@ def about_column(column: Column) -> Question | None:
 
 
 def about_spelling(column: Column) -> str | None:
-    """The finding that one individual's answer is a common one, but for its case or a full stop."""
-    if not column.unshared or column.is_categorical:
+    """Report a lone answer that differs from a common one only in case, width or a full stop."""
+    if not column.singletons or column.is_categorical:
         return None
     plain = [normalize("NFKC", text).casefold().removesuffix(".") for text in column.texts]
-    common = {plain[k]: column.texts[k] for k in np.flatnonzero(column.times > 1)}
-    for k in np.flatnonzero(column.times == 1):
+    common = {plain[k]: column.texts[k] for k in np.flatnonzero(column.frequencies > 1)}
+    for k in np.flatnonzero(column.frequencies == 1):
         if plain[k] and plain[k] in common:
             slip = f"{quoted(column.texts[k])} may be a slip for {quoted(common[plain[k]])}"
             return f"under {quoted(column.name)}, a single {slip} (if so, mend it)"
@@ -81,9 +81,9 @@ def about_spelling(column: Column) -> str | None:
 
 
 def _holds_free_text(column: Column) -> bool:
-    count, answered, unshared = len(column.codes), column.answered, column.unshared
-    is_personal = unshared == answered or unshared > max(MOST_CODES / 2, answered / 4)
-    is_rare_remark = answered <= count / 2 and unshared > answered / 2
+    count, answered, singletons = len(column.codes), column.answered, column.singletons
+    is_personal = singletons == answered or singletons > max(MOST_CODES / 2, answered / 4)
+    is_rare_remark = answered <= count / 2 and singletons > answered / 2
     is_varied = column.distinct > max(MOST_CODES, min(answered / 3, SAMPLE))
     return count > FEW_INDIVIDUALS and (is_personal or is_rare_remark or is_varied)
 
@@ -106,9 +106,9 @@ def _are_whole(numbers: Array) -> bool:
 
 
 def _is_measurement(column: Column) -> bool:
-    numbers = np.unique(
-        [] if column.numbers is None else column.numbers[np.isfinite(column.numbers)]
-    )
+    if column.numbers is None:
+        return False
+    numbers = np.unique(column.numbers[np.isfinite(column.numbers)])
     if len(numbers) <= 2:
         return False
     is_varied = len(numbers) > column.answered / 2 and np.ptp(numbers) > MOST_CODES
@@ -120,11 +120,9 @@ def about_counts(column: Column, variables: list[Column], is_outer: bool) -> Que
     numbers, name = column.numbers, column.name
     if numbers is None or column.is_categorical or (numbers < 0).any():
         return None
-    is_count, is_code = (
-        COUNT_NAME.fullmatch(name),
-        numbers.max() <= MOST_CODES and _are_whole(numbers),
-    )
-    evidence = _absent_twins(variables) if is_outer or is_count else 0
+    is_count = COUNT_NAME.fullmatch(name)
+    is_code = numbers.max() <= MOST_CODES and _are_whole(numbers)
+    evidence = _evidence_of_aggregation(variables) if is_outer or is_count else 0
     is_evident = evidence > (7 if is_code else 1) and column.answered == len(column.codes)
     is_weight = is_evident or _WEIGHT_NAME.fullmatch(name) or (evidence and name in _SIZE_NAMES)
     if not (is_weight or is_count) or (is_serial(column) and not is_evident):
@@ -136,10 +134,10 @@ def about_counts(column: Column, variables: list[Column], is_outer: bool) -> Que
     return Question(f"{finding} (if so, give {option('weights', name)})", {"weights": ""})
 
 
-def _absent_twins(variables: list[Column]) -> float:
+def _evidence_of_aggregation(variables: list[Column]) -> float:
     """The evidence that each line is a cell of a table: no two lines have the same answers.
 
-    It is 0 if two have, and otherwise the number of such pairs that chance would have given.
+    The evidence is 0 if two lines are equal, and else the number of equal pairs expected by chance.
     """
     lines = list(zip(*(each.codes[: 10 * SAMPLE].tolist() for each in variables), strict=True))
     if len(variables) < 2 or len(set(lines)) < len(lines):
@@ -165,7 +163,7 @@ def refuse_a_table(columns: list[Column], has_labels: bool) -> None:
         return
     way = "leave out --multiple" if ON_COMMAND_LINE.get() else "call analyze"
     raise InputError(
-        f"this looks like {kind}. If its columns are answers, name them with "
+        f"the data looks like {kind}. If its columns are answers, name them with "
         f"{option('variables')}. For simple correspondence analysis, {way}"
         + (f" and give {options(**settings)}" if settings else "")
     )
@@ -193,7 +191,7 @@ def _are_symmetric(columns: list[Column]) -> bool:
 
 
 def _are_counts(columns: list[Column]) -> bool:
-    """Whether the numbers seldom come back, and do not run 1, 2, 3 as codes do."""
+    """Whether the numbers are seldom repeated, and do not run 1, 2, 3 as codes do."""
     are_codes = all(set(each.texts) <= set(numbered(each.distinct + 1, 0)) for each in columns)
     is_varied = np.mean([each.distinct for each in columns]) > 0.6 * len(columns[0].codes)
     return not are_codes and (bool(is_varied) or all(map(_is_measurement, columns)))

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from numbers import Integral
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,7 +13,7 @@ from refca.language.notes import Note
 from refca.reading.columns import MISSING_ANSWERS, Column
 from refca.reading.files import read_file
 from refca.reading.frames import in_pandas, plain_column
-from refca.reading.grid import text_of
+from refca.reading.grid import Grid, text_of
 from refca.reading.individuals import Individuals, individuals
 from refca.reading.options import Options
 from refca.reading.questions import about_lines, about_the_header, about_titles, ask
@@ -26,56 +25,54 @@ from refca.tables.survey import Category, Survey, Variable, label_of, require_fe
 _TOTAL = re.compile(r"(grand )?tota(l|ux)( g[ée]n[ée]ral)?|ensemble|sum|somme", re.IGNORECASE)
 
 
-def read_survey(data: Any, options: Options) -> Survey:
+def read_survey(source: object, options: Options) -> Survey:
     """The survey, unless some line or column is in doubt: one message then asks about them all."""
-    data = _as_frame(data)
-    if not (is_frame := isinstance(data, pd.DataFrame)):
-        data = read_file(data, options, has_answers=True)
+    frame = _as_frame(source)
+    data = read_file(source, options, has_answers=True) if frame is None else frame
     if not len(data) or (isinstance(data, pd.DataFrame) and data.empty):
         raise InputError("the survey has no individual, or no column")
     found, questions = individuals(data, options), []
     if not len(found.lines):
         raise InputError("the survey has no individual: every line is empty or left out")
-    if (
-        options.header is None
-        and found.share_of_echoes >= 0.5
-        and not options.names_any(found.names)
-    ):
+    is_header_unsettled = options.header is None and not options.names_any(found.names)
+    if is_header_unsettled and found.share_of_names_as_answers >= 0.5:
         found = individuals(data, replace(options, header=False))
         questions.append(about_the_header(found))
     if found.wide_titles:
         questions += about_titles(found.wide_titles)
     is_foreign = found.is_foreign & (not options.keep_lines)
-    of_weights = _given_weights(options.weights, data, found)
-    roles = Roles([column.take(~is_foreign) for column in found.columns], options, of_weights)
-    columns = list(map(Column.called, found.columns, roles.names, strict=True))
+    weight_column = _given_weights(options.weights, data, found)
+    roles = Roles([column.take(~is_foreign) for column in found.columns], options, weight_column)
+    columns = list(map(Column.renamed, found.columns, roles.names, strict=True))
 
     labels = columns[roles.labels[0]].as_labels() if roles.labels else found.labels
-    index = found.labels if is_frame else None
-    is_kept = ~_select(options.drop_rows, labels, index)
-    is_supplementary = _select(options.supplementary_rows, labels, index) & is_kept
+    index = None if frame is None else found.labels
+    is_kept = ~_select_individuals(options.drop_rows, labels, index)
+    is_supplementary = _select_individuals(options.supplementary_rows, labels, index) & is_kept
     is_active = is_kept & ~is_supplementary
     is_foreign &= is_active  # a line that the user has named is never questioned
     found.require_even_lines(is_kept & ~is_foreign)
 
     weights = None
-    if of_weights := columns[roles.weights[0]] if roles.weights else of_weights:
-        weights = _weights(of_weights, labels, options, is_active & ~is_foreign)
+    if weight_column := columns[roles.weights[0]] if roles.weights else weight_column:
+        weights = _weights(weight_column, labels, options, is_active & ~is_foreign)
         for j in () if options.keep_lines else roles.variables:
             is_foreign |= _totals(columns[j], weights, is_active & ~is_foreign)
-    # A nameless column that only foreign lines reach goes when they go.
-    spilt = [
+    # A nameless column with values on foreign lines alone vanishes once those lines are dropped.
+    overflow = [
         j
         for j, each in enumerate(roles.columns)
         if not (each.name or each.answered) and columns[j].answered
     ]
-    ask([*questions, *about_lines(found, is_foreign), *roles.questions(spilt)], options)
+    ask([*questions, *about_lines(found, is_foreign), *roles.questions(overflow)], options)
 
     kept = slice(None) if is_kept.all() else is_kept
-    variables, dropped = (
-        _variables([columns[j].take(is_kept) for j in roles.variables]),
-        list(labels[~is_kept]),
-    )
+    variables = _variables([columns[j].take(is_kept) for j in roles.variables])
+    numbers = {
+        columns[j].name: columns[j].as_numbers(_individual(labels), options, is_active)[kept]
+        for j in roles.numbers
+    }
+    dropped = list(labels[~is_kept])
     notes = [Note("left_out_row", count=len(dropped), labels=dropped)] if dropped else []
     return Survey(
         labels=labels[kept],
@@ -84,10 +81,7 @@ def read_survey(data: Any, options: Options) -> Survey:
         excluded=_excluded(variables, options),
         supplementary_rows=tuple(np.flatnonzero(is_supplementary[kept]).tolist()),
         supplementary_variables=_variables([columns[j].take(is_kept) for j in roles.supplementary]),
-        supplementary_numbers={
-            columns[j].name: columns[j].as_numbers(_individual(labels), options, is_active)[kept]
-            for j in roles.numbers
-        },
+        supplementary_numbers=numbers,
         notes=(*found.notes, *roles.notes, *notes),
     )
 
@@ -97,17 +91,19 @@ def _variables(columns: list[Column]) -> tuple[Variable, ...]:
     return tuple(each.as_variable() for each in columns)
 
 
-def _as_frame(data: Any) -> Any:
-    """Data in memory as a DataFrame, and a file as it is."""
+def _as_frame(data: object) -> pd.DataFrame | None:
+    """Data in memory as a DataFrame, or None for a file."""
     try:
-        is_plain = isinstance(data, list | tuple | dict | np.ndarray)
-        return pd.DataFrame(data) if is_plain else in_pandas(data)
+        if isinstance(data, list | tuple | dict | np.ndarray):
+            return pd.DataFrame(data)
+        converted = in_pandas(data)
+        return converted if isinstance(converted, pd.DataFrame) else None
     except (ValueError, TypeError) as error:
         raise InputError(f"a survey has a row for each individual: {error}") from None
 
 
-def _select(wanted: Labels | None, names: pd.Index, index: pd.Index | None) -> Array:
-    """A mask of the individuals. In a frame, only a word that its index lacks is a name."""
+def _select_individuals(wanted: Labels | None, names: pd.Index, index: pd.Index | None) -> Array:
+    """A mask of the wanted individuals, by a frame's index first, and otherwise by name."""
     mask = np.zeros(len(names), dtype=bool)
     for label in as_tuple(wanted):
         is_word = isinstance(label, str) and names.dtype.kind not in "iuf"
@@ -116,16 +112,16 @@ def _select(wanted: Labels | None, names: pd.Index, index: pd.Index | None) -> A
     return mask
 
 
-def _given_weights(weights: Any, data: Any, found: Individuals) -> Column | None:
-    """Weights that are given as numbers, and not by the name of a column."""
+def _given_weights(weights: object, data: Grid | pd.DataFrame, found: Individuals) -> Column | None:
+    """The weights as a column, if the user passed numbers and not the name of a column."""
     if weights is None or isinstance(weights, str | Integral):
         return None
-    is_frame = isinstance(data, pd.DataFrame)
-    if isinstance(weights, pd.Series) and is_frame and not weights.index.equals(data.index):
-        raise InputError("the weights have another index than the survey")
     cells = plain_column(weights)
-    if is_frame and len(cells) == len(data) > len(found.lines):  # some rows are left out
-        cells = cells.iloc[found.lines - 2]
+    if isinstance(data, pd.DataFrame):
+        if isinstance(weights, pd.Series) and not weights.index.equals(data.index):
+            raise InputError("the weights have another index than the survey")
+        if len(cells) == len(data) > len(found.lines):  # some rows are left out
+            cells = cells.iloc[found.lines - 2]
     if len(cells) != len(found.lines):
         raise InputError(f"there are {len(cells):,} weights for {len(found.lines):,} individuals")
     return Column.of_series("" if cells.name is None else text_of(cells.name), cells)
@@ -136,7 +132,7 @@ def _individual(labels: pd.Index) -> Callable[[int], str]:
 
 
 def _weights(column: Column, labels: pd.Index, options: Options, is_needed: Array) -> Array:
-    numbers = column.called(column.name or "weight").as_numbers(
+    numbers = column.renamed(column.name or "weight").as_numbers(
         _individual(labels), options, is_needed
     )
     weights = np.ma.getdata(numbers)
@@ -169,7 +165,7 @@ def _excluded(variables: tuple[Variable, ...], options: Options) -> frozenset[tu
     return frozenset(excluded)
 
 
-def _is_meant(category: tuple[str, Category], wanted: Any) -> bool:
+def _is_meant(category: tuple[str, Category], wanted: object) -> bool:
     """Whether the user has named this category, as a pair or as "variable=category"."""
     name, answer = category
     if isinstance(wanted, str):

@@ -4,7 +4,6 @@ import os
 import re
 from dataclasses import replace
 from numbers import Integral, Number
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -28,8 +27,8 @@ _NAME_OF_LABELS = re.compile(
 )
 
 
-def as_table(data: Any, options: Options) -> tuple[Table, Options]:
-    """The table, and the options with the labels that they name as the table has them."""
+def as_table(data: object, options: Options) -> tuple[Table, Options]:
+    """The table, and the options with a frame's index translated to the table's labels."""
     if not isinstance(options.weights, str | Integral | None):
         raise InputError(f"for records, {option('weights')} is the name or the number of a column")
     data = in_pandas(data)
@@ -39,10 +38,10 @@ def as_table(data: Any, options: Options) -> tuple[Table, Options]:
             return _finished(*_of_file(data, options))
         data = data.reset_index(drop=True)
     named = options.label_column, options.rows, options.columns, options.weights, options.drop_lines
-    is_told = bool(options.row_labels) or any(named)
-    if isinstance(data, pd.DataFrame) and (is_told or not _is_bare(data)):
-        return _finished(*_of_frame(data, options, is_told))
-    if is_told:
+    is_described = bool(options.row_labels) or any(named)
+    if isinstance(data, pd.DataFrame) and (is_described or not _is_unlabelled_frame(data)):
+        return _finished(*_of_frame(data, options, is_described))
+    if is_described:
         raise InputError("the options that name a line or a column are for a file or a DataFrame")
     table = data if isinstance(data, Table) else Table.of(data)
     return _finished(table, replace(options, keep_margins=True, keep_columns=True))
@@ -50,10 +49,10 @@ def as_table(data: Any, options: Options) -> tuple[Table, Options]:
 
 def _of_file(grid: Grid, options: Options) -> tuple[Table, Options]:
     try:
-        if len(grid) < 2:
-            raise InputError(
-                f"there is only one {grid.shown(0)}" if len(grid) else "the file is empty"
-            )
+        if not len(grid):
+            raise InputError("the file is empty")
+        if len(grid) == 1:
+            raise InputError(f"there is only one {grid.shown(0)}")
         if not grid.usual_reach:
             raise InputError(
                 f"there is only one column, unless {option('separator')} cuts {grid.shown(1)}"
@@ -63,35 +62,29 @@ def _of_file(grid: Grid, options: Options) -> tuple[Table, Options]:
     except LimitError:
         raise
     except InputError as error:  # The cause may be the sheet or the encoding, which a note tells.
-        answers = sum(
-            grid.is_text(j) and 2 * grid.distinct(j) <= len(grid)
-            for j in range(min(grid.width, 50))
-        )
+        words = filter(grid.is_text, range(min(grid.width, 50)))
+        answers = sum(2 * grid.distinct(j) <= len(grid) for j in words)
         is_survey = answers > 1 and way_to_analyse_a_survey() not in str(error)
-        advice = [f"For a survey, {way_to_analyse_a_survey()}"] if is_survey else []
-        raise InputError(
-            " ".join([*grid.notes, *(f"{each}." for each in advice), str(error)])
-        ) from None
+        advice = [f"For a survey, {way_to_analyse_a_survey()}."] if is_survey else []
+        raise InputError(" ".join([*grid.notes, *advice, str(error)])) from None
 
 
-def _of_frame(frame: pd.DataFrame, options: Options, is_told: bool) -> tuple[Table, Options]:
-    """A frame's numbers are taken as they are. What needs a decision is read as its file is."""
+def _of_frame(frame: pd.DataFrame, options: Options, is_described: bool) -> tuple[Table, Options]:
+    """The table in a frame. Plain counts are taken as they are, and the rest is read as a file."""
     for keyword in _ROW_OPTIONS:
         own = [label for label in as_tuple(getattr(options, keyword)) if label in frame.index]
         select(frame.index, own, "row", once=True)
     has_own_labels = not (is_numbered(frame) or options.label_column)
     counts = frame if has_own_labels else frame.iloc[:, 1:]
-    is_clean = not (is_told or _has_text(counts) or "value_labels" in frame.attrs)
+    is_clean = not (is_described or _has_text(counts) or "value_labels" in frame.attrs)
     if frame.empty or (is_clean and (has_own_labels or not _may_have_labels(frame, options))):
         return Table.of(frame), options
     first = frame.iloc[:, 0]
     is_whole = is_clean and not options.drop_columns and frame.notna().all(axis=None)
     if is_whole and _has_text(first.to_frame()) and first.is_unique:
         note = Note("label_column", name=quoted(first.name))
-        table, rows = (
-            replace(Table.of(counts, map(text_of, first)), notes=(note,)),
-            np.arange(len(frame)),
-        )
+        table = replace(Table.of(counts, map(text_of, first)), notes=(note,))
+        rows = np.arange(len(frame))
     else:
         cells = frame
         if has_own_labels:
@@ -104,7 +97,7 @@ def _of_frame(frame: pd.DataFrame, options: Options, is_told: bool) -> tuple[Tab
         rows = lines - 2
     if has_own_labels or rows.min() < 0:
         return table, options
-    # What the user names by the frame's index has a label from one of its columns in the table.
+    # The user names rows by the frame's index, but the table's labels come from a column.
     label_of = dict(zip(frame.index[rows], table.row_labels, strict=True))
     for keyword in _ROW_OPTIONS:
         if labels := getattr(options, keyword):
@@ -112,8 +105,8 @@ def _of_frame(frame: pd.DataFrame, options: Options, is_told: bool) -> tuple[Tab
     return table, options
 
 
-def _is_bare(frame: pd.DataFrame) -> bool:
-    """Whether a frame is no more than an array."""
+def _is_unlabelled_frame(frame: pd.DataFrame) -> bool:
+    """Whether a frame has no labels, so that it is read as an array."""
     is_unlabelled = all(
         each.equals(pd.RangeIndex(len(each))) and not each.name for each in frame.axes
     )
@@ -148,7 +141,7 @@ def _may_have_labels(frame: pd.DataFrame, options: Options) -> bool:
     return is_regular or (len(names) < 4 and is_coded(grid_of(frame, options).take(slice(1, None))))
 
 
-def _has_codes(table: Table) -> bool:
+def _holds_coded_answers(table: Table) -> bool:
     """Whether each column runs 1, 2, 3 and so on, as coded answers do and counts hardly ever."""
     (n, p), entries = table.shape, table.entries
     if n < 6 or p < 3 or table.is_sparse or entries[0].max() > MOST_CODES or not entries[0].all():
@@ -161,7 +154,7 @@ def _finished(table: Table, options: Options) -> tuple[Table, Options]:
     """The table without totals, and without blanks but where supplementary points cross."""
     table = cleaned(table, options)
     note = Note("coded_answers")
-    if _has_codes(table) and note not in table.notes:
+    if _holds_coded_answers(table) and note not in table.notes:
         table = replace(table, notes=(*table.notes, note))
     if table.missing is None:
         return table, options
