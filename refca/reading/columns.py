@@ -21,6 +21,7 @@ from refca.tables.survey import MAX_CATEGORIES, Variable
 
 MISSING_ANSWERS = "", "NA", "NaN"
 SAMPLE = 1000  # so many values or lines are enough to tell what a column holds
+COMMON = 10  # an answer that so many individuals give is never evidence against a line
 
 _ROUGHLY = str.maketrans(",−", ".-", THOUSANDS + "%")
 
@@ -90,12 +91,12 @@ class Column:
 
     @cached_property
     def frequencies(self) -> Array:
-        """For each value, how many individuals give it, capped at 2."""
+        """For each value, how many individuals give it, capped at `COMMON`."""
         for codes in self.codes[: 10 * SAMPLE], self.codes:  # the first lines nearly always tell
             counts = np.bincount(codes[codes >= 0], minlength=len(self.values))
-            if (counts > 1).all():
+            if (counts >= COMMON).all():
                 break
-        return np.minimum(counts, 2)
+        return np.minimum(counts, COMMON)
 
     @cached_property
     def answered(self) -> int:

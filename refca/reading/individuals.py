@@ -9,7 +9,7 @@ import pandas as pd
 
 from refca.errors import InputError
 from refca.language.notes import Note
-from refca.reading.columns import SAMPLE, Column
+from refca.reading.columns import COMMON, SAMPLE, Column
 from refca.reading.frames import UNNAMED, as_typed, columns_of, grid_of, is_numbered
 from refca.reading.grid import Grid, text_of
 from refca.reading.options import Options
@@ -65,7 +65,7 @@ class Individuals:
     @cached_property
     def is_foreign(self) -> Array:
         is_foreign = _foreign_lines(self.columns, self.after_gap | self.repeats_header)
-        return is_foreign | self.repeats_header
+        return is_foreign | _foreign_copies(self.columns, len(self.lines)) | self.repeats_header
 
     def text(self, i: int) -> str:
         """The answers on one line."""
@@ -186,6 +186,26 @@ def _foreign_lines(columns: list[Column], is_break: Array) -> Array:
     if not columns[0].has_repeats and not given.all():
         is_foreign |= _notes_among_names(columns[0], given == 0, is_foreign)
     return is_foreign
+
+
+def _foreign_copies(columns: list[Column], count: int) -> Array:
+    """A mask of the lines that share their answers with none but a few copies of themselves.
+
+    Exports that are joined end to end each bring the same second header.
+    """
+    repeating = [column for column in columns if column.has_repeats]
+    rare = [np.append(each.frequencies < min(COMMON, count / 10), False) for each in repeating]
+    is_copy = np.zeros(count, dtype=bool)
+    if count < MANY_LINES or len(repeating) < 3 or not all(map(np.any, rare)):
+        return is_copy
+    lines = np.flatnonzero(
+        np.all([rare[j][each.codes] for j, each in enumerate(repeating)], axis=0)
+    )
+    answers = np.column_stack([each.codes[lines] for each in repeating])
+    _, group, copies = np.unique(answers, axis=0, return_inverse=True, return_counts=True)
+    frequencies = [each.frequencies[each.codes[lines]] for each in repeating]
+    is_copy[lines] = (np.array(frequencies) == copies[group]).all(axis=0)
+    return is_copy
 
 
 def _notes_among_names(names: Column, is_silent: Array, is_foreign: Array) -> Array:

@@ -81,6 +81,10 @@ DOUBTFUL = {
     "totals": text_of(HEADER, *ROWS, "Total,40,40"),
     "tally": text_of(HEADER, *ROWS, ",,", "13,13,12", "13,13,14", "14,14,14"),
     "three files in one": text_of(HEADER, *ROWS[:9], HEADER, *ROWS[9:25], HEADER, *ROWS[25:]),
+    "two exports with their second headers": text_of(
+        HEADER, "Which?,How?,Why?", *ROWS[:15], HEADER, "Which?,How?,Why?", *ROWS[15:]
+    ),
+    "two equal footers": text_of(HEADER, *ROWS, "40,40,40", "40,40,40"),
     "wide title": text_of("Survey, 2020", HEADER, *ROWS),
     "title as wide as the table": text_of("Survey,spring,2020", "", HEADER, *ROWS),
     "no header": text_of(*ROWS),
