@@ -15,6 +15,8 @@ def non_count_columns(table: Table, rows: Array, columns: Array) -> dict[int, st
     places = np.flatnonzero(columns)
     table = table.take(np.flatnonzero(rows)[:MOST_ROWS], places).dense()
     cells = np.minimum(table.entries, 10**15).astype(float)  # the minimum keeps floats finite
+    if bases := _bases_of_percentages(cells):
+        return {int(places[j]): "the sample sizes of the percentages beside it" for j in bases}
     is_given = np.ones(table.shape, dtype=bool) if table.missing is None else ~table.missing
     values = [cells[is_given[:, j], j] for j in range(len(places))]
     is_plain = np.array(list(map(_is_plain, values)), dtype=bool)
@@ -35,6 +37,15 @@ def non_count_rows(table: Table, rows: Array, columns: Array) -> dict[int, str]:
     is_late = rows & (rows.cumsum() > rows.sum() - MOST_ROWS)
     found = non_count_columns(table.T, columns, is_late)
     return {i: kind for i, kind in found.items() if kind == _MEASUREMENTS}
+
+
+def _bases_of_percentages(cells: Array) -> list[int]:
+    """The columns of whole numbers without which every row adds up to 100, to rounding."""
+    if min(cells.shape) < 3:
+        return []
+    rest = cells.sum(axis=1, keepdims=True) - cells
+    is_base = ((abs(rest - 100) <= 1) & (cells > 2) & (cells % 1 == 0)).all(axis=0)
+    return [int(j) for j in np.flatnonzero(is_base & (np.ptp(cells, axis=0) > 2))]
 
 
 def _is_plain(column: Array) -> bool:

@@ -71,6 +71,13 @@ def test_means_and_shares_are_asked_about_though_they_follow_the_totals(extended
     assert cells(read(text, **advised(refusal(text), -1))) == COUNTS
 
 
+@pytest.mark.parametrize("digits", [0, 1])
+def test_sample_sizes_beside_percentages_are_asked_about(digits):
+    sizes = FRAME.sum(axis=1)
+    text = (100 * FRAME.div(sizes, axis=0)).round(digits).assign(N=sizes).to_csv().encode()
+    assert list(read(text, **advised(refusal(text), -1)).column_labels) == [*"abc"]
+
+
 def test_a_blank_cell_does_not_hide_years():
     text = beside_counts(died=["", *YEARS[1:]])
     assert cells(read(text, **advised(refusal(text, blank_as_zero=True), -1))) == COUNTS
