@@ -1,10 +1,15 @@
 """From files and frames to tables and surveys.
 
-`files` gives the cells of a file. `tables` makes a two-way table of them, by way of `layout` or
-`records` and then `margins`. `surveys` makes a survey, by way of `individuals` and `roles`.
+`files` reads a file into a `grid` of cells, and `frames` converts any library's frame to pandas.
+
+`tables` makes a two-way table: by `layout` if the data is one already, or by `records` if it has to
+be cross-tabulated. `margins` then drops its totals, with the help of `sums` and `non_counts`.
+
+`surveys` makes a survey: `individuals` finds its lines, `roles` assigns its `columns`, `screening`
+finds the columns that may be no variables, and `questions` asks about them in one message.
 """
 
-from typing import Any, Literal
+from typing import Literal
 
 from refca.reading.options import Options
 from refca.reading.tables import as_table
@@ -13,7 +18,7 @@ from refca.tables.table import Table
 
 
 def read_table(
-    file: Any,
+    file: object,
     *,
     sheet: str | int | None = None,
     encoding: str | None = None,
@@ -61,7 +66,8 @@ def read_table(
         drop_rows: labels of rows to leave out, or ranges such as "FIRST..LAST".
         drop_columns: labels of columns to leave out.
         supplementary_rows: labels of rows that are never dropped as totals.
-        supplementary_columns: labels of such columns. Cells may be blank where the two cross.
+        supplementary_columns: labels of columns that are never dropped as totals. Cells may be
+            blank where they cross a supplementary row.
 
     Returns:
         A `Table`, whose `notes` say what was dropped or assumed.
