@@ -6,6 +6,9 @@ from hypothesis import HealthCheck, Phase, settings
 
 from refca.cli import main
 
+# Each worker has a core to itself, so BLAS threads would only take turns.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 SEEDED = {"derandomize": True, "database": None, "deadline": None}
 settings.register_profile(
     "quick", max_examples=15, suppress_health_check=list(HealthCheck), **SEEDED

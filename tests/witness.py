@@ -230,7 +230,7 @@ class Witness(dict):
         self.update({f"{part}.{name}": value for name, value in values.items()})
 
 
-def assert_agrees_with_definitions(result, digits=58):
+def assert_agrees_with_definitions(result, digits=60):
     """Each value of an exact result to so many digits of its own, signs included."""
     witness, kept = Witness(result.problem), len(result.eigenvalues)
     mp, sigma = witness.mp, witness["singular_values"]
@@ -245,5 +245,5 @@ def assert_agrees_with_definitions(result, digits=58):
             if value is None:
                 assert mp.isnan(true), path
             else:
-                allowed = abs(true) / 10**digits + mp.mpf("1e-70" if value == 0 else 0)
+                allowed = abs(true) / 10**digits + mp.mpf("1e-140" if value == 0 else 0)
                 assert abs(mp.convert(value) - true) <= allowed, path

@@ -189,5 +189,5 @@ def _lcm_if_short(numbers: Array) -> int | None:
 
 
 def _as_fmpz(numbers: Array) -> Array:
-    """FLINT's integers, which are multiplied with FLINT's matrices without being converted each time."""
+    """Numbers as FLINT's integers, which its matrices take without a conversion each time."""
     return entrywise(fmpz, numbers)

@@ -152,7 +152,7 @@ def _diagonalizing(product: Array) -> Array:
 
 
 def _place_light_columns(found: Decomposition, residuals: Residuals) -> None:
-    """Move each light column to where T6 puts it, for an eigenvector loses it among the others."""
+    """Move each light column to where T6 puts it, since an eigenvector loses its digits."""
     is_light = np.sqrt(residuals.column_inertias)[:, None] < found.values / LIGHT
     count = int(is_light.any(axis=0).sum())  # the first axes, since σ decreases
     if count:

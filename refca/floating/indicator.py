@@ -32,7 +32,7 @@ class Bundle:
 
 
 class Bundles:
-    """A survey's variables in bundles, which are quicker since each costs one pass over the data."""
+    """A survey's variables in bundles, for speed: each bundle costs one pass over the data."""
 
     def __init__(self, answers: Indicator) -> None:
         self._weights = answers.weights.astype(float)
@@ -87,7 +87,7 @@ class Bundles:
 
     @cached_property
     def _parts(self) -> list[Array | None]:
-        """The weights as a coarse part, which sums exactly, and the rest. A plain sum loses digits."""
+        """The weights as a coarse part, which sums exactly, and a small remainder."""
         if (self._weights == 1).all():
             return [None]  # for which bincount just counts
         large = 2.0 ** math.ceil(math.log2(self._weights.sum()))

@@ -154,7 +154,7 @@ class Route:
         )
 
     def _keeps_its_digits(self, values: Array, count: int) -> bool:
-        """Whether the cross-product will do. It loses an axis that is small for its light points."""
+        """Whether the cross-product will do. It loses the small axes that light points make."""
         sides = self.residuals.rows.masses, self.residuals.columns.masses
         if all(masses.max() < EVEN_MASSES * masses.min() for masses in sides):
             return True

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import localcontext
 from functools import partial
-from typing import Any
 
 from refca.analysis import analyze
 from refca.digits import precision

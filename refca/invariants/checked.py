@@ -68,7 +68,7 @@ class CheckedResult:
         self.both_ways = (self.rows, self.columns), (self.columns, self.rows)
 
     def real(self, values: object) -> Any:
-        """Values as float64, or as Decimal: an arithmetic that owes nothing to the exact back-end."""
+        """Values as float64, or as Decimal, which owes nothing to the exact back-end."""
         if not self.is_exact:
             return np.asarray(values, dtype=float)[()]
         return np.frompyfunc(_as_decimal, 1, 1)(np.asarray(values, dtype=object))

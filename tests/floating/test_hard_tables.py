@@ -92,7 +92,7 @@ def test_a_tie_has_the_same_basis_on_both_back_ends_even_when_cut(solver):
     ],
 )
 def test_what_float64_cannot_hold_is_refused(table, quantity):
-    with pytest.raises(LimitError, match="--backend exact"):
+    with pytest.raises(LimitError, match="backend='exact'"):
         getattr(analyze(table, backend="float"), quantity)
 
 

@@ -45,7 +45,7 @@ def test_verify_shows_every_invariant_and_the_digits(refca):
 
 
 def test_verify_fails_if_a_back_end_is_wrong(refca, monkeypatch):
-    monkeypatch.setattr(formulas, "contributions", lambda standard: standard**2)
+    monkeypatch.setattr(formulas.Cloud, "contributions", property(lambda rows: rows.standard**2))
     status, out, _ = refca("verify", CLIENTS)
     assert status == 1
     assert out.count("FAILS") == 6
