@@ -79,7 +79,7 @@ def _are_the_largest(product: Array, values: Array, vectors: Array, margin: floa
     squares_of_others = np.vdot(product, product) - values @ values
     if squares_of_others + margin <= ceiling**2:
         return True
-    # The others are smaller exactly if `ceiling` minus what is left of the matrix is positive definite.
+    # They are smaller exactly if `ceiling` minus the rest of the matrix is positive definite.
     difference = (vectors * values) @ vectors.T
     difference -= product
     difference[np.diag_indices_from(difference)] += ceiling
