@@ -1,6 +1,5 @@
 """`refca compare`"""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -39,12 +38,7 @@ def compare(
 
     is_class = figures.suffix.lower() in OF_A_CLASS
     file = ClassFile.read(figures) if is_class else FiguresFile.read(figures)
-    source = replace(
-        source, supplementary_row=source.supplementary_row or file.named("supplementary_rows")
-    )
-    if not source.multiple:  # there, --supplementary-variable names them
-        columns = source.supplementary_column or file.named("supplementary_columns")
-        source = replace(source, supplementary_column=columns)
+    source = source.with_supplementary(file.named)
     with working("Comparing"):
         comparisons = compare(source.analyze, file.papers, tolerance, decimals)
     if form != "text":

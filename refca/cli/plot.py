@@ -119,12 +119,7 @@ def _groups(pairs: Words) -> dict[str, str] | None:
 
 def _answers(source: Source, name: str) -> dict[Any, str]:
     """For each individual on the map, its answer to a variable."""
-    every = (
-        (*source.survey.variables, *source.survey.supplementary_variables)
-        if source.multiple
-        else ()
-    )
-    variable = next((each for each in every if each.name == name), None)
+    variable = next((each for each in source.kind.variables(source) if each.name == name), None)
     if variable is None:
         raise InputError(
             f"--color-by takes an active or supplementary variable of a survey, not {name!r}"

@@ -2,10 +2,10 @@
 
 import functools
 import sys
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, Literal
 
 from typer import Argument, Option
 
@@ -17,14 +17,7 @@ if TYPE_CHECKING:
     from refca.language.notes import Note
     from refca.reading.options import Options
     from refca.tables.problem import Problem
-    from refca.tables.survey import Survey
-
-# The options that only one kind of data takes.
-OF_SURVEYS = "variable", "supplementary_variable", "supplementary_number", "exclude", "missing"
-OF_TABLES = (
-    *("supplementary_column", "subset_row", "subset_column"),
-    *("keep_margins", "keep_columns", "blank_as_zero", "rows", "columns"),
-)
+    from refca.tables.survey import Survey, Variable
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,15 +111,29 @@ class Source(Reading):
     ]
 
     def __post_init__(self) -> None:
-        given = [
-            name for name in (OF_TABLES if self.multiple else OF_SURVEYS) if getattr(self, name)
-        ]
-        if given:
-            fault = "is not for a survey" if self.multiple else "needs --multiple"
-            raise InputError(f"--{given[0].replace('_', '-')} {fault}")
+        for name in self.kind.foreign_options:
+            if getattr(self, name):
+                raise InputError(f"--{name.replace('_', '-')} {self.kind.refusal}")
 
     @property
-    def _file(self) -> Any:
+    def kind(self) -> DataKind:
+        """A survey or a two-way table. The command line makes this choice here alone."""
+        return SURVEY if self.multiple else TWO_WAY_TABLE
+
+    def with_supplementary(self, labels_of: Callable[[str], list[str]]) -> Source:
+        """The source with the points of a figures file as supplementary, unless options name some.
+
+        `labels_of` gives the file's labels for a part of a result, such as "supplementary_rows".
+        """
+        named: dict[str, Any] = {
+            option: getattr(self, option) or labels_of(f"{option}s")
+            for option in ("supplementary_row", "supplementary_column")
+            if option not in self.kind.foreign_options
+        }
+        return replace(self, **named)
+
+    @property
+    def _file(self) -> Path | BinaryIO:
         if str(self.table) == "-" and sys.stdin is None:
             raise InputError("standard input is closed")
         return sys.stdin.buffer if str(self.table) == "-" else self.table
@@ -161,17 +168,61 @@ class Source(Reading):
 
     @functools.cached_property
     def problem(self) -> Problem:
-        from refca.analysis import pose_table
-        from refca.methods import multiple
-
-        if self.multiple:
-            return multiple.pose(self.survey)
-        return pose_table(self.parts, self.subset_row or None, self.subset_column or None)
+        return self.kind.pose(self)
 
     def analyze(self, **options: Any) -> Result:
         from refca.analysis import solve
 
         return solve(self.problem, **options)
+
+
+@dataclass(frozen=True)
+class DataKind:
+    """How the command line treats a two-way table, or a survey.
+
+    Attributes:
+        foreign_options: the options that only the other kind of data takes.
+        refusal: what a message says after the name of such an option.
+        pose: reads the source, and poses its problem.
+        variables: the source's active and supplementary variables, with each individual's answer.
+    """
+
+    foreign_options: tuple[str, ...]
+    refusal: str
+    pose: Callable[[Source], Problem]
+    variables: Callable[[Source], tuple[Variable, ...]]
+
+
+def _pose_table(source: Source) -> Problem:
+    from refca.analysis import pose_table
+
+    return pose_table(source.parts, source.subset_row or None, source.subset_column or None)
+
+
+def _pose_survey(source: Source) -> Problem:
+    from refca.methods import multiple
+
+    return multiple.pose(source.survey)
+
+
+TWO_WAY_TABLE = DataKind(
+    foreign_options=(
+        *("variable", "supplementary_variable", "supplementary_number"),
+        *("exclude", "missing"),
+    ),
+    refusal="needs --multiple",
+    pose=_pose_table,
+    variables=lambda source: (),
+)
+SURVEY = DataKind(
+    foreign_options=(
+        *("supplementary_column", "subset_row", "subset_column"),
+        *("keep_margins", "keep_columns", "blank_as_zero", "rows", "columns"),
+    ),
+    refusal="is not for a survey",
+    pose=_pose_survey,
+    variables=lambda source: (*source.survey.variables, *source.survey.supplementary_variables),
+)
 
 
 def show_notes(notes: Iterable[Note], lang: str = "en") -> None:

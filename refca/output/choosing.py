@@ -1,6 +1,5 @@
 """How many axes to keep: by Malinvaud's test, and by the mean eigenvalue (D14)."""
 
-from fractions import Fraction
 from itertools import takewhile
 from typing import Any
 
@@ -9,18 +8,16 @@ import numpy as np
 from refca.digits import as_fraction, settled
 from refca.language.phrasebook import Phrasebook, Text
 from refca.results.floats import as_floats
-from refca.results.multiple import MultipleResult
 from refca.results.result import Result
+from refca.results.solution import Number
 
 LEVEL = 0.05
 FEW_EXPECTED = 5  # below this expected count, the χ² law is a poor guide
 
 
-def mean_eigenvalue(result: Result) -> Any:
-    """Over the axes that a table of this shape can have. That of a survey is 1/Q."""
-    if isinstance(result, MultipleResult):
-        return Fraction(1, len(result.problem.counts.variables))
-    return result.total_inertia / result.problem.most_axes
+def mean_eigenvalue(result: Result) -> Number:
+    """The mean over the axes that a table of this shape can have; for a survey, 1/Q."""
+    return result.problem.mean_eigenvalue(result.total_inertia)
 
 
 def axes_above_the_mean(result: Result) -> int:

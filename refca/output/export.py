@@ -40,7 +40,7 @@ def as_json(result: Result, lang: str = "en") -> Iterator[str]:
         "digits": result.digits,
         "notes": _notes(result, lang),
     }
-    if result.method.name != "simple":
+    if not result.method.is_default:
         about["method"] = result.method.name
     written = {
         path: value.to_numpy() if _is_grid_of_floats(value) else decimals(value, result.digits)

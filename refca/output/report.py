@@ -24,6 +24,7 @@ MOST_EIGENVALUES = 10
 MOST_AXES = 4
 MOST_POINTS = 30
 SHOWN_DIGITS = 10
+TEST_FACTS = "dof", "p_value", "critical_value"  # the χ² test needs whole counts
 
 
 def report(result: Result, lang: str = "en") -> Document:
@@ -32,10 +33,7 @@ def report(result: Result, lang: str = "en") -> Document:
     if len(result.eigenvalues):
         mean = say.decimal(significant(mean_eigenvalue(result), 4))
         blocks.append(Paragraph(advice(result, say, mean)))
-    if isinstance(result, MultipleResult):
-        blocks += _of_survey(result, say)
-    else:
-        blocks += (block for part in POINTS for block in _points(result, part, say))
+    blocks += POINT_TABLES[result.method.name](result, say)
     if len(result.eigenvalues) > MOST_AXES:
         blocks.append(Paragraph(say("report.axes_shown", count=MOST_AXES)))
     return Document(blocks, say=say)
@@ -57,43 +55,34 @@ def heading(result: Result, say: Phrasebook) -> Iterator[Block]:
     yield Lines([title(result, say), backend])
     if result.notes:
         yield Lines(notes(result.notes, say))
-    yield Facts({say.plain(f"report.{key}"): text for key, text in _facts(result, say)})
+    facts = {path.replace(".", "_"): _fact(result, path, say) for path in result.method.facts}
+    yield Facts({say.plain(f"report.{key}"): text for key, text in facts.items() if text})
 
 
 def title(result: Result, say: Phrasebook) -> str:
-    (n, p), (all_n, all_p) = (
-        map(say.whole, each.shape) for each in (result.problem, result.problem.counts)
-    )
-    if isinstance(result, MultipleResult):
-        return say.plain("report.multiple_title", n=n, p=p, q=len(result.problem.labels[VARIABLES]))
-    key = "report.title" if result.method.has("chi2") else "report.subset_title"
-    return say.plain(key, n=n, p=p, all_n=all_n, all_p=all_p)
+    problem = result.problem
+    n, p = map(say.whole, problem.shape)
+    all_n, all_p = map(say.whole, problem.counts.shape)
+    key = f"report.{result.method.name}_title"
+    return say.plain(key, n=n, p=p, all_n=all_n, all_p=all_p, q=problem.variable_count)
 
 
 def notes(remarks: Iterable[Note], say: Phrasebook) -> list[str]:
     return [say.plain("notes.note", note=note.said(say)) for note in remarks]
 
 
-def _facts(result: Result, say: Phrasebook) -> Iterator[tuple[str, str]]:
-    if not isinstance(result, MultipleResult):
-        yield "total", say.decimal(_with_fraction(result.total))
-    if result.method.has("chi2"):
-        yield from _of_test(result, say)
-    yield "total_inertia", say.decimal(_with_fraction(result.total_inertia))
-    if isinstance(result, MultipleResult):
-        yield "burt_inertia", say.decimal(_with_fraction(result.burt.total_inertia))
-        if not is_missing(result.adjusted.total_inertia):
-            yield "adjusted_inertia", say.decimal(_with_fraction(result.adjusted.total_inertia))
-    if result.rank is not None:
-        yield "rank", str(result.rank)
-
-
-def _of_test(result: Result, say: Phrasebook) -> Iterator[tuple[str, str]]:
-    yield "chi2", say.decimal(_with_fraction(result.chi2))
-    if result.table.has_whole_entries:
-        yield "dof", str(result.dof)
-        yield "p_value", _p_value(result, result.p_value, say)
-        yield "critical_value", say.decimal(significant(result.critical_value(), 6))
+def _fact(result: Result, path: str, say: Phrasebook) -> str | None:
+    """One number of the heading, as text. None if it is undefined, or its test does not apply."""
+    if path in TEST_FACTS and not result.table.has_whole_entries:
+        return None
+    if path == "critical_value":
+        return say.decimal(significant(result.critical_value(), 6))
+    value = result.method.by_path[path].of(result)
+    if is_missing(value):
+        return None
+    if path == "p_value":
+        return _p_value(result, value, say)
+    return str(value) if path in ("dof", "rank") else say.decimal(_with_fraction(value))
 
 
 def _p_value(result: Result, value: Any, say: Phrasebook) -> str:
@@ -149,7 +138,14 @@ def _trusted_digits(result: Result, axis: int) -> int:
     return max(1, min(SHOWN_DIGITS, int(-math.log10(relative_error)) - 1))
 
 
-def _of_survey(result: MultipleResult, say: Phrasebook) -> Iterator[Block]:
+def _two_way_points(result: Result, say: Phrasebook) -> Iterator[Block]:
+    """The tables of the rows and the columns, active and then supplementary."""
+    for part in POINTS:
+        yield from _points(result, part, say)
+
+
+def _survey_points(result: MultipleResult, say: Phrasebook) -> Iterator[Block]:
+    """The tables of a survey: eigenvalues by convention, categories, variables, individuals."""
     yield from conventions(result, say)
     yield from _points(result, COLUMNS, say)
     yield from of_variables(result, say)
@@ -159,6 +155,14 @@ def _of_survey(result: MultipleResult, say: Phrasebook) -> Iterator[Block]:
     else:
         yield from _points(result, ROWS, say)
     yield from _points(result, SUPPLEMENTARY[ROWS], say)
+
+
+# For each method, what its report has after the eigenvalues. Each takes that method's result.
+POINT_TABLES: dict[str, Callable[[Any, Phrasebook], Iterator[Block]]] = {
+    "simple": _two_way_points,
+    "subset": _two_way_points,
+    "multiple": _survey_points,
+}
 
 
 def conventions(result: MultipleResult, say: Phrasebook) -> Iterator[Block]:
@@ -211,7 +215,7 @@ def _or_dash(write: Callable[[Any], str], value: Any) -> str:
 
 
 def _points(result: Result, part: str, say: Phrasebook) -> Iterator[Block]:
-    points, words = getattr(result, part), result.method.words
+    points, words = getattr(result, part), result.method.point_words
     if not len(points):
         return
     size = points.inertias if isinstance(points, Cloud) else points.squared_distances

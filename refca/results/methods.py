@@ -9,10 +9,30 @@ from refca.results.quantities import Quantity
 
 @dataclass(frozen=True, eq=False)
 class Method:
+    """A kind of correspondence analysis, as plain data.
+
+    Attributes:
+        name: "simple", "subset" or "multiple".
+        quantities: every number and array that its result has.
+        theorems: the clauses of the spec that `refca verify` evaluates.
+        facts: the paths of the single numbers that head its report, in their order.
+        plots: the kinds of plot that can be drawn of its result.
+        no_axis_reason: what it means that a result has no axis, as a message says it.
+        default_side: the points that a plot shows unless it is given a side.
+        point_words: the section of the phrasebook that names one point. The section whose name
+            has a further "s" names several.
+        is_default: whether JSON that names no method means this one.
+    """
+
     name: str
     quantities: tuple[Quantity, ...]
-    theorems: tuple[str, ...]  # the clauses that `refca verify` evaluates
-    words: str = "point"  # the section of the phrasebook that names a point; with an s, several
+    theorems: tuple[str, ...]
+    facts: tuple[str, ...]
+    plots: tuple[str, ...]
+    no_axis_reason: str = "the subset has no inertia"
+    default_side: str = "both"
+    point_words: str = "point"
+    is_default: bool = False
 
     def has(self, path: str) -> bool:
         """Whether the method has the quantity of this path, such as "chi2" or "rows.cos2"."""
@@ -53,6 +73,10 @@ SIMPLE = Method(
         *quantities.OF_THE_EIGENPROBLEMS,
     ),
     theorems=("D4", "D14", *(f"T{number}" for number in range(1, 15))),
+    facts=("total", "chi2", "dof", "p_value", "critical_value", "total_inertia", "rank"),
+    plots=("map", "scree", "contributions", "profiles"),
+    no_axis_reason="the table is independent",
+    is_default=True,
 )
 
 SUBSET = Method(
@@ -64,6 +88,8 @@ SUBSET = Method(
         *quantities.OF_THE_CELLS,
     ),
     theorems=("T2", "T4", "T6", "T7", "T8", "T10", "T14", "S2", "S3", "S4"),
+    facts=("total", "total_inertia", "rank"),
+    plots=("map", "scree", "contributions"),
 )
 
 MULTIPLE = Method(
@@ -79,7 +105,10 @@ MULTIPLE = Method(
         *("T2", "T4", "T6", "T7", "T8", "T10", "T14", "S2", "M6"),
         *(f"M{number}" for number in range(9, 18)),
     ),
-    words="survey_point",
+    facts=("total_inertia", "burt.total_inertia", "adjusted.total_inertia", "rank"),
+    plots=("map", "scree", "contributions", "eta2"),
+    default_side="categories",
+    point_words="survey_point",
 )
 
 METHODS = {method.name: method for method in (SIMPLE, SUBSET, MULTIPLE)}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -127,6 +128,15 @@ class SurveyProblem(Problem):
     supplementary_answers: Indicator
     supplementary_numbers: Table
     incomplete_numbers: dict[int, IncompleteNumber]
+
+    @property
+    def variable_count(self) -> int:
+        """Q, the number of active variables."""
+        return len(self.counts.variables)
+
+    def mean_eigenvalue(self, total_inertia: object) -> Fraction:
+        """1/Q, whatever the total inertia is (D14)."""
+        return Fraction(1, self.variable_count)
 
     @cached_property
     def labels(self) -> dict[str, pd.Index]:

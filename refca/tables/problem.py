@@ -11,6 +11,7 @@ from refca.tables.table import Table
 
 if TYPE_CHECKING:
     from refca.language.notes import Note
+    from refca.results.solution import Number
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +43,15 @@ class Problem:
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.rows), len(self.columns)
+
+    @property
+    def variable_count(self) -> int:
+        """Q, the number of active variables. A two-way table crosses two."""
+        return 2
+
+    def mean_eigenvalue(self, total_inertia: Number) -> Number:
+        """The total inertia over the number of axes that a table of this shape can have (D14)."""
+        return total_inertia / self.most_axes
 
     @property
     def is_all_active(self) -> bool:

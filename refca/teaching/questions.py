@@ -7,7 +7,7 @@ from refca.digits import fixed
 from refca.errors import InputError
 from refca.output.document import Block, Map
 from refca.teaching.sheet import Sheet, tex
-from refca.teaching.steps import axes, chi2, points, reading, table, vectors
+from refca.teaching.steps import SYLLABUSES, axes, chi2, points, reading, table, vectors
 from refca.teaching.terms import chain, forms
 
 MAP_WIDTH = 9  # centimetres
@@ -86,7 +86,8 @@ QUESTIONS = (
 
 
 def asked(sheet: Sheet, sections: list[str]) -> list[Question]:
-    if not (sheet.result.method.has("chi2") and sheet.rows.is_whole and sheet.columns.is_whole):
+    has_questions = SYLLABUSES[sheet.result.method.name].has_questions
+    if not (has_questions and sheet.rows.is_whole and sheet.columns.is_whole):
         raise InputError("questions and brief answers are for a small, whole two-way table")
     found = [
         each

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any
+from typing import Any, Final
 
 import numpy as np
 import pandas as pd
@@ -115,9 +115,9 @@ def _count(margin: Any, is_whole: bool) -> Any:
     return int(margin) if is_whole and margin < 2**53 else amount(margin)
 
 
-class Sheet:
-    def __init__(self, result: Result, lang: str) -> None:
-        self.result = result
+class Sheet[R: Result = Result]:
+    def __init__(self, result: R, lang: str) -> None:
+        self.result: Final = result
         self.say = Phrasebook(lang)
         self.percent = self.say.percent
         self.total = _count(result.total, result.problem.counts.has_whole_entries)

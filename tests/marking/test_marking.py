@@ -10,7 +10,6 @@ from operator import attrgetter
 import numpy as np
 import pandas as pd
 import pytest
-from tests.printed.test_compare import CLIENTS, compare, mistakes
 
 from refca import InputError, analyze
 from refca.checking.rule import diagnosis
@@ -19,6 +18,7 @@ from refca.checking.rule.method_confusions import OF_A_SUBSET, OF_A_SURVEY
 from refca.language.phrasebook import Phrasebook
 from refca.marking.notation import parsed
 from refca.teaching import exercise, explain
+from tests.marking.test_compare import CLIENTS, compare, mistakes
 
 TABLE = [[3, 4, 14], [1, 4, 2], [10, 6, 12]]  # χ² = 8, and Φ² = 1/7
 SMALL = partial(analyze, TABLE)

@@ -20,7 +20,11 @@ from refca import Result, analyze
 from refca.digits import fixed, significant
 from refca.floating import formulas
 from refca.invariants import INVARIANTS
+from refca.language.phrasebook import LANGUAGES, Phrasebook
 from refca.output.export import as_csv, as_json
+from refca.output.report import POINT_TABLES
+from refca.results.methods import METHODS
+from refca.teaching.steps import SYLLABUSES
 
 CLIENTS = Path(__file__).parents[2] / "examples" / "clients.csv"
 AWKWARD = ["=1+1", "<b>x</b>", "[red]a", "\x1b[2J", "007", "表" * 60]
@@ -33,6 +37,21 @@ def awkward():
 def saved(tmp_path, table):
     pd.DataFrame(table).add_prefix("r", axis=0).add_prefix("c").to_csv(tmp_path / "table.csv")
     return tmp_path / "table.csv"
+
+
+def test_every_table_that_is_keyed_by_the_method_is_complete():
+    assert POINT_TABLES.keys() == SYLLABUSES.keys() == METHODS.keys()
+
+
+@pytest.mark.parametrize("lang", LANGUAGES)
+@pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
+def test_every_method_has_its_phrases(method, lang):
+    keys = [f"report.{method.name}_title", SYLLABUSES[method.name].no_axis]
+    keys += [f"opening.{method.name}_title", f"opening.{method.name}_size"]
+    keys += [f"{method.point_words}.rows", f"{method.point_words}s.rows"]
+    keys += [f"report.{path.replace('.', '_')}" for path in method.facts]
+    assert all(Phrasebook(lang)(key, n=2, p=2, all_n=2, all_p=2, q=2) for key in keys)
+    assert all(map(method.has, method.facts))
 
 
 def test_verify_shows_every_invariant_and_the_digits(refca):

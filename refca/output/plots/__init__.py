@@ -8,7 +8,13 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from refca.errors import InputError, LimitError, require_choice, require_whole
+from refca.errors import (
+    InputError,
+    LimitError,
+    require_choice,
+    require_whole,
+    way_to_analyse_a_survey,
+)
 from refca.language.phrasebook import Phrasebook
 from refca.output.saving import write_file
 from refca.results.result import Result
@@ -92,7 +98,7 @@ def _draw(
         "scree": scree.draw,
         "profiles": charts.profiles,
         "contributions": charts.contributions,
-        "eta2": variables.draw,
+        "eta2": variables.eta2,
     }
     require_choice("kind", kind, kinds)
     options = {name: value for name, value in options.items() if value is not None}
@@ -106,9 +112,12 @@ def _draw(
     if unknown := sorted(options.keys() - inspect.signature(kinds[kind]).parameters.keys()):
         raise InputError(f"the {kind} plot does not take {unknown[0]}")
     if kind != "profiles" and not len(result.eigenvalues):
-        why = (
-            "the table is independent" if result.method.has("chi2") else "the subset has no inertia"
-        )
-        raise InputError(f"{why}: it has no axis, and so nothing to plot")
+        raise InputError(f"{result.method.no_axis_reason}: it has no axis, and so nothing to plot")
+    if kind not in result.method.plots:
+        needs = {
+            "profiles": "profiles are drawn for a whole two-way table only",
+            "eta2": f"η² is for the variables of a survey: {way_to_analyse_a_survey()}",
+        }
+        raise InputError(needs[kind])
     with quiet_about_glyphs():
         return kinds[kind](result, canvas, **options)

@@ -8,7 +8,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
-from refca.errors import InputError, require_choice
+from refca.errors import require_choice
 from refca.output.plots.canvas import Canvas, text_size
 from refca.output.plots.fonts import as_typed
 from refca.output.plots.points import chosen_axes, sides_meant
@@ -34,8 +34,6 @@ def profiles(result: Result, canvas: Canvas, side: str = "rows") -> Axes:
     """A bar for each profile. Where colours run out, the lightest categories share the last."""
     say = canvas.say
     require_choice("side", side, ("rows", "columns"))
-    if not result.method.has("chi2"):
-        raise InputError("profiles are drawn for a whole two-way table only")
     cloud = getattr(result, side)
     shown = np.sort(_largest(cloud.masses, MOST_PROFILES))
     bars = np.vstack([cloud.profiles.iloc[shown], cloud.mean_profile]).astype(float)

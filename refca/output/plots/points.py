@@ -13,7 +13,6 @@ from refca.errors import InputError, require_choice, require_whole
 from refca.language.phrasebook import Phrasebook
 from refca.output.plots.series import Groups, Series, series_of
 from refca.results.floats import as_floats
-from refca.results.multiple import MultipleResult
 from refca.results.points import Cloud, Points
 from refca.results.quantities import COLUMNS, POINTS, ROWS, SIDES, SUPPLEMENTARY
 from refca.results.result import Result
@@ -94,7 +93,7 @@ def existing_axes(result: Result, axes: Axes) -> list[int]:
 
 def sides_meant(result: Result, side: str | None) -> tuple[str, ...]:
     """By default, both sides of a table, and the categories of a survey."""
-    side = side or ("categories" if isinstance(result, MultipleResult) else "both")
+    side = side or result.method.default_side
     require_choice("side", side, SIDES_MEANT)
     return SIDES_MEANT[side]
 
@@ -170,7 +169,7 @@ def _groups(given: Groups | None, clouds: list[Points]) -> Groups:
 
 
 def _title(result: Result, say: Phrasebook, view: View, kinds: dict[str, str]) -> str:
-    names = [say.plain(f"{result.method.words}s.{side}") for side in kinds]
+    names = [say.plain(f"{result.method.point_words}s.{side}") for side in kinds]
     scalings = [say.plain(f"scalings.{kind}") for kind in kinds.values()]
     form = "one" if len(names) == 1 else "alike" if len(set(scalings)) == 1 else "apart"
     words = {

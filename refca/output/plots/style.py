@@ -21,7 +21,7 @@ LONGEST_LABEL, LONGEST_LINE, LONGEST_VARIABLE = 80, 32, 24
 
 def legend_name(say: Phrasebook, result: Result, part: str) -> str:
     """What a legend calls some points: "Rows", with the name of their variable if they have one."""
-    side, labels = say.plain(f"{result.method.words}s.{part}"), result.problem.labels[part]
+    side, labels = say.plain(f"{result.method.point_words}s.{part}"), result.problem.labels[part]
     variable = ", ".join(str(each) for each in labels.names if each not in (None, ""))
     if not variable or part not in SIDES:
         return side

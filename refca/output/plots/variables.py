@@ -3,7 +3,6 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from refca.errors import InputError, way_to_analyse_a_survey
 from refca.output.plots.canvas import Canvas
 from refca.output.plots.maps import MOST_NAMES
 from refca.output.plots.names import write_names
@@ -11,16 +10,13 @@ from refca.output.plots.points import caption, chosen_axes
 from refca.output.plots.style import BLUE, VERMILION, localize_ticks, wrapped
 from refca.results.floats import as_floats, with_axes
 from refca.results.multiple import MultipleResult
-from refca.results.result import Result
 
 
-def draw(result: Result, canvas: Canvas, axes: list[int] | int | None = None) -> Axes:
+def eta2(result: MultipleResult, canvas: Canvas, axes: list[int] | int | None = None) -> Axes:
     """A supplementary number is at its squared correlations, which are on the same scale.
 
     A number whose correlation is undefined on one of the axes has no place, and is left out.
     """
-    if not isinstance(result, MultipleResult):
-        raise InputError(f"η² is for the variables of a survey: {way_to_analyse_a_survey()}")
     say, chosen = canvas.say, chosen_axes(result, axes, 2)
     correlations = result.supplementary_numbers.correlations[chosen].dropna()
     frames = {

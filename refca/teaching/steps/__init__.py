@@ -1,6 +1,9 @@
 """The content of a worked solution, written once for every format and language."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import pandas as pd
 
@@ -9,75 +12,107 @@ from refca.tables.labels import Labels, as_tuple, select
 from refca.teaching.sheet import Sheet
 from refca.teaching.steps import axes, chi2, points, reading, subset, survey, table, theory, vectors
 
-Step = Callable[[Sheet], Iterator[Block]]
+Step = Callable[[Sheet[Any]], Iterator[Block]]  # each takes the result of its own method
 
-_OF_POINTS: dict[str, Step] = {"contributions": points.contributions, "cos2": points.cos2}
 
-# For each method, the sections by name, in their order. Those from the eigenvalues on need an axis.
-SECTIONS: dict[str, dict[str, Step]] = {
-    "simple": {
-        "margins": table.margins,
-        "frequencies": table.frequencies,
-        "profiles": table.profiles,
-        "distances": table.distances,
-        "equivalence": theory.equivalence,
-        "expected": chi2.independence,
-        "test": chi2.test,
-        "inertia": chi2.inertia,
-        "matrices": axes.matrices,
-        "eigenvalues": axes.eigenvalues,
-        "axes": axes.how_many,
-        "vectors": vectors.eigenvectors,
-        "svd": theory.svd,
-        "coordinates": points.coordinates,
-        "transition": points.transition,
-        "correlation": theory.correlation,
-        **_OF_POINTS,
-        "supplementary": points.supplementary,
-        "map": reading.the_map,
-        "reading": reading.comments,
-    },
-    "subset": {
-        "residuals": subset.residuals,
-        "eigenvalues": subset.eigenvalues,
-        "coordinates": subset.coordinates,
-        **_OF_POINTS,
-        "supplementary": points.placed,
-        "map": reading.the_map,
-    },
-    "multiple": {
-        "indicator": survey.indicator,
-        "burt": survey.burt,
-        "inertia": survey.inertia,
-        "eigenvalues": survey.eigenvalues,
-        "adjustments": survey.adjustments,
-        "coordinates": survey.coordinates,
-        "eta2": survey.eta2,
-        **_OF_POINTS,
-        "supplementary": points.placed,
-        "map": reading.the_map,
-    },
+@dataclass(frozen=True)
+class Syllabus:
+    """What the worked solution of one method holds.
+
+    Attributes:
+        sections: the step that writes each section, by name and in order. The sections from
+            "eigenvalues" on need an axis.
+        no_axis: the key of the phrase that ends a solution with no axis.
+        idle_in_2x2: the sections that would only repeat the others in a 2 × 2 table.
+        has_questions: whether there is a question sheet, with its answer key.
+    """
+
+    sections: dict[str, Step]
+    no_axis: str = "notes.no_inertia"
+    idle_in_2x2: Collection[str] = ()
+    has_questions: bool = False
+
+
+_AIDS: dict[str, Step] = {"contributions": points.contributions, "cos2": points.cos2}
+
+SYLLABUSES = {
+    "simple": Syllabus(
+        {
+            "margins": table.margins,
+            "frequencies": table.frequencies,
+            "profiles": table.profiles,
+            "distances": table.distances,
+            "equivalence": theory.equivalence,
+            "expected": chi2.independence,
+            "test": chi2.test,
+            "inertia": chi2.inertia,
+            "matrices": axes.matrices,
+            "eigenvalues": axes.eigenvalues,
+            "axes": axes.how_many,
+            "vectors": vectors.eigenvectors,
+            "svd": theory.svd,
+            "coordinates": points.coordinates,
+            "transition": points.transition,
+            "correlation": theory.correlation,
+            **_AIDS,
+            "supplementary": points.supplementary,
+            "map": reading.the_map,
+            "reading": reading.comments,
+        },
+        no_axis="independent.text",
+        idle_in_2x2={"distances", "equivalence", "axes", "svd", "transition", *_AIDS},
+        has_questions=True,
+    ),
+    "subset": Syllabus(
+        {
+            "residuals": subset.residuals,
+            "eigenvalues": subset.eigenvalues,
+            "coordinates": subset.coordinates,
+            **_AIDS,
+            "supplementary": points.placed,
+            "map": reading.the_map,
+        }
+    ),
+    "multiple": Syllabus(
+        {
+            "indicator": survey.indicator,
+            "burt": survey.burt,
+            "inertia": survey.inertia,
+            "eigenvalues": survey.eigenvalues,
+            "adjustments": survey.adjustments,
+            "coordinates": survey.coordinates,
+            "eta2": survey.eta2,
+            **_AIDS,
+            "supplementary": points.placed,
+            "map": partial(reading.the_map, draws_rows=False),
+        }
+    ),
 }
-# With one axis and two points a side, these say nothing that the others do not.
-IDLE_IN_2X2 = {"distances", "equivalence", "axes", "svd", "transition", *_OF_POINTS}
 
 
 def chosen_sections(sheet: Sheet, wanted: Labels | None) -> list[str]:
-    """Their names, in the order of the course. A name may be a range, such as "margins..test"."""
-    names = pd.Index(list(SECTIONS[sheet.result.method.name]))
+    """The names of the sections to write, in the order of the course.
+
+    `wanted` may have ranges, such as "margins..test". With None, all that are of use are written.
+    """
+    syllabus = SYLLABUSES[sheet.result.method.name]
+    names = pd.Index(list(syllabus.sections))
     if wanted is not None:
         parts = [part.strip() for each in as_tuple(wanted) for part in str(each).split(",")]
         return list(names[select(names, parts, "section")])
-    is_2x2 = sheet.result.method.has("chi2") and sheet.result.problem.shape == (2, 2)
-    return [name for name in names if not (is_2x2 and name in IDLE_IN_2X2)]
+    idle = syllabus.idle_in_2x2 if sheet.result.problem.shape == (2, 2) else ()
+    return [name for name in names if name not in idle]
 
 
 def solution(sheet: Sheet, sections: list[str]) -> Iterator[Block]:
-    steps = SECTIONS[sheet.result.method.name]
-    need_an_axis = list(steps)[list(steps).index("eigenvalues") :]
+    """The opening and these sections. With no axis, a conclusion replaces those that need one."""
+    syllabus = SYLLABUSES[sheet.result.method.name]
+    names = list(syllabus.sections)
+    need_an_axis = names[names.index("eigenvalues") :]
     yield from table.opening(sheet)
     for name in sections:
         if sheet.axes or name not in need_an_axis:
-            yield from steps[name](sheet)
+            yield from syllabus.sections[name](sheet)
     if not sheet.axes and set(sections) & set(need_an_axis):
-        yield from reading.no_axis(sheet)
+        yield sheet.heading("independent")
+        yield sheet.paragraph(syllabus.no_axis)

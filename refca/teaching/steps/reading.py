@@ -22,18 +22,12 @@ SLACK = 1e-9  # so that rounding does not decide for a figure that is on a thres
 Cell = tuple[int, int]
 
 
-def no_axis(sheet: Sheet) -> Iterator[Block]:
-    yield sheet.heading("independent")
-    yield sheet.paragraph(
-        "independent.text" if sheet.result.method.has("chi2") else "notes.no_inertia"
-    )
-
-
-def the_map(sheet: Sheet) -> Iterator[Block]:
+def the_map(sheet: Sheet, draws_rows: bool = True) -> Iterator[Block]:
+    """The section with the map. One that draws the rows too says so if it leaves points out."""
     yield sheet.heading("map")
     yield sheet.paragraph("map.plane" if len(sheet.axes) > 1 else "map.line")
     count = sum(len(side.points) for side in _sides(sheet))
-    if count > MOST_DRAWN and sheet.result.method.has("cells.residuals"):
+    if count > MOST_DRAWN and draws_rows:
         yield sheet.paragraph("map.abridged", count=MOST_DRAWN)
     yield Map(sheet.result, MOST_DRAWN, SMALL_MAP if count <= FEW_POINTS else None)
 

@@ -18,18 +18,12 @@ from refca.teaching.terms import Put, Term, amount, chain, forms, total, worked
 MOST_MEMBERS = 12  # of a category whose mean is written out
 
 
-def _survey(sheet: Sheet) -> tuple[MultipleResult, int]:
-    """The result, and Q."""
-    assert isinstance(sheet.result, MultipleResult)
-    return sheet.result, len(sheet.result.problem.counts.variables)
+def _weight(sheet: Sheet[MultipleResult]) -> Any:
+    return amount(sheet.fraction(sheet.total) / sheet.result.problem.variable_count)
 
 
-def _weight(sheet: Sheet) -> Any:
-    return amount(sheet.fraction(sheet.total) / _survey(sheet)[1])
-
-
-def indicator(sheet: Sheet) -> Iterator[Block]:
-    result, questions = _survey(sheet)
+def indicator(sheet: Sheet[MultipleResult]) -> Iterator[Block]:
+    result, questions = sheet.result, sheet.result.problem.variable_count
     yield sheet.heading("indicator")
     yield sheet.paragraph("indicator.text", q=questions)
     if (result.problem.counts.weights != 1).any():
@@ -40,8 +34,8 @@ def indicator(sheet: Sheet) -> Iterator[Block]:
     yield sheet.paragraph("indicator.margins", w=forms(_weight(sheet))[0].tex)
 
 
-def burt(sheet: Sheet) -> Iterator[Block]:
-    table = _survey(sheet)[0].burt.table.to_numpy()
+def burt(sheet: Sheet[MultipleResult]) -> Iterator[Block]:
+    table = sheet.result.burt.table.to_numpy()
     as_typed: Any = int if sheet.result.problem.counts.has_whole_entries else amount
     yield sheet.heading("burt")
     yield sheet.paragraph("burt.text")
@@ -50,8 +44,9 @@ def burt(sheet: Sheet) -> Iterator[Block]:
     )
 
 
-def inertia(sheet: Sheet) -> Iterator[Block]:
-    (result, questions), side = _survey(sheet), sheet.columns
+def inertia(sheet: Sheet[MultipleResult]) -> Iterator[Block]:
+    result, side = sheet.result, sheet.columns
+    questions = result.problem.variable_count
     j = side.ranked[0]
     yield sheet.heading("inertia")
     yield sheet.paragraph("survey.distances")
@@ -83,7 +78,7 @@ def inertia(sheet: Sheet) -> Iterator[Block]:
     )
 
 
-def eigenvalues(sheet: Sheet) -> Iterator[Block]:
+def eigenvalues(sheet: Sheet[MultipleResult]) -> Iterator[Block]:
     yield sheet.heading("eigenvalues")
     yield sheet.paragraph("survey.eigenvalues")
     yield Formula(r"S^\star_{jj'} = \frac{1}{Q} \left(\frac{B_{jj'}}{B_{j'j'}} - p_j\right)")
@@ -91,8 +86,8 @@ def eigenvalues(sheet: Sheet) -> Iterator[Block]:
     yield sheet.paragraph("survey.burt")
 
 
-def adjustments(sheet: Sheet) -> Iterator[Block]:
-    result, questions = _survey(sheet)
+def adjustments(sheet: Sheet[MultipleResult]) -> Iterator[Block]:
+    result, questions = sheet.result, sheet.result.problem.variable_count
     adjusted = result.adjusted
     yield sheet.heading("adjustments")
     yield sheet.paragraph("adjustments.text" if len(adjusted.eigenvalues) else "adjustments.none")
@@ -119,7 +114,7 @@ def adjustments(sheet: Sheet) -> Iterator[Block]:
     yield from report.conventions(result, sheet.say)
 
 
-def coordinates(sheet: Sheet) -> Iterator[Block]:
+def coordinates(sheet: Sheet[MultipleResult]) -> Iterator[Block]:
     individuals, categories = sheet.rows, sheet.columns
     yield sheet.heading("coordinates")
     yield sheet.paragraph("survey.coordinates")
@@ -143,8 +138,9 @@ def coordinates(sheet: Sheet) -> Iterator[Block]:
     yield worked(rf"\Psi_1({j + 1})", mean, categories.principal(j, 1))
 
 
-def eta2(sheet: Sheet) -> Iterator[Block]:
-    (result, questions), side = _survey(sheet), sheet.columns
+def eta2(sheet: Sheet[MultipleResult]) -> Iterator[Block]:
+    result, side = sheet.result, sheet.columns
+    questions = result.problem.variable_count
     owners = result.problem.counts.owners
     q = int(np.argmax(result.variables.eta2[1].to_numpy(dtype=float)))
     own = np.flatnonzero(owners[result.problem.columns] == q).tolist()
