@@ -32,8 +32,7 @@ def compare(
     """Check printed figures, each to its own last digit, or mark those of a class."""
     from refca.marking import report
     from refca.marking.compare import compare
-    from refca.marking.figures import FiguresFile
-    from refca.marking.papers import ClassFile
+    from refca.marking.figures import ClassFile, FiguresFile
     from refca.output.writers import text
 
     is_class = figures.suffix.lower() in OF_A_CLASS

@@ -80,7 +80,8 @@ def plot(
     lang: Language = "en",
 ) -> None:
     """Draw the map of a table, or another plot."""
-    from refca.output.plots import save, scree
+    from refca.output.plots import save
+    from refca.output.plots.charts import MOST_SCREE_AXES
     from refca.output.plots.fonts import fonts_for
     from refca.output.saving import require_apart
     from refca.tables.labels import printable
@@ -90,7 +91,7 @@ def plot(
         options = look.options(source)
         named = [*(options["axes"] or ()), *(options["flip"] or ())]
         result = source.analyze(
-            backend="auto", axes=scree.MOST_AXES if kind == "scree" else max([2, *named])
+            backend="auto", axes=MOST_SCREE_AXES if kind == "scree" else max([2, *named])
         )
         save(result, output, kind, dpi, lang=lang, **options)
     show_notes(result.notes, lang)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from refca.language.phrasebook import Math, Phrasebook, Text
 from refca.results.result import Result
@@ -77,11 +76,6 @@ class Map:
     result: Result
     most_points: int | None = None
     width: float | None = None  # in centimetres
-
-    def figure(self, lang: str) -> Any:
-        from refca.output.plots import figure
-
-        return figure(self.result, lang=lang, most_points=self.most_points, size=self.width)
 
 
 Block = Heading | Paragraph | Lines | Facts | Formula | Tabular | Map

@@ -18,11 +18,11 @@ from refca.results.result import Result
 from refca.tables.entries import exact
 from refca.tables.labels import printable
 from refca.tables.table import Table
-from refca.teaching import surds
 from refca.teaching.terms import (
     IN_CELL,
     Term,
     amount,
+    closed_root,
     decimal,
     exact_form,
     forms,
@@ -107,7 +107,7 @@ class Side:
         return distance and distance * self.points.cos2[axis].iloc[i]
 
     def principal(self, i: int, axis: int) -> Any:
-        return surds.closed_root(self.square(i, axis), self.points.principal[axis].iloc[i])
+        return closed_root(self.square(i, axis), self.points.principal[axis].iloc[i])
 
 
 def _count(margin: Any, is_whole: bool) -> Any:
@@ -150,11 +150,11 @@ class Sheet[R: Result = Result]:
         return rational(self.result.chi2) > rational(self.result.critical_value())
 
     def singular_value(self, axis: int) -> Any:
-        return surds.closed_root(self.result.eigenvalues[axis], self.result.singular_values[axis])
+        return closed_root(self.result.eigenvalues[axis], self.result.singular_values[axis])
 
     def standard(self, side: Side, i: int, axis: int) -> Any:
         square = side.square(i, axis) / self.result.eigenvalues[axis]
-        return surds.closed_root(square, side.points.standard[axis].iloc[i])
+        return closed_root(square, side.points.standard[axis].iloc[i])
 
     def grid(
         self, side: Side, columns: Iterable[Column], corner: Text = (), foot: Text = ()

@@ -88,17 +88,17 @@ def _draw(
     new_figure: Callable[..., Figure],
     options: dict[str, Any],
 ) -> Axes:
-    from refca.output.plots import charts, maps, scree, variables
+    from refca.output.plots import charts, maps
     from refca.output.plots.canvas import Canvas
     from refca.output.plots.fonts import quiet_about_glyphs
     from refca.output.plots.points import View
 
     kinds: dict[str, Callable[..., Axes]] = {
         "map": maps.draw,
-        "scree": scree.draw,
+        "scree": charts.scree,
         "profiles": charts.profiles,
         "contributions": charts.contributions,
-        "eta2": variables.eta2,
+        "eta2": maps.eta2,
     }
     require_choice("kind", kind, kinds)
     options = {name: value for name, value in options.items() if value is not None}

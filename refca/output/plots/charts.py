@@ -9,14 +9,16 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from refca.errors import require_choice
+from refca.output.choosing import mean_eigenvalue, significant_axes, why_no_test
 from refca.output.plots.canvas import Canvas, text_size
 from refca.output.plots.fonts import as_typed
-from refca.output.plots.points import chosen_axes, sides_meant
+from refca.output.plots.points import chosen_axes, in_floats, sides_meant, with_unit
 from refca.output.plots.style import (
     BLUE,
     PALETTE,
     VERMILION,
     legend_name,
+    localize_ticks,
     wrapped,
 )
 from refca.output.widths import shortened
@@ -28,6 +30,9 @@ from refca.tables.entries import Array
 LONGEST_IF_NARROW = 20
 MOST_PROFILES = 30
 MOST_CONTRIBUTIONS = 15  # of each side
+
+MOST_SCREE_AXES = 20
+PALE = "#B9C7D1"
 
 
 def profiles(result: Result, canvas: Canvas, side: str = "rows") -> Axes:
@@ -125,3 +130,66 @@ def _horizontal(canvas: Canvas, levels: Any, names: list[str]) -> Axes:
     ax.locator_params("x", nbins=5 if text_size(ax) > 7 else 4, steps=[1, 2, 2.5, 5, 10])
     ax.spines[["right", "top"]].set_visible(False)
     return ax
+
+
+def scree(result: Result, canvas: Canvas) -> Axes:
+    say, shares = canvas.say, result.inertia_shares.iloc[:MOST_SCREE_AXES]
+    count, mean = len(shares), mean_eigenvalue(result)
+    heights, exponent = in_floats(np.array([*result.eigenvalues.iloc[:count], mean]))
+    obstacle = why_no_test(result)
+    kept = count if obstacle else min(significant_axes(result), count)
+
+    ax = canvas.axes(4.6)
+    ax.bar(shares.index, heights[:-1], width=0.7, color=[BLUE] * kept + [PALE] * (count - kept))
+    right = ax.twinx()  # it lies on top, so the shares are written there, over both lines
+    size, is_crowded = text_size(ax), count > (10 if text_size(ax) > 7 else 5)
+    look: dict[str, Any] = {
+        "size": size,
+        "rotation": 90 * is_crowded,
+        "ha": "center",
+        "va": "bottom",
+    }
+    look["bbox"] = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
+    for (axis, share), height in zip(shares.items(), heights, strict=False):
+        place: Any = axis, height
+        right.annotate(say.percent(share), place, (0, 3), ax.transData, "offset points", **look)
+    line = ax.axhline(
+        heights[-1], color="black", ls="--", lw=0.8, zorder=2, label=say.plain("plot.mean")
+    )
+    ax.set(
+        xticks=shares.index[:: 2 if is_crowded and size < 9 else 1], xlim=(0.3, max(count, 3) + 0.7)
+    )
+    ax.set(
+        ylim=(0, heights[0] * 1.3), ylabel=with_unit(say, say.plain("report.eigenvalue"), exponent)
+    )
+    localize_ticks(ax.yaxis, say)
+    ax.set_xlabel(
+        say.plain("common.axis")
+        + (f"\n{say.plain(f'plot.no_test_{obstacle}')}" if obstacle else "")
+    )
+
+    handles: list[Any] = [line, _cumulative(right, canvas, result, count)]
+    if not obstacle:
+        verdicts = [(BLUE, "significant", kept), (PALE, "not_significant", count - kept)]
+        handles += [Patch(color=c, label=say.plain(f"plot.{key}")) for c, key, n in verdicts if n]
+    for each in ax, right:
+        each.spines["top"].set_visible(False)
+    title = say.plain("plot.scree")
+    if result.rank != count:
+        title = say.plain("plot.first_axes", title=title, count=count)
+    canvas.head(ax, title, handles)
+    return ax
+
+
+def _cumulative(right: Axes, canvas: Canvas, result: Result, count: int) -> Any:
+    """A line with a scale of its own, on the right."""
+    say = canvas.say
+    shares = as_floats(result.cumulative_shares.iloc[:count])
+    look: dict[str, Any] = {"color": VERMILION, "marker": "o", "ms": 3, "lw": 1}
+    (line,) = right.plot(range(1, count + 1), shares, label=say.plain("plot.cumulative"), **look)
+    ticks = np.linspace(0, 1, 5)
+    right.set_yticks(
+        ticks, [say.percent(tick, 0) for tick in ticks], color=VERMILION, size=text_size(right)
+    )
+    right.set_ylim(0, 1.04)
+    return line

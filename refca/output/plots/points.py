@@ -11,7 +11,7 @@ import numpy as np
 from refca.digits import to_decimal
 from refca.errors import InputError, require_choice, require_whole
 from refca.language.phrasebook import Phrasebook
-from refca.output.plots.series import Groups, Series, series_of
+from refca.output.plots.style import Groups, Series, series_of
 from refca.results.floats import as_floats
 from refca.results.points import Cloud, Points
 from refca.results.quantities import COLUMNS, POINTS, ROWS, SIDES, SUPPLEMENTARY

@@ -1,11 +1,20 @@
 """The colours and the names that all plots share."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from itertools import cycle
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
 
 from refca.language.phrasebook import Phrasebook
 from refca.output.widths import shortened
-from refca.results.quantities import SIDES
+from refca.results.multiple import Categories
+from refca.results.points import Points
+from refca.results.quantities import COLUMNS, ROWS, SIDES, SUPPLEMENTARY
 from refca.results.result import Result
+from refca.tables.entries import Array
 from refca.tables.labels import printable
 
 if TYPE_CHECKING:
@@ -17,6 +26,10 @@ PALETTE = (BLUE, "#E69F00", "#009E73", "#F0E442", "#CC79A7", "#56B4E9", VERMILIO
 GREY = "#999999"
 INKS = BLUE, VERMILION, "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"  # that text can have
 LONGEST_LABEL, LONGEST_LINE, LONGEST_VARIABLE = 80, 32, 24
+
+Groups = Mapping[Hashable, Any]  # for the label of a point, the name of its group
+
+SHAPES = "^sDvPX"  # of categories, once the colours have run out
 
 
 def legend_name(say: Phrasebook, result: Result, part: str) -> str:
@@ -46,3 +59,47 @@ def wrapped(label: object) -> str:
     spaces = [k for k in range(middle // 2, 3 * middle // 2) if text[k] == " "]
     cut = min(spaces, key=lambda k: abs(k - middle), default=middle)
     return f"{text[:cut]}\n{text[cut:].lstrip()}"
+
+
+@dataclass(frozen=True)
+class Series:
+    name: str
+    colour: str
+    marker: str
+    is_hollow: bool  # as supplementary points are
+
+
+def series_of(
+    result: Result, clouds: list[Points], groups: Groups, say: Phrasebook
+) -> tuple[list[Series], Array]:
+    """The series, and the position among them of each point's. A group keeps its colour."""
+    every: dict[Series, int] = {}
+    owners = [_group_of_each(cloud, groups) for cloud in clouds]
+    found = dict.fromkeys(group for each in owners for group in each.dropna())
+    inks = dict(zip(found, cycle(INKS), strict=False))
+    shapes = {group: SHAPES[k // len(INKS) % len(SHAPES)] for k, group in enumerate(found)}
+    places = []
+    for cloud, own in zip(clouds, owners, strict=True):
+        is_row = cloud.name in (ROWS, SUPPLEMENTARY[ROWS])
+        side = legend_name(say, result, cloud.name)
+        codes, names = pd.factorize(own, use_na_sentinel=False)
+        positions = []
+        for group in names:
+            if pd.isna(group):
+                called, colour = side, GREY if found else BLUE if is_row else VERMILION
+            else:
+                called, colour = name(group), inks[group]
+            marker = "o" if is_row else shapes.get(group, "^")
+            series = Series(called, colour, marker, cloud.name not in SIDES)
+            positions.append(every.setdefault(series, len(every)))
+        places.append(np.array(positions, dtype=int)[codes])
+    return list(every), np.concatenate(places)
+
+
+def _group_of_each(cloud: Points, groups: Groups) -> Any:
+    """Of each point, or missing. Unless told otherwise, categories go by their variable."""
+    if groups:
+        return pd.Index([groups.get(label) for label in cloud.labels], dtype=object)
+    if isinstance(cloud, Categories) and cloud.name in (COLUMNS, SUPPLEMENTARY[COLUMNS]):
+        return pd.Index(cloud.variables, dtype=object)
+    return pd.Index(np.full(len(cloud), None))

@@ -69,8 +69,9 @@ def _blocks(document: Document) -> Iterator[str]:
                 yield f'<div class="formula">{typeset}</div>'
             case Tabular():
                 yield _table(document, block)
-            case Map():
-                svg = plots.encoded(block.figure(document.say.lang), ".svg").decode()
+            case Map(result, most, width):
+                drawn = plots.figure(result, lang=document.say.lang, most_points=most, size=width)
+                svg = plots.encoded(drawn, ".svg").decode()
                 yield f"<figure>{svg[svg.index('<svg') :]}</figure>"
 
 

@@ -7,6 +7,7 @@ from importlib.resources import files
 from itertools import groupby, pairwise
 
 from refca.language.phrasebook import Math, Text
+from refca.output import plots
 from refca.output.document import (
     Document,
     Facts,
@@ -82,8 +83,8 @@ def _blocks(document: Document) -> Iterator[str]:
             case Tabular():
                 glue = r"\nopagebreak" if isinstance(before, Paragraph) else ""
                 yield glue + _table(document, block)
-            case Map():
-                drawn = block.figure(document.say.lang)
+            case Map(result, most, size):
+                drawn = plots.figure(result, lang=document.say.lang, most_points=most, size=size)
                 yield f"\\nopagebreak\\centred{{%\n{picture(drawn, escaped)}}}"
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from refca.output.document import Block
 from refca.tables.labels import Labels, as_tuple, select
 from refca.teaching.sheet import Sheet
-from refca.teaching.steps import axes, chi2, points, reading, subset, survey, table, theory, vectors
+from refca.teaching.steps import axes, chi2, points, reading, survey, table, theory, vectors
 
 Step = Callable[[Sheet[Any]], Iterator[Block]]  # each takes the result of its own method
 
@@ -65,9 +65,9 @@ SYLLABUSES = {
     ),
     "subset": Syllabus(
         {
-            "residuals": subset.residuals,
-            "eigenvalues": subset.eigenvalues,
-            "coordinates": subset.coordinates,
+            "residuals": theory.subset_residuals,
+            "eigenvalues": axes.subset_eigenvalues,
+            "coordinates": points.subset_coordinates,
             **_AIDS,
             "supplementary": points.placed,
             "map": reading.the_map,

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from refca.output.document import Block, Formula
-from refca.teaching import surds
 from refca.teaching.sheet import Column, Sheet, Side, cells, tex
 from refca.teaching.steps.vectors import vector
-from refca.teaching.terms import IN_CELL, worked
+from refca.teaching.terms import IN_CELL, closed_root, worked
 
 
 def coordinates(sheet: Sheet) -> Iterator[Block]:
@@ -25,6 +24,16 @@ def coordinates(sheet: Sheet) -> Iterator[Block]:
             for k in sheet.axes
         ]
         yield from sheet.grid(side, columns)
+
+
+def subset_coordinates(sheet: Sheet) -> Iterator[Block]:
+    yield sheet.heading("coordinates")
+    yield Formula(
+        r"\Phi_k(i) = \sqrt{\lambda_k / f_{i\bullet}} \; U_k(i), "
+        r"\qquad \Psi_k(j) = \sqrt{\lambda_k / f_{\bullet j}} \; V_k(j)"
+    )
+    for side in sheet.rows, sheet.columns:
+        yield from sheet.grid(side, principal(sheet, side))
 
 
 def _projection(sheet: Sheet, side: Side, other: Side) -> Iterator[Block]:
@@ -73,7 +82,7 @@ def _barycentre(sheet: Sheet, side: Side, other: Side) -> Iterator[Block]:
     i = leader(side)
     eigenvalue, root = sheet.result.eigenvalues[1], sheet.singular_value(1)
     product = side.points.principal[1].iloc[i] * sheet.result.singular_values[1]
-    mean = surds.closed_root(side.square(i, 1) * eigenvalue, product)
+    mean = closed_root(side.square(i, 1) * eigenvalue, product)
     yield sheet.paragraph(f"transition.{side.key}", point=side.name(i, True))
     yield worked(
         "m",

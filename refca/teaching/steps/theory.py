@@ -5,10 +5,17 @@ from itertools import product
 from typing import Any
 
 from refca.output.document import Block, Formula
-from refca.teaching import surds
 from refca.teaching.sheet import Sheet, Side, cells, tex
-from refca.teaching.steps.table import example_cell, farthest_pair, for_cell
-from refca.teaching.terms import Put, Term, total, worked
+from refca.teaching.steps.table import example_cell, farthest_pair, for_cell, with_margins
+from refca.teaching.terms import (
+    Put,
+    Term,
+    chain,
+    closed_root,
+    forms,
+    total,
+    worked,
+)
 
 MOST_CELLS = 9  # of a sum that is written cell by cell
 
@@ -39,7 +46,7 @@ def equivalence(sheet: Sheet) -> Iterator[Block]:
 
 def residual(sheet: Sheet, i: int, j: int) -> Any:
     term: Any = sheet.result.cells.chi2_terms.iat[i, j]
-    return surds.closed_root(term / sheet.result.total, sheet.result.cells.residuals.iat[i, j])
+    return closed_root(term / sheet.result.total, sheet.result.cells.residuals.iat[i, j])
 
 
 def svd(sheet: Sheet) -> Iterator[Block]:
@@ -73,7 +80,19 @@ def svd(sheet: Sheet) -> Iterator[Block]:
 
 def _singular(side: Side, i: int, axis: int) -> Any:
     value = side.points.contribution_coordinates[axis].iloc[i]
-    return surds.closed_root(side.points.contributions[axis].iloc[i], value)
+    return closed_root(side.points.contributions[axis].iloc[i], value)
+
+
+def subset_residuals(sheet: Sheet) -> Iterator[Block]:
+    yield sheet.heading("subset")
+    yield sheet.paragraph("subset.text")
+    yield from with_margins(sheet)
+    yield Formula(
+        r"e_{ij} = \frac{k_{i\bullet} \, k_{\bullet j}}{N}, "
+        r"\qquad z_{ij} = \frac{k_{ij} - e_{ij}}{\sqrt{N e_{ij}}}"
+    )
+    yield from sheet.crossed(sheet.pairs[0], "z_{ij}", lambda i, j: residual(sheet, i, j))
+    yield chain(r"\Phi^2 = \sum_{i,j} z_{ij}^2", forms(sheet.result.total_inertia))
 
 
 def correlation(sheet: Sheet) -> Iterator[Block]:

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from refca.output.document import Block, Formula
-from refca.teaching import surds
 from refca.teaching.sheet import Sheet, Side, cells, largest, tex
-from refca.teaching.steps.polynomial import LARGEST_BY_HAND
+from refca.teaching.steps.axes import LARGEST_BY_HAND
 from refca.teaching.terms import (
     IN_CELL,
+    closed_root,
     common_denominator,
     decimal,
     exact_form,
@@ -28,7 +28,7 @@ def vector(sheet: Sheet, side: Side, i: int, axis: int) -> Any:
     """An entry of u for the columns, of v for the rows. Its square is mass times contribution."""
     value = (sheet.result.v if side is sheet.rows else sheet.result.u)[axis].iloc[i]
     square = side.points.masses.iloc[i] * side.points.contributions[axis].iloc[i]
-    return surds.closed_root(square, value)
+    return closed_root(square, value)
 
 
 def eigenvectors(sheet: Sheet) -> Iterator[Block]:
@@ -135,9 +135,7 @@ def _dual_entry(sheet: Sheet, i: int) -> Iterator[Block]:
                 put(result.columns.profiles.iat[j, i]) * put(vector(sheet, sheet.columns, j, 1))
             )
         ),
-        surds.closed_root(
-            square, rational(result.singular_values[1]) * rational(result.v[1].iloc[i])
-        ),
+        closed_root(square, rational(result.singular_values[1]) * rational(result.v[1].iloc[i])),
     )
 
 
