@@ -9,15 +9,16 @@ from refca.cli.options import Language, with_groups
 from refca.cli.progress import working
 from refca.cli.source import Source
 
-OF_A_CLASS = ".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods"
-
 
 @with_groups
 def compare(
     source: Source,
     figures: Annotated[
         Path,
-        Argument(help="A JSON file; or a CSV file or a workbook, with a column for each student."),
+        Argument(
+            help="The figures to judge: a JSON file; or a CSV file or a workbook, "
+            "with a column for each student."
+        ),
     ],
     tolerance: Annotated[
         float,
@@ -26,24 +27,22 @@ def compare(
     decimals: Annotated[
         int, Option(metavar="N", min=0, max=100, help="Ask for N decimals in a rounded figure.")
     ] = 0,
-    form: Annotated[Literal["text", "csv", "json"], Option("--format")] = "text",
+    form: Annotated[
+        Literal["text", "csv", "json"], Option("--format", help="The format of the report.")
+    ] = "text",
     lang: Language = "en",
 ) -> None:
     """Check printed figures, each to its own last digit, or mark those of a class."""
-    from refca.marking import report
     from refca.marking.compare import compare
-    from refca.marking.figures import ClassFile, FiguresFile
-    from refca.output.writers import text
+    from refca.marking.figures import read_figures
 
-    is_class = figures.suffix.lower() in OF_A_CLASS
-    file = ClassFile.read(figures) if is_class else FiguresFile.read(figures)
+    file = read_figures(figures)
     source = source.with_supplementary(file.named)
     with working("Comparing"):
-        comparisons = compare(source.analyze, file.papers, tolerance, decimals)
-    if form != "text":
-        print((report.as_csv if form == "csv" else report.as_json)(comparisons, lang))
-    elif is_class:
-        print(text.write(report.marks_report(comparisons, lang)))
+        result = source.analyze(backend="auto")
+        comparison = compare(result, file, tolerance=tolerance, decimals=decimals, lang=lang)
+    if form == "text":
+        print(comparison)
     else:
-        print(text.write(report.comparison_report(comparisons[0], lang)))
-    raise Exit(0 if all(each.right == each.out_of for each in comparisons) else 1)
+        print(comparison.as_csv() if form == "csv" else comparison.as_json())
+    raise Exit(0 if comparison.passed else 1)

@@ -1,349 +1,256 @@
-"""Which printed figures are wrong, what is right, and why (C9)."""
+"""`compare`: judge printed figures or the answers of a class, and report on them."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from decimal import Decimal, localcontext
-from fractions import Fraction
-from functools import cache
-from typing import Any
+import json
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from os import PathLike
+from pathlib import Path
 
-import numpy as np
-
-from refca.checking.rule.diagnosis import Evidence, diagnose
-from refca.checking.rule.reference import nearest_orthogonal
-from refca.digits import is_missing, precision, to_decimal
-from refca.errors import InputError
+from refca.analysis import MAX_DIGITS, solve
+from refca.digits import FLOAT_DIGITS, fixed, precision, significant
+from refca.errors import InputError, option, require_whole
 from refca.language.notes import Note
-from refca.marking.figures import Figure, Paper
-from refca.results.floats import with_axes
-from refca.results.paths import InFloats
-from refca.results.quantities import Quantity
+from refca.language.phrasebook import Phrasebook
+from refca.marking.figures import ClassFile, Figure, FiguresFile, Paper, read_figures
+from refca.marking.judging import Marks, Mistake, judge
+from refca.output.document import Block, Document, Heading, Lines, Paragraph, Tabular, Unbroken
+from refca.output.export import field
+from refca.output.report import notes
+from refca.output.writers import text
+from refca.results.quantities import AXES
 from refca.results.result import Result
-from refca.results.tolerances import TrueValues, Values
-from refca.tables.entries import Array
 
-COARSEST = 10  # a figure that may be off by a tenth of its quantity's largest value says little
-PROBABILITIES = "p_value", "axis_p_values"  # whose scale is 1, however small they are
-PERCENT, THOUSANDTHS = 2, 3  # as powers of ten
-UNITS = {PERCENT: "in_percent", THOUSANDTHS: "in_thousandths"}
-COARSE, LOOSE_BOUND = Note("cause_coarse"), Note("cause_bound")
-
-# The basis is found in floats, so it is fitted to this fraction of a last digit, and this far.
-FIT = 1e-3
-FLOOR = 1e-12
-
-
-@dataclass(frozen=True)
-class Mistake:
-    figure: Figure
-    right: Decimal | None  # None where there is no such value
-    cause: str | None
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """What has no true value, as on a null axis, is in none of the counts."""
-
-    result: Result
-    name: str
-    right: int
-    mistakes: list[Mistake]
-    blanks: int
-    remarks: list[Note]
-
-    @property
-    def out_of(self) -> int:
-        return self.right + len(self.mistakes) + self.blanks
-
-    @property
-    def mark(self) -> Fraction:
-        return Fraction(self.right, self.out_of)
+FORMAT = 1
+COUNTS = "right", "wrong", "blank", "out_of"
+LEAST_DIGITS = 3  # the fewest significant digits that a correction shows
 
 
 def compare(
-    analysis: Callable[..., Result],
-    read: Callable[[Result], list[Paper]],
+    result: Result,
+    figures: str | PathLike[str] | dict[str, object] | FiguresFile | ClassFile,
+    *,
     tolerance: float = 0,
     decimals: int = 0,
-) -> list[Comparison]:
-    """`analysis` is `analyze` with the table already given, and `read` finds the figures."""
+    lang: str = "en",
+) -> Comparison:
+    """Judge printed figures, each to its own last digit, or mark the answers of a class.
+
+    Args:
+        result: the analysis that the figures claim to come from, with its supplementary points.
+            It is solved again if the figures have more digits or more axes than it has.
+        figures: the path of a JSON figures file, or its contents as a dict; or the path of a CSV
+            file or a workbook with a column for each student. In a dict, give each figure as
+            text, for the float 0.370 has lost its last digit.
+        tolerance: allow a further error of this size, or of this share of a value over 1.
+        decimals: ask for this many decimals in a rounded figure.
+        lang: the language of the report, "en" or "fr".
+
+    Returns:
+        A `Comparison`, which prints as the report of `refca compare`.
+
+    Raises:
+        InputError: if the figures cannot be read, or name what the result does not have.
+
+    >>> from refca import analyze
+    >>> comparison = compare(analyze([[3, 1], [1, 2]]), {"chi2": "1.215", "total": "8"})
+    >>> comparison.passed, [mistake.figure.text for mistake in comparison.mistakes]
+    (False, ['8'])
+    >>> print(comparison)  # doctest: +ELLIPSIS
+    total: 8 should be 7
+    ...
+    Wrong: 1 of 2 figures.
+    """
     if not 0 <= tolerance < 1:
-        raise InputError(f"a tolerance is 0 or more, and below 1, not {tolerance}")
-    result = analysis(backend="auto")
-    papers = read(result)
-    longest = max((len(figure.text) for paper in papers for figure in paper.figures), default=0)
-    if longest > (result.digits or 12):
-        result = analysis(digits=min(longest + 50, 10_000))
-    with localcontext(precision((result.digits or 20) + 10)):
-        return list(map(_Judge(result, Decimal(str(tolerance)), decimals).marked, papers))
+        raise InputError(f"{option('tolerance')} takes 0 or more, and below 1, not {tolerance}")
+    require_whole("decimals", decimals, 0, 100)
+    say = Phrasebook(lang)
+    if isinstance(figures, dict):
+        figures = FiguresFile.of(figures)
+    elif isinstance(figures, str | PathLike):
+        figures = read_figures(Path(figures))
+    papers = figures.papers(result)
+    result = _enough_for(papers, result)
+    marks = judge(result, papers, tolerance, decimals)
+    return Comparison(result, marks, isinstance(figures, ClassFile), say)
 
 
-class _Judge:
-    def __init__(self, result: Result, tolerance: Decimal, decimals: int) -> None:
-        self.result, self.tolerance, self.decimals = result, tolerance, decimals
-        self.rank = len(result.eigenvalues)
-        self.digits = (result.digits or 20) + 10
-        self.error = Decimal(10) ** -(result.digits or 12)  # of the right values themselves
-        self.array = cache(self._array)
-        self.floats = InFloats(result)
+def _enough_for(papers: list[Paper], result: Result) -> Result:
+    """The result, or a new one if the papers have more digits or further axes than it holds."""
+    figures = [figure for paper in papers for figure in paper.figures]
+    places = [(figure.quantity, figure.index) for figure in figures]
+    places += [place for paper in papers for place in paper.blanks]
+    places += [(each.quantity, each.index) for paper in papers for each, _ in paper.unreadable]
+    last_axis = max((index[-1] + 1 for quantity, index in places if quantity.is_by_axis), default=0)
+    kept = len(result.eigenvalues)
+    if last_axis >= kept and kept != result.rank:  # the last axis kept may tie with the next
+        result = solve(result.problem, backend="auto")
+    longest = max((len(figure.text) for figure in figures), default=0)
+    if longest > (result.digits or FLOAT_DIGITS):
+        result = solve(result.problem, digits=min(longest + 50, MAX_DIGITS))
+    return result
 
-    def _array(self, path: str) -> Array:
-        if path == "critical_value":
-            return np.asarray(self.result.critical_value())
-        return np.asarray(self.result.method.by_path[path].of(self.result))
 
-    def marked(self, paper: Paper) -> Comparison:
-        figures = [each for each in paper.figures if not self._is_free(each)]
-        judged = self._in_their_units(figures)
-        mistakes = self.mistakes(judged)
-        right = len(judged) - len(mistakes)
-        mistakes += [Mistake(each, self.value(each), why) for each, why in paper.unreadable]
-        blanks = (Figure(*place, "", Decimal(0), Decimal(0)) for place in paper.blanks)
-        due = sum(not self._is_free(each) and self.value(each) is not None for each in blanks)
-        if not (right or mistakes or due):
-            raise InputError(
-                "no figure has a true value: they are all on axes that the table lacks"
+@dataclass(frozen=True, repr=False)
+class Comparison:
+    """What `compare` found. It prints as a report.
+
+    Attributes:
+        result: the analysis that gave the right values.
+        papers: the marks of each student, or of the one figures file.
+        is_of_class: whether the figures had a column for each student.
+        say: the phrases of the report's language.
+    """
+
+    result: Result
+    papers: list[Marks]
+    is_of_class: bool
+    say: Phrasebook
+
+    @property
+    def passed(self) -> bool:
+        """Whether every figure is right, and none is left blank."""
+        return all(paper.right == paper.out_of for paper in self.papers)
+
+    @property
+    def mistakes(self) -> list[Mistake]:
+        """The wrong figures of all the papers."""
+        return [mistake for paper in self.papers for mistake in paper.mistakes]
+
+    def __repr__(self) -> str:
+        result, say = self.result, self.say
+        opening = [Lines(notes(result.notes, say))] if result.notes else []
+        report = _class_report if self.is_of_class else _figures_report
+        return text.write(Document([*opening, *report(self)], say=say))
+
+    def as_csv(self) -> str:
+        """A line for each student. The names of the columns are the same in every language."""
+        say = self.say
+        lines = [",".join(["\ufeffstudent", *COUNTS, "mark", "mistakes", "remarks"])]
+        for paper in self.papers:
+            mistakes = (
+                _line(one, self.result, say) + (f" [{_said(one.cause, say)}]" if one.cause else "")
+                for one in paper.mistakes
             )
-        units = {each.quantity.path: each.shift for each in judged if each.shift}
-        remarks = [Note(UNITS[shift], quantity=path) for path, shift in units.items()]
-        if free := len(paper.figures) - len(figures):
-            remarks.append(Note("null_axis_figures", count=free))
-        return Comparison(self.result, paper.name, right, mistakes, due, remarks)
+            remarks = (remark.said(say) for remark in paper.remarks)
+            figures = *map(str, _counts(paper).values()), fixed(paper.mark, 4)
+            prose = [words and field(words) for words in map("\n".join, (mistakes, remarks))]
+            lines.append(",".join([field(paper.name), *figures, *prose]))
+        return "\n".join(lines)
 
-    def _in_their_units(self, figures: list[Figure]) -> list[Figure]:
-        """A quantity is taken in percent or in thousandths if most of it is then right."""
-        by_quantity = defaultdict(list)
-        for figure in figures:
-            by_quantity[figure.quantity].append(figure)
-        shifts = {quantity: self._likely_shift(own) for quantity, own in by_quantity.items()}
-        if not any(shifts.values()):
-            return figures
-        tried = [_shifted(figure, shifts[figure.quantity]) for figure in figures]
-        wrong = Counter(mistake.figure.quantity for mistake in self.mistakes(tried))
-        holds = {quantity: 2 * wrong[quantity] < len(own) for quantity, own in by_quantity.items()}
-        return [
-            new if holds[new.quantity] else old for old, new in zip(figures, tried, strict=True)
+    def as_json(self) -> str:
+        """The notes on the table, and each student's counts, mark, mistakes and remarks."""
+        students = [
+            {
+                "student": paper.name,
+                **_counts(paper),
+                "mark": float(paper.mark),
+                "mistakes": [_mistake(one, self.result, self.say) for one in paper.mistakes],
+                "remarks": [remark.said(self.say) for remark in paper.remarks],
+            }
+            for paper in self.papers
         ]
-
-    def _likely_shift(self, figures: list[Figure]) -> int:
-        """The power of ten by which most of them are about right in size."""
-        quantity = figures[0].quantity
-        sizes = [(abs(f.value), abs(self.value(f) or Decimal(0))) for f in figures if _is_bare(f)]
-
-        def votes(shift: int) -> int:
-            return sum(right / 3 < given.scaleb(-shift) < 3 * right for given, right in sizes)
-
-        if quantity.is_share:
-            return max(0, *UNITS, key=votes)
-        return max(0, THOUSANDTHS, key=votes) if quantity.name == "principal" else 0
-
-    def value(self, figure: Figure) -> Decimal | None:
-        """The right value, with refca's own signs."""
-        quantity, index = figure.quantity, figure.index
-        if _is_of_pairs(quantity):
-            terms = getattr(self.result, quantity.part).distance_terms_at(*index[:2])
-            value = terms.iloc[index[2]] if len(index) == 3 else terms.sum()
-        elif quantity.is_by_axis and index[-1] >= self.rank:
-            value = self._on_null_axis(figure)
-        elif quantity.is_adjusted and index[-1] >= self.array(quantity.path).shape[-1]:
-            value = 0
-        else:
-            value = self.array(quantity.path).item(index)
-        return None if is_missing(value) else to_decimal(value, self.digits)
-
-    def _on_null_axis(self, figure: Figure) -> int | None:
-        quantity = figure.quantity
-        if not quantity.may_be_undefined:
-            return quantity.on_null_axis
-        # It is a share of a point's distance or of the inertia, and that may be 0.
-        name = "squared_distances" if quantity.is_point_by_axis else "total_inertia"
-        whole = f"{quantity.part}.{name}".removeprefix(".")
-        return quantity.on_null_axis if self.array(whole)[figure.index[:-1]] else None
-
-    def is_right(self, figure: Figure, value: Decimal | None, fitted: bool = False) -> bool:
-        if value is None:
-            return False
-        if figure.is_upper_bound:
-            return value < figure.value
-        more = figure.slack * Decimal(FIT) + Decimal(FLOOR) if fitted else abs(value) * self.error
-        return abs(figure.value - value) <= self._slack(figure, value) + more
-
-    def _slack(self, figure: Figure, value: Decimal) -> Decimal:
-        is_rounded = not figure.quantity.is_count
-        return figure.slack + is_rounded * self.tolerance * max(Decimal(1), abs(value))
-
-    def coarseness(self, figure: Figure, value: Decimal) -> Note | None:
-        """Why a figure that is not false says too little to be right, if it does."""
-        slack, error = self._slack(figure, value), abs(figure.value - value)
-        if figure.quantity.name in PROBABILITIES or _is_of_pairs(figure.quantity):
-            scale = Decimal(1)
-        else:
-            scale = Decimal(np.nanmax(np.abs(self.floats(figure.quantity.path)), initial=0))
-        if figure.is_upper_bound:
-            return LOOSE_BOUND if error * COARSEST > scale + Decimal(FLOOR) else None
-        if error <= scale * self.error:  # it is the value itself, however short
-            return None
-        is_like_zero = abs(value) <= slack and error * COARSEST >= abs(value)
-        if is_like_zero and slack * COARSEST > scale:
-            return COARSE
-        if self.decimals and 2 * figure.slack > Decimal(10) ** -self.decimals:
-            return Note("cause_decimals", count=self.decimals)
-        return None
-
-    def mistakes(self, found: list[Figure]) -> list[Mistake]:
-        values = {figure: self.value(figure) for figure in found}
-        on_axis = defaultdict(list)
-        for figure in values:
-            if figure.quantity.is_point_by_axis:
-                on_axis[figure.index[1]].append(figure)
-        fitted: set[Figure] = set()
-        for axes in self.result.ties:
-            group = [figure for k in axes for figure in on_axis[k] if values[figure] is not None]
-            if len(axes) == 1:
-                values |= self._better_sign(group, values)
-            elif not all(self.is_right(figure, values[figure]) for figure in group):
-                values |= zip(group, map(Decimal, fit_tie(group, axes, self.floats)), strict=True)
-                fitted.update(group)
-        cause = cache(lambda quantity: self._cause(quantity, values))
-        mistakes = []
-        for figure, value in values.items():
-            if not self.is_right(figure, value, figure in fitted):
-                mistakes.append(
-                    Mistake(figure, value, cause(figure.quantity) or self._own_cause(figure, value))
-                )
-            elif value is not None and (coarseness := self.coarseness(figure, value)):
-                mistakes.append(Mistake(figure, value, coarseness))
-        return mistakes
-
-    def _is_free(self, figure: Figure) -> bool:
-        """C3: a null axis fixes only the principal coordinates and cos² of active points."""
-        quantity = figure.quantity
-        is_null = quantity.is_by_axis and figure.index[-1] >= self.rank
-        return is_null and quantity.on_null_axis is None
-
-    def _better_sign(self, group: list[Figure], values: dict[Figure, Any]) -> dict[Figure, Decimal]:
-        """An axis's coordinates, with the sign that makes more figures right, or else nearer."""
-        signed = [figure for figure in group if figure.quantity.is_signed]
-
-        def merit(sign: int) -> tuple[int, int]:
-            right = sum(self.is_right(figure, sign * values[figure]) for figure in signed)
-            return right, sum(sign * values[figure] * figure.value > 0 for figure in signed)
-
-        sign = max(1, -1, key=merit)
-        return {figure: sign * values[figure] for figure in signed}
-
-    def _cause(self, quantity: Quantity, values: dict[Figure, Any]) -> str | None:
-        """The mistake that gives all the figures of a quantity."""
-        own = [f for f in values if f.quantity is quantity and values[f] is not None]
-        if not own or _is_of_pairs(quantity):
-            return None
-        right, axes = self.floats(quantity.path).copy(), 0
-        if quantity.is_by_axis:
-            axes = max(figure.index[-1] for figure in own) + 1
-            right = with_axes(right, axes)
-        got, slack = np.full(right.shape, np.nan), np.zeros(right.shape)
-        for figure in own:
-            got[figure.index], right[figure.index] = figure.value, values[figure]
-            slack[figure.index] = float(figure.slack + self._slack(figure, values[figure]))
-            slack[figure.index] += FLOOR * abs(float(figure.value))
-        truth = TrueValues(self.floats, quantity.points, axes)
-        return diagnose(Evidence(quantity, got, right, slack, truth)).cause
-
-    def _own_cause(self, figure: Figure, value: Decimal | None) -> str | None:
-        if value is None:
-            return Note("cause_undefined")
-        if self.is_right(figure, -value):
-            return Note("cause_sign")
-        is_close = abs(figure.value - value) <= min(6 * figure.slack, abs(value) / 2)
-        return Note("cause_last_digit") if is_close else None
+        said = [note.said(self.say) for note in self.result.notes]
+        return json.dumps({"format": FORMAT, "notes": said, "students": students}, indent=1)
 
 
-def _is_bare(figure: Figure) -> bool:
-    """Whether it is a decimal that does not say its unit."""
-    return bool(figure.slack) and not (figure.is_percent or figure.is_upper_bound)
+def _figures_report(comparison: Comparison) -> Iterator[Block]:
+    """The mistakes of a figures file, and how many they are."""
+    (paper,), say = comparison.papers, comparison.say
+    yield from _details(paper, comparison.result, say)
+    key = "marks.some_wrong" if paper.mistakes else "marks.all_right"
+    yield Paragraph(say(key, wrong=len(paper.mistakes), count=paper.out_of))
 
 
-def _shifted(figure: Figure, shift: int) -> Figure:
-    value, slack = figure.value.scaleb(-shift), figure.slack.scaleb(-shift)
-    return replace(figure, value=value, slack=slack, shift=shift) if _is_bare(figure) else figure
+def _class_report(comparison: Comparison) -> Iterator[Block]:
+    """The mistakes of each student, and then the table of marks."""
+    say = comparison.say
+    lines = [[say.plain(f"marks.{key}") for key in ("student", *COUNTS, "mark")]]
+    for paper in comparison.papers:
+        if details := list(_details(paper, comparison.result, say)):
+            yield Heading(f"— {paper.name} —")
+            yield from details
+        lines.append([paper.name, *map(str, _counts(paper).values()), say.percent(paper.mark)])
+    yield Tabular(lines)
 
 
-def _is_of_pairs(quantity: Quantity) -> bool:
-    """Whether it has values for every two points, which are too many to work them all out."""
-    return quantity.dimensions[:2] == (quantity.part, quantity.part)
+def _mistake(mistake: Mistake, result: Result, say: Phrasebook) -> dict[str, str | int | None]:
+    """A mistake as a JSON object."""
+    row, column = [*_labels(mistake.figure, result), None, None][:2]
+    return {
+        "quantity": mistake.figure.quantity.path,
+        "row": row,
+        "column": column,
+        "given": mistake.figure.text,
+        "right": None if mistake.right is None else significant(mistake.right, 15),
+        "cause": mistake.cause and _said(mistake.cause, say),
+    }
 
 
-def fit_tie(figures: list[Figure], axes: range, right: Values) -> Array:
-    """The right value of each figure, on the basis that leaves the fewest of them wrong."""
-    from scipy.optimize import least_squares
-
-    printed = np.clip([float(figure.value) for figure in figures], -1e50, 1e50)
-    slack = np.clip([float(figure.slack) for figure in figures], 0, 1e50) + FLOOR
-    shape = len(axes), max(figure.index[-1] for figure in figures) - axes[0] + 1
-    values = _values_on(figures, axes, right)
-
-    def errors(free: Array) -> Array:
-        """In half units of the last digit."""
-        return np.asarray(np.nan_to_num(values(free.reshape(shape)) - printed) / slack)
-
-    def excesses(free: Array) -> Array:
-        return np.asarray(np.maximum(np.abs(errors(free)) - 1, 0))
-
-    def fitted(start: Array) -> Array:
-        # First all the figures pull, then the far ones let go, and last only those outside pull.
-        free = least_squares(errors, start.ravel(), max_nfev=30).x
-        free = least_squares(errors, free, loss="soft_l1", max_nfev=30).x
-        return np.asarray(least_squares(excesses, free, loss="cauchy", f_scale=0.1, max_nfev=60).x)
-
-    best, fewest = np.eye(*shape), len(figures) + 1
-    # Squares, such as cos², leave several minima, so one start may not do.
-    starts = np.random.default_rng(0).normal(size=(8, *shape))
-    guess = _linear_fit(figures, printed, axes, right, shape)
-    for start in guess, *starts:
-        free = fitted(start)
-        if (wrong := int(np.sum(excesses(free) > FIT))) < fewest:
-            best, fewest = free, wrong
-        if not fewest:
-            break
-    # With most of them wrong, the few right ones are chance, and a confusion is more likely.
-    return values(best.reshape(shape) if fewest <= max(1, len(figures) / 3) else guess)
+def _counts(paper: Marks) -> dict[str, int]:
+    numbers = paper.right, len(paper.mistakes), paper.blanks, paper.out_of
+    return dict(zip(COUNTS, numbers, strict=True))
 
 
-def _values_on(figures: list[Figure], axes: range, right: Values) -> Callable[[Array], Array]:
-    """The figures' right values, as a function of any matrix near the basis."""
-    places = defaultdict(list)
-    for k, figure in enumerate(figures):
-        places[figure.quantity].append((k, *figure.index))
-
-    def values(free: Array) -> Array:
-        basis, found = nearest_orthogonal(free), np.empty(len(figures))
-        for quantity, each in places.items():
-            assert quantity.from_standard is not None
-            standard = right(f"{quantity.points}.standard")[:, : axes.stop].copy()
-            standard[:, axes] = standard[:, axes] @ basis
-            rotated = quantity.from_standard(
-                standard, TrueValues(right, quantity.points, axes.stop)
-            )
-            k, point, axis = np.transpose(each)
-            found[k] = rotated[point, axis]
-        return found
-
-    return values
+def _details(paper: Marks, result: Result, say: Phrasebook) -> Iterator[Block]:
+    """The mistakes of a paper, grouped by their cause, and then its remarks."""
+    by_cause = defaultdict(list)
+    for mistake in paper.mistakes:
+        by_cause[mistake.cause].append(Unbroken(_line(mistake, result, say)))
+    for cause, lines in by_cause.items():
+        yield Lines([*lines, say.plain("marks.cause", cause=_said(cause, say))] if cause else lines)
+    if paper.remarks:
+        yield Lines(notes(paper.remarks, say))
 
 
-def _linear_fit(
-    figures: list[Figure], printed: Array, axes: range, right: Values, shape: tuple[int, int]
-) -> Array:
-    """A first guess, from the coordinates alone, which their scale does not sway."""
-    guess = np.eye(*shape)
-    for k in range(shape[1]):
-        points = {
-            position: np.nan_to_num(right(figure.quantity.path)[figure.index[0], axes])
-            for position, figure in enumerate(figures)
-            if figure.index[1] == axes[k] and figure.quantity.is_signed
-        }
-        if points:
-            coordinates, targets = list(points.values()), printed[list(points)]
-            guess[:, k], *_ = np.linalg.lstsq(coordinates, targets, rcond=None)
-    return nearest_orthogonal(guess)[:, : shape[1]]
+def _said(cause: str, say: Phrasebook) -> str:
+    return cause.said(say) if isinstance(cause, Note) else say.cause(cause)
+
+
+def _labels(figure: Figure, result: Result) -> list[str | int]:
+    """The label of each point that a figure is about, and the number of its axis."""
+    pairs = zip(figure.quantity.dimensions, figure.index, strict=True)
+    return [k + 1 if each == AXES else str(result.problem.labels[each][k]) for each, k in pairs]
+
+
+def place_of(figure: Figure, result: Result, say: Phrasebook) -> str:
+    """Where a figure stands in a result, such as "rows.principal, Cadre, axis 1"."""
+    labels = (
+        say.plain("marks.axis", axis=x) if isinstance(x, int) else x
+        for x in _labels(figure, result)
+    )
+    return ", ".join([figure.quantity.path, *labels])
+
+
+def _line(mistake: Mistake, result: Result, say: Phrasebook) -> str:
+    """One mistake in words, such as "chi2: 8.2 should be 8.00"."""
+    figure = mistake.figure
+    about = {"place": place_of(figure, result, say), "given": figure.text}
+    if mistake.right is None:
+        return say.plain("marks.undefined", **about)
+    return say.plain(
+        "marks.should_be", **about, right=say.decimal(_correction(figure, mistake.right, say))
+    )
+
+
+def _correction(figure: Figure, right: Decimal, say: Phrasebook) -> str:
+    """The right value in the figure's own unit and to its last place, then with more digits."""
+    shift = 2 if figure.is_percent else figure.shift
+    right = right.scaleb(shift, precision(len(right.as_tuple().digits))) or Decimal(0)
+
+    def with_unit(number: str) -> str:
+        return say.plain("numbers.percent", number=number) if figure.is_percent else number
+
+    digits = max(6, len(figure.value.as_tuple().digits) + 2) if figure.slack else 10
+    if not -6 < right.adjusted() < digits:
+        return with_unit(significant(right, digits))
+    longer = fixed(right, digits - 1 - right.adjusted())
+    longer = longer.rstrip("0").rstrip(".") if "." in longer else longer
+    places = -(figure.slack * Decimal(2)).adjusted() - shift
+    if not figure.slack or figure.is_upper_bound or not 0 <= places <= 60:
+        return with_unit(longer)
+    shorter = fixed(right, max(places, LEAST_DIGITS - 1 - right.adjusted()) if right else places)
+    if Decimal(shorter) == Decimal(longer):
+        return with_unit(shorter)
+    return f"{with_unit(shorter)} ({with_unit(longer)})"

@@ -1,11 +1,14 @@
-"""A figures file: each figure as it was printed, and which value of a result it claims to be."""
+"""The figures to judge, each with the value of a result that it claims to be.
+
+They come from a JSON figures file, or from a class file, which has refca's own CSV layout and a
+column for each student.
+"""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -22,8 +25,9 @@ from refca.results.result import Result
 from refca.tables.labels import listed, printable, quoted
 
 FORMAT = 1
+CLASS_SUFFIXES = ".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods"
 KEYS_WITHOUT_FIGURES = (
-    *("title", "source", "credit", "errata", "comment"),
+    *("format", "title", "source", "credit", "errata", "comment"),
     *("method", "backend", "digits", "notes", "exact"),  # which `analyze --format json` adds
 )
 
@@ -32,12 +36,14 @@ Place = tuple[Quantity, tuple[int, ...]]
 
 HEADER = ["quantity", "row", "column"]
 LINES_WITHOUT_FIGURES = "backend", "note"  # the lines of `analyze --format csv` that hold no figure
-FLOAT_DIGITS, FLOAT_ERROR = range(14, 18), Decimal("1e-12")
+DIGITS_OF_A_FULL_FLOAT, FLOAT_ERROR = range(14, 18), Decimal("1e-12")
 MAX_AXIS = 10**6
 
 
 @dataclass(frozen=True)
 class Figure:
+    """One printed number. `index` has the position, from 0, of each of its points and axes."""
+
     quantity: Quantity
     index: tuple[int, ...]
     text: str
@@ -45,7 +51,7 @@ class Figure:
     slack: Decimal  # half a unit of the last digit, or 0 for an exact form
     is_percent: bool = False
     is_upper_bound: bool = False
-    shift: int = 0  # it was printed as the value times this power of ten
+    shift: int = 0  # the figure was printed as the value times this power of ten
 
 
 @dataclass(frozen=True)
@@ -54,40 +60,51 @@ class Paper:
 
     name: str
     figures: list[Figure] = field(default_factory=list)
-    unreadable: list[tuple[Figure, Note]] = field(default_factory=list)  # only a text, and why
+    unreadable: list[tuple[Figure, Note]] = field(default_factory=list)  # each with the cause
     blanks: list[Place] = field(default_factory=list)
+
+
+def read_figures(path: Path) -> FiguresFile | ClassFile:
+    """A class file if the name is that of a spreadsheet or a text table, and else a JSON file."""
+    return ClassFile.read(path) if path.suffix.lower() in CLASS_SUFFIXES else FiguresFile.read(path)
 
 
 @dataclass(frozen=True)
 class FiguresFile:
+    """The figures of a book or a program, in the nested objects of refca's JSON output."""
+
     name: str
-    tree: dict[str, Any]
+    tree: dict[str, object]
+
+    @classmethod
+    def of(cls, content: dict[str, object], name: str = "figures") -> FiguresFile:
+        """The figures in a JSON object, without the keys that only describe them."""
+        return cls(name, {k: x for k, x in content.items() if k not in KEYS_WITHOUT_FIGURES})
 
     @classmethod
     def read(cls, path: Path) -> FiguresFile:
-        """Numbers stay text, since 0.10 claims a digit more than 0.1."""
+        """Read a JSON file. Its numbers stay text, since 0.10 claims a digit more than 0.1."""
         content = read_json(
             path, "figures", FORMAT, parse_float=str, parse_int=str, parse_constant=str
         )
-        return cls(
-            path.stem,
-            {key: value for key, value in content.items() if key not in KEYS_WITHOUT_FIGURES},
-        )
+        return cls.of(content, path.stem)
 
     def named(self, part: str) -> list[str]:
+        """The labels that the file lists for a kind of point, such as "supplementary_rows"."""
         return _named(self.tree, part)
 
     def papers(self, result: Result) -> list[Paper]:
         return [Paper(self.name, figures(self.tree, result))]
 
 
-def _named(tree: dict[str, Any], part: str) -> list[str]:
+def _named(tree: dict[str, object], part: str) -> list[str]:
     """The labels that a part of the figures lists."""
     labels = flattened(tree, [part]).get(f"{part}.labels")
     return list(map(str, labels)) if isinstance(labels, list) else []
 
 
-def figures(tree: dict[str, Any], result: Result) -> list[Figure]:
+def figures(tree: dict[str, object], result: Result) -> list[Figure]:
+    """Every figure in the nested objects of a figures file."""
     quantities = result.method.by_path
     found: list[Figure] = []
     for path, value in flattened(tree, result.method.parts).items():
@@ -99,7 +116,7 @@ def figures(tree: dict[str, Any], result: Result) -> list[Figure]:
         indices = indices_of(quantity, result)
         is_by_own_point = quantity.dimensions[:1] == (quantity.part,)
         if is_by_own_point and isinstance(value, list) and (labels := _named(tree, quantity.part)):
-            value = _by_label(value, labels, indices[0], path)
+            value = _by_label(value, labels, result.problem.labels[quantity.part], path)
         found += _walk(quantity, value, indices, (), path)
     if not found:
         raise InputError("there is no figure to compare")
@@ -115,8 +132,10 @@ def indices_of(quantity: Quantity, result: Result) -> list[pd.Index | None]:
     return [None if each == AXES else result.problem.labels[each] for each in quantity.dimensions]
 
 
-def _by_label(entries: list[Any], labels: list[str], own: Any, path: str) -> Any:
-    """A list that goes in the order of the labels that the file lists."""
+def _by_label(
+    entries: list[object], labels: list[str], own: pd.Index, path: str
+) -> dict[str, object] | list[object]:
+    """The entries of a list, by the labels that the file lists. `own` are the result's labels."""
     if len(set(labels)) == len(labels) == len(entries):
         return dict(zip(labels, entries, strict=True))
     if labels != list(map(str, own)) or len(labels) != len(entries):
@@ -125,8 +144,13 @@ def _by_label(entries: list[Any], labels: list[str], own: Any, path: str) -> Any
 
 
 def _walk(
-    quantity: Quantity, value: Any, indices: list[Any], index: tuple[int, ...], place: str
+    quantity: Quantity,
+    value: object,
+    indices: list[pd.Index | None],
+    index: tuple[int, ...],
+    place: str,
 ) -> Iterator[Figure]:
+    """The figures under `value`, which stands at `index` and has the further `indices`."""
     if value is None or (isinstance(value, str) and is_left_blank(value)):
         return
     if not indices:
@@ -138,8 +162,11 @@ def _walk(
         yield from _walk(quantity, each, rest, (*index, k), f"{place}, {name}")
 
 
-def _entries(value: Any, labels: pd.Index | None, place: str) -> Iterator[tuple[int, Any]]:
-    """A list goes in the table's order, an object by label, and a lone figure is on axis 1."""
+def _entries(value: object, labels: pd.Index | None, place: str) -> Iterator[tuple[int, object]]:
+    """The position and the value of each entry along one index of a quantity.
+
+    A list goes in the table's order, an object by label, and a lone figure is on axis 1.
+    """
     if labels is None:
         if isinstance(value, dict):
             raise InputError(f"{place} should be a list, with a figure for each axis")
@@ -160,7 +187,7 @@ def _entries(value: Any, labels: pd.Index | None, place: str) -> Iterator[tuple[
         )
 
 
-def _figure(quantity: Quantity, index: tuple[int, ...], place: str, printed: Any) -> Figure:
+def _figure(quantity: Quantity, index: tuple[int, ...], place: str, printed: object) -> Figure:
     try:
         return Figure(quantity, index, str(printed), **vars(parsed(str(printed))))
     except ValueError as fault:
@@ -169,6 +196,8 @@ def _figure(quantity: Quantity, index: tuple[int, ...], place: str, printed: Any
 
 @dataclass(frozen=True)
 class ClassFile:
+    """The answers of a class: the columns quantity, row and column, and one for each student."""
+
     grid: Grid
     students: dict[int, str]  # by the position of their column
 
@@ -189,7 +218,7 @@ class ClassFile:
         return cls(grid, students)
 
     def named(self, part: str) -> list[str]:
-        """The labels that its lines give to a kind of point."""
+        """The labels that the file's lines give to a kind of point, such as "rows"."""
         lines = map(self.grid.row, range(1, len(self.grid)))
         return list(
             dict.fromkeys(
@@ -243,7 +272,7 @@ class _Places:
 
 
 def _positions(labels: Iterable[object]) -> dict[str, int]:
-    """A label that two points share has none. CSV may put an apostrophe before one."""
+    """The position of each label that only one point has, also after CSV's leading apostrophe."""
     texts = list(map(printable, labels))
     counts = Counter(texts)
     return {
@@ -252,6 +281,7 @@ def _positions(labels: Iterable[object]) -> dict[str, int]:
 
 
 def _position(label: str, positions: dict[str, int] | None) -> int:
+    """The position of the point with this label; or, with no `positions`, of this axis."""
     if positions is None or label not in positions:
         label = label.removesuffix(".0")  # pandas writes whole numbers so, in a column with blanks
     if positions is None:
@@ -265,7 +295,7 @@ def _position(label: str, positions: dict[str, int] | None) -> int:
 
 
 def _enter(paper: Paper, quantity: Quantity, index: tuple[int, ...], text: str) -> None:
-    """One student's slip of the pen does not stop the marking."""
+    """Add one answer to a paper. An answer that cannot be read does not stop the marking."""
     if is_left_blank(text):
         paper.blanks.append((quantity, index))
         return
@@ -279,7 +309,7 @@ def _enter(paper: Paper, quantity: Quantity, index: tuple[int, ...], text: str) 
 
 
 def _as_computed(printed: Printed) -> Printed:
-    """A spreadsheet writes out all the digits of a float, whose last few are only rounding."""
-    if printed.slack and len(printed.value.as_tuple().digits) in FLOAT_DIGITS:
+    """The figure, with more slack if it has all the digits of a float, whose last are noise."""
+    if printed.slack and len(printed.value.as_tuple().digits) in DIGITS_OF_A_FULL_FLOAT:
         return replace(printed, slack=max(printed.slack, abs(printed.value) * FLOAT_ERROR))
     return printed

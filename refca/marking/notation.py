@@ -19,7 +19,7 @@ _NUMBER = re.compile(
     re.ASCII | re.IGNORECASE,
 )
 _SIGNS = str.maketrans("−–×·÷⁻⁰¹²³⁴⁵⁶⁷⁸⁹{}", "--**/-0123456789()", "$")
-# Each in turn, from the ways in which people and TeX write a number to Python's.
+# Substitutions, made in this order, that turn a number as people or TeX write it into Python.
 _RESPELLINGS = {
     r"\(,\)": ",",
     r"\\(left|right|,)|\\(?=%)": "",
@@ -34,6 +34,8 @@ _RESPELLINGS = {
 
 @dataclass(frozen=True)
 class Printed:
+    """The number that a printed figure stands for, and how precise it claims to be."""
+
     value: Decimal
     slack: Decimal  # half a unit of the last digit, or 0 for an exact form
     is_percent: bool = False
@@ -45,7 +47,9 @@ def is_left_blank(text: str) -> bool:
 
 
 def parsed(printed: str) -> Printed:
-    r"""It raises a ValueError that ends the sentence "this ...".
+    r"""The value and the precision of a figure, in any of the ways in which people write one.
+
+    The ValueError for any other text ends the sentence "this text ...".
 
     >>> [float(parsed(text).value) for text in ("2√9/5", r"-\frac{1 + \sqrt{4}}{4}", "1,5 × 10⁻²")]
     [1.2, -0.75, 0.015]
@@ -68,6 +72,7 @@ def parsed(printed: str) -> Printed:
 
 
 def _one_figure(text: str) -> Printed:
+    """Read a decimal, a percentage, a bound, a fraction or a form with roots."""
     text = re.sub("[¼-¾⅐-⅞]", lambda part: " " + normalize("NFKD", part[0]).replace("⁄", "/"), text)
     if mixed := re.fullmatch(r"\s*([-−]?)(\d+) +(\d{1,2})/(\d+)\s*", text):  # as 26 2/3
         text = "{}({}+{}/{})".format(*mixed.groups())
@@ -90,7 +95,7 @@ def _one_figure(text: str) -> Printed:
 
 
 def _exact_form(text: str) -> Decimal:
-    """Whole numbers, roots and the four operations. A date is what a spreadsheet makes of 1/7."""
+    """The value of a form made of whole numbers, square roots and the four operations."""
     if DATE.match(text):
         raise ValueError("is a date, which a spreadsheet may have made of a fraction")
     try:
@@ -102,6 +107,7 @@ def _exact_form(text: str) -> Decimal:
 
 
 def _value(node: ast.expr) -> Decimal:
+    """Evaluate the syntax tree of an exact form. Any other node is a SyntaxError."""
     match node:
         case ast.Constant(int(number)):
             return Decimal(number)

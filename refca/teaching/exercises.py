@@ -17,7 +17,7 @@ import numpy as np
 from numpy.random import RandomState  # whose stream, unlike Generator's, never changes
 
 from refca.analysis import analyze
-from refca.errors import InputError, LimitError, require_whole
+from refca.errors import InputError, LimitError, option, require_whole
 from refca.reading.margins import cleaned
 from refca.reading.options import Options
 from refca.tables.entries import Array
@@ -38,16 +38,26 @@ CLASSES, FEW_CELLS = 101, 9
 def exercise(
     rows: int | Sequence[str] = 3, columns: int | Sequence[str] = 3, seed: int | None = None
 ) -> Table:
-    """A table of small counts whose eigenvalues are distinct, non-zero, simple fractions.
+    """Draw a table of small counts whose eigenvalues are distinct, non-zero, simple fractions.
 
     Args:
-        rows: how many there are, or their labels.
-        columns: the same for the columns.
-        seed: the same one gives the same table. Without one, each call gives a new table.
+        rows: the number of rows, or their labels. A table is at most 6 × 4 or 4 × 6.
+        columns: the number of columns, or their labels.
+        seed: the same seed gives the same table. With none, each call gives a new table.
+
+    Returns:
+        A `Table` that can be analysed on paper, and that `analyze` and `explain` take.
+
+    Raises:
+        InputError: if the labels or the seed are bad, or, as a `LimitError`, the shape too large.
+
+    >>> table = exercise(["Lille", "Nice", "Brest"], 3, seed=2)
+    >>> analyze(table).eigenvalues.tolist()
+    [Fraction(4, 27), Fraction(1, 27)]
     """
     labels = _labels(rows, "rows", "A"), _labels(columns, "columns", "B")
     n, p = map(len, labels)
-    _check(n, p, seed)
+    _check_shape_and_seed(n, p, seed)
     seed = random.getrandbits(32) if seed is None else int(seed)
     draw = RandomState(random.Random(f"{n} {p} {seed}").getrandbits(32))
     counts = next(filter(_is_good, _candidates(max(n, p), min(n, p), seed, draw, n < p)))
@@ -58,16 +68,18 @@ def _labels(given: int | Sequence[str], side: str, letter: str) -> list[str]:
     if isinstance(given, list | tuple):
         labels = [str(label).strip() for label in given]
         if len(set(labels) - {""}) < max(len(labels), 2):
-            raise InputError(f"the {side} need 2 labels or more, which differ and are not blank")
+            raise InputError(
+                f"{option(side)} needs 2 labels or more, which differ and are not blank"
+            )
         return labels
     require_whole(side, given, 2)
     assert isinstance(given, Integral)
     return [f"{letter}{k + 1}" for k in range(min(int(given), 1000))]
 
 
-def _check(rows: int, columns: int, seed: int | None) -> None:
+def _check_shape_and_seed(rows: int, columns: int, seed: int | None) -> None:
     if not isinstance(seed, Integral | None):
-        raise InputError(f"seed is a whole number, not {seed!r}")
+        raise InputError(f"{option('seed')} takes a whole number, not {seed!r}")
     if max(rows, columns) > LONG_SIDE or min(rows, columns) > SHORT_SIDE:
         raise LimitError(
             f"an exercise is at most {LONG_SIDE} × {SHORT_SIDE} or {SHORT_SIDE} × {LONG_SIDE}"
@@ -75,7 +87,7 @@ def _check(rows: int, columns: int, seed: int | None) -> None:
 
 
 def _candidates(n: int, p: int, seed: int, draw: RandomState, is_wide: bool) -> Iterator[Array]:
-    """Tables, without end, whose first figures are near simple fractions in floats."""
+    """Tables, without end, whose eigenvalues and matrices look like simple fractions in floats."""
     from scipy.special import chdtri
 
     critical = chdtri((n - 1) * (p - 1), LEVEL)
@@ -100,14 +112,15 @@ def _candidates(n: int, p: int, seed: int, draw: RandomState, is_wide: bool) -> 
 
 
 def _has_simple_matrices(table: Array) -> bool:
-    """S and T, which turn most tables away, and in floats do so sooner."""
+    """Whether S and T hold simple fractions. This float test turns most tables away quickly."""
     rows, columns = table / table.sum(axis=1, keepdims=True), table / table.sum(axis=0)
     return all(_are_simple(each, IN_OTHERS).all() for each in (rows.T @ columns, columns @ rows.T))
 
 
 def _are_simple(values: Array, largest_denominator: int) -> Array:
+    """For each float, whether it is nearly a fraction with a denominator up to the largest."""
     multiples = values[..., None] * np.arange(1, largest_denominator + 1)
-    return np.asarray((abs(multiples - multiples.round()) < 1e-9).any(axis=-1))
+    return np.any(abs(multiples - multiples.round()) < 1e-9, axis=-1)
 
 
 def _margins(n: int, p: int, draw: RandomState) -> tuple[Array, Array]:
@@ -144,7 +157,7 @@ def _tables(r: Array, c: Array, axes: Array, draw: RandomState) -> Array:
     n, p = len(r), len(c)
     first, second = np.triu_indices(p - 1, 1)
     mix = draw.randint(2**31, size=p + len(first), dtype=np.int64)
-    halves = 5 * 8**p  # so many of each, for some to match
+    halves = 5 * 8**p  # how many top halves, and bottom halves, are drawn so that some match
     rows, keys = [], []
     for total in r:
         drawn = draw.multinomial(total, c / c.sum(), 8 * 3**p)
@@ -161,7 +174,7 @@ def _tables(r: Array, c: Array, axes: Array, draw: RandomState) -> Array:
 
 
 def _is_good(table: Array) -> bool:
-    return _looks_natural(table) and _is_simple(table) and _has_no_sum(table)
+    return _looks_natural(table) and _has_simple_figures(table) and _has_no_sum(table)
 
 
 def _has_no_sum(table: Array) -> bool:
@@ -186,8 +199,8 @@ def _looks_natural(table: Array) -> bool:
     )
 
 
-def _is_simple(table: Array) -> bool:
-    """The exact back-end has the last word."""
+def _has_simple_figures(table: Array) -> bool:
+    """Whether the exact back-end finds distinct eigenvalues, and small denominators throughout."""
     result = analyze(table)
     if not _has_denominators_up_to(result.cells.expected, IN_EXPECTED):
         return False
@@ -206,7 +219,7 @@ def _is_simple(table: Array) -> bool:
 
 
 def _has_denominators_up_to(values: object, largest: int) -> bool:
-    """A point at the centroid fails too, for it has no cos²."""
+    """Whether all the values are such fractions. The missing cos² of a centroid is not one."""
     return all(
         isinstance(x, Fraction) and x.denominator <= largest for x in np.asarray(values).flat
     )

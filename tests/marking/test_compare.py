@@ -11,22 +11,22 @@ from refca import InputError, analyze, read_table
 from refca.checking.suite.json_files import FOLDER
 from refca.checking.suite.requests import plain_request
 from refca.language.phrasebook import Phrasebook
-from refca.marking import compare as judging
+from refca.marking.compare import compare, place_of
 from refca.marking.figures import FiguresFile
-from refca.marking.report import place_of
+from refca.marking.judging import judge
 from tests.checking.programs import ca
 
 PRINTED = FOLDER / "printed"
 CLIENTS = partial(analyze, read_table(PRINTED / "clients.csv"))
 
 
-def compare(analysis, figures, tolerance=0):
-    (comparison,) = judging.compare(analysis, FiguresFile("", figures).papers, tolerance)
-    return comparison
+def marks(analysis, figures, tolerance=0):
+    (paper,) = compare(analysis(), figures, tolerance=tolerance).papers
+    return paper
 
 
 def mistakes(figures, analysis=CLIENTS, tolerance=0):
-    found = compare(analysis, figures, tolerance)
+    found = compare(analysis(), figures, tolerance=tolerance)
     return {
         place_of(each.figure, found.result, Phrasebook()): each.cause for each in found.mistakes
     }
@@ -39,7 +39,7 @@ def test_every_published_figure_is_right_but_for_the_errata(path, backend):
     file = FiguresFile.read(path)
     points = {part: file.named(part) for part in ("supplementary_rows", "supplementary_columns")}
     result = analyze(read_table(path.with_suffix(".csv")), backend=backend, **points)
-    found = compare(lambda **_: result, file.tree).mistakes
+    found = judge(result, file.papers(result))[0].mistakes
     errata = json.loads(path.read_bytes())["errata"]
     assert [(place_of(m.figure, result, Phrasebook()), m.figure.text) for m in found] == [
         (e["figure"], e["printed"]) for e in errata
@@ -47,6 +47,25 @@ def test_every_published_figure_is_right_but_for_the_errata(path, backend):
     for mistake, erratum in zip(found, errata, strict=True):
         right = Decimal(erratum["right"].replace("%", "e-2"))
         assert mistake.right.quantize(right) == right
+
+
+@pytest.mark.parametrize("name", ["figures.json", "class.csv"])
+def test_a_comparison_prints_as_the_commands_report(refca, name):
+    examples = FOLDER.parent / "examples"
+    comparison = compare(analyze(read_table(examples / "clients.csv")), str(examples / name))
+    status, out, _ = refca("compare", examples / "clients.csv", examples / name)
+    assert (comparison.passed, status, out) == (False, 1, f"{comparison}\n")
+
+
+def test_a_result_with_too_few_axes_is_solved_again():
+    figures = {"title": "Clients", "format": 1, "eigenvalues": ["0.227", "0.103", "0.038"]}
+    assert compare(CLIENTS(axes=1), figures).passed
+
+
+@pytest.mark.parametrize("options", [{"tolerance": 1}, {"decimals": -1}, {"lang": "de"}])
+def test_a_bad_keyword_is_named(options):
+    with pytest.raises(InputError, match=f"^{next(iter(options))}"):
+        compare(CLIENTS(), {"total": "300"}, **options)
 
 
 def test_the_command_finds_one_flipped_coordinate(refca, tmp_path):

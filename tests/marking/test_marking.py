@@ -18,7 +18,7 @@ from refca.checking.rule.method_confusions import OF_A_SUBSET, OF_A_SURVEY
 from refca.language.phrasebook import Phrasebook
 from refca.marking.notation import parsed
 from refca.teaching import exercise, explain
-from tests.marking.test_compare import CLIENTS, compare, mistakes
+from tests.marking.test_compare import CLIENTS, marks, mistakes
 
 TABLE = [[3, 4, 14], [1, 4, 2], [10, 6, 12]]  # χ² = 8, and Φ² = 1/7
 SMALL = partial(analyze, TABLE)
@@ -67,15 +67,15 @@ def test_the_cells_of_a_worked_solution_are_right_answers(lang):
 
     markdown = explain(table, lang).markdown()
     figures = {"u": cells("u_1"), "v": cells("v_1"), "rows": {"principal": cells(r"\Phi_1")}}
-    found = compare(partial(analyze, table), figures)
+    found = marks(partial(analyze, table), figures)
     assert (found.right, found.mistakes) == (22, [])
 
 
 @pytest.mark.clause("C9")
 def test_a_figure_for_which_zero_would_pass_is_never_right():
     zeros = {"total_inertia": "0", "eigenvalues": ["0", "0"], "rows": {"principal": [["0"]] * 3}}
-    assert compare(SMALL, zeros).right == (FLOATS.rows.principal[1] == 0).sum() == 1
-    assert compare(SMALL, {"total_inertia": "0.0"}, tolerance=0.2).right == 0
+    assert marks(SMALL, zeros).right == (FLOATS.rows.principal[1] == 0).sum() == 1
+    assert marks(SMALL, {"total_inertia": "0.0"}, tolerance=0.2).right == 0
     assert mistakes({"p_value": "0.000"}) == {}
     central = partial(analyze, [[1, 3], [3, 1], [2, 2]])
     assert mistakes({"rows": {"principal": [["-0.5"], ["0.5"], ["0"]]}}, central) == {}
@@ -112,7 +112,7 @@ def test_a_whole_quantity_in_another_unit_is_right_with_a_remark(factor, unit):
     if factor == 1000:
         figures["principal"] = written(-rows.principal * factor, ".0f")
     figures["cos2"][0][0] = "5"
-    found = compare(CLIENTS, {"rows": figures})
+    found = marks(CLIENTS, {"rows": figures})
     assert [each.figure.text for each in found.mistakes] == ["5"]
     assert [unit in remark for remark in found.remarks] == [True] * len(figures)
 
@@ -123,10 +123,10 @@ def test_an_eigenvalue_times_a_hundred_is_not_right():
 
 def test_figures_on_a_null_axis_are_not_counted_as_right():
     flat = partial(analyze, [[1, 2, 3], [2, 4, 6], [5, 1, 1]])
-    found = compare(flat, {"rank": "1", "rows": {"standard": [[None, "9"]] * 3}})
+    found = marks(flat, {"rank": "1", "rows": {"standard": [[None, "9"]] * 3}})
     assert (found.right, found.out_of, "not judged" in found.remarks[0]) == (1, 1, True)
     with pytest.raises(InputError, match="no figure has a true value"):
-        compare(flat, {"rows": {"standard": [[None, "9"]] * 3}})
+        marks(flat, {"rows": {"standard": [[None, "9"]] * 3}})
 
 
 @pytest.fixture
@@ -157,11 +157,11 @@ def test_a_class_is_marked(refca, tmp_path, exam, french):
         len(lines),
     )
     status, out, _ = refca(*words, "--format", "json")
-    marks = [
+    counts = [
         [each[key] for key in ("student", "right", "wrong", "blank")]
         for each in json.loads(out)["students"]
     ]
-    assert (status, marks) == (
+    assert (status, counts) == (
         1,
         [["Zoé", total, 0, 0], ["=Max", total - 2, 2, 0], ["Idle", 0, 0, total]],
     )
@@ -225,7 +225,7 @@ def test_what_students_write_around_a_figure(text, value):
 def test_an_answer_that_hedges_is_not_right():
     with pytest.raises(ValueError, match="two different"):
         parsed("80/3=99")
-    assert compare(SMALL, {"chi2": "<1000", "dof": "<1000", "eigenvalues": ["<1"]}).right == 0
+    assert marks(SMALL, {"chi2": "<1000", "dof": "<1000", "eigenvalues": ["<1"]}).right == 0
 
 
 def test_one_slip_or_one_other_form_does_not_cost_the_other_percentages():

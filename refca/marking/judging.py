@@ -1,0 +1,364 @@
+"""Which printed figures are wrong, what is right, and why (C9)."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from decimal import Decimal, localcontext
+from fractions import Fraction
+from functools import cache
+
+import numpy as np
+
+from refca.checking.rule.diagnosis import Evidence, diagnose
+from refca.checking.rule.reference import nearest_orthogonal
+from refca.digits import is_missing, precision, to_decimal
+from refca.errors import InputError
+from refca.language.notes import Note
+from refca.marking.figures import Figure, Paper
+from refca.results.floats import with_axes
+from refca.results.paths import InFloats
+from refca.results.quantities import Quantity
+from refca.results.result import Result
+from refca.results.tolerances import TrueValues, Values
+from refca.tables.entries import Array
+
+COARSEST = 10  # a figure that may be off by a tenth of its quantity's largest value says little
+PROBABILITIES = "p_value", "axis_p_values"  # whose scale is 1, however small they are
+PERCENT, THOUSANDTHS = 2, 3  # as powers of ten
+UNITS = {PERCENT: "in_percent", THOUSANDTHS: "in_thousandths"}
+COARSE, LOOSE_BOUND = Note("cause_coarse"), Note("cause_bound")
+
+# The basis of tied axes is fitted in floats. A figure on them may be off by a further FIT of its
+# slack, and by the absolute error FLOOR.
+FIT = 1e-3
+FLOOR = 1e-12
+
+type RightValues = dict[Figure, Decimal | None]  # None for a value that is undefined
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A figure that is not right, with its right value and the likely cause, if one is known."""
+
+    figure: Figure
+    right: Decimal | None  # None where there is no such value
+    cause: str | None
+
+
+@dataclass(frozen=True)
+class Marks:
+    """The marks of one paper. A figure with no true value, as on a null axis, is in no count.
+
+    Attributes:
+        name: the student's name, or that of the figures file.
+        right: how many figures are right.
+        mistakes: the figures that are wrong or cannot be read.
+        blanks: how many figures were asked for and not given.
+        remarks: how the figures were read, such as in percent.
+    """
+
+    name: str
+    right: int
+    mistakes: list[Mistake]
+    blanks: int
+    remarks: list[Note]
+
+    @property
+    def out_of(self) -> int:
+        return self.right + len(self.mistakes) + self.blanks
+
+    @property
+    def mark(self) -> Fraction:
+        """The share of the figures that are right."""
+        return Fraction(self.right, self.out_of)
+
+
+def judge(
+    result: Result, papers: list[Paper], tolerance: float = 0, decimals: int = 0
+) -> list[Marks]:
+    """The marks of each paper. The result must have the axes and the digits that they name."""
+    with localcontext(precision((result.digits or 20) + 10)):
+        return list(map(_Judge(result, Decimal(str(tolerance)), decimals).marked, papers))
+
+
+class _Judge:
+    """Judges figures against one result, whose values it works out once for all the papers."""
+
+    def __init__(self, result: Result, tolerance: Decimal, decimals: int) -> None:
+        self.result, self.tolerance, self.decimals = result, tolerance, decimals
+        self.rank = len(result.eigenvalues)
+        self.digits = (result.digits or 20) + 10
+        self.error = Decimal(10) ** -(result.digits or 12)  # of the right values themselves
+        self.array = cache(self._array)
+        self.floats = InFloats(result)
+
+    def _array(self, path: str) -> Array:
+        if path == "critical_value":
+            return np.asarray(self.result.critical_value())
+        return np.asarray(self.result.method.by_path[path].of(self.result))
+
+    def marked(self, paper: Paper) -> Marks:
+        figures = [each for each in paper.figures if not self._is_free(each)]
+        judged = self._in_their_units(figures)
+        mistakes = self.mistakes(judged)
+        right = len(judged) - len(mistakes)
+        mistakes += [Mistake(each, self.value(each), why) for each, why in paper.unreadable]
+        blanks = (Figure(*place, "", Decimal(0), Decimal(0)) for place in paper.blanks)
+        due = sum(not self._is_free(each) and self.value(each) is not None for each in blanks)
+        if not (right or mistakes or due):
+            raise InputError(
+                "no figure has a true value: they are all on axes that the table lacks"
+            )
+        units = {each.quantity.path: each.shift for each in judged if each.shift}
+        remarks = [Note(UNITS[shift], quantity=path) for path, shift in units.items()]
+        if free := len(paper.figures) - len(figures):
+            remarks.append(Note("null_axis_figures", count=free))
+        return Marks(paper.name, right, mistakes, due, remarks)
+
+    def _in_their_units(self, figures: list[Figure]) -> list[Figure]:
+        """A quantity is taken in percent or in thousandths if most of it is then right."""
+        by_quantity = defaultdict(list)
+        for figure in figures:
+            by_quantity[figure.quantity].append(figure)
+        shifts = {quantity: self._likely_shift(own) for quantity, own in by_quantity.items()}
+        if not any(shifts.values()):
+            return figures
+        tried = [_shifted(figure, shifts[figure.quantity]) for figure in figures]
+        wrong = Counter(mistake.figure.quantity for mistake in self.mistakes(tried))
+        holds = {quantity: 2 * wrong[quantity] < len(own) for quantity, own in by_quantity.items()}
+        return [
+            new if holds[new.quantity] else old for old, new in zip(figures, tried, strict=True)
+        ]
+
+    def _likely_shift(self, figures: list[Figure]) -> int:
+        """The power of ten that brings most figures of one quantity near their right size."""
+        quantity = figures[0].quantity
+        sizes = [(abs(f.value), abs(self.value(f) or Decimal(0))) for f in figures if _is_bare(f)]
+
+        def votes(shift: int) -> int:
+            return sum(right / 3 < given.scaleb(-shift) < 3 * right for given, right in sizes)
+
+        if quantity.is_share:
+            return max(0, *UNITS, key=votes)
+        return max(0, THOUSANDTHS, key=votes) if quantity.name == "principal" else 0
+
+    def value(self, figure: Figure) -> Decimal | None:
+        """The right value of a figure, with refca's own signs; None if it is undefined."""
+        quantity, index = figure.quantity, figure.index
+        if _is_of_pairs(quantity):
+            terms = getattr(self.result, quantity.part).distance_terms_at(*index[:2])
+            value = terms.iloc[index[2]] if len(index) == 3 else terms.sum()
+        elif quantity.is_by_axis and index[-1] >= self.rank:
+            value = self._on_null_axis(figure)
+        elif quantity.is_adjusted and index[-1] >= self.array(quantity.path).shape[-1]:
+            value = 0
+        else:
+            value = self.array(quantity.path).item(index)
+        return None if is_missing(value) else to_decimal(value, self.digits)
+
+    def _on_null_axis(self, figure: Figure) -> int | None:
+        """The right value of a figure on an axis that the table does not have."""
+        quantity = figure.quantity
+        if not quantity.may_be_undefined:
+            return quantity.on_null_axis
+        # The quantity is a share of a point's distance or of the inertia, and that may be 0.
+        name = "squared_distances" if quantity.is_point_by_axis else "total_inertia"
+        whole = f"{quantity.part}.{name}".removeprefix(".")
+        return quantity.on_null_axis if self.array(whole)[figure.index[:-1]] else None
+
+    def is_right(self, figure: Figure, value: Decimal | None, fitted: bool = False) -> bool:
+        """Whether the figure is within its slack of `value`, which may be `fitted` in floats."""
+        if value is None:
+            return False
+        if figure.is_upper_bound:
+            return value < figure.value
+        more = figure.slack * Decimal(FIT) + Decimal(FLOOR) if fitted else abs(value) * self.error
+        return abs(figure.value - value) <= self._slack(figure, value) + more
+
+    def _slack(self, figure: Figure, value: Decimal) -> Decimal:
+        """The error allowed in a figure: half a unit of its last digit, and the tolerance."""
+        is_rounded = not figure.quantity.is_count
+        return figure.slack + is_rounded * self.tolerance * max(Decimal(1), abs(value))
+
+    def coarseness(self, figure: Figure, value: Decimal) -> Note | None:
+        """Why a figure that is not false says too little to be right, if it does."""
+        slack, error = self._slack(figure, value), abs(figure.value - value)
+        if figure.quantity.name in PROBABILITIES or _is_of_pairs(figure.quantity):
+            scale = Decimal(1)
+        else:
+            scale = Decimal(np.nanmax(np.abs(self.floats(figure.quantity.path)), initial=0))
+        if figure.is_upper_bound:
+            return LOOSE_BOUND if error * COARSEST > scale + Decimal(FLOOR) else None
+        if error <= scale * self.error:  # the figure is the value itself, however short
+            return None
+        is_like_zero = abs(value) <= slack and error * COARSEST >= abs(value)
+        if is_like_zero and slack * COARSEST > scale:
+            return COARSE
+        if self.decimals and 2 * figure.slack > Decimal(10) ** -self.decimals:
+            return Note("cause_decimals", count=self.decimals)
+        return None
+
+    def mistakes(self, found: list[Figure]) -> list[Mistake]:
+        """The wrong figures, once each axis has the sign or the basis that suits them best."""
+        values = {figure: self.value(figure) for figure in found}
+        on_axis = defaultdict(list)
+        for figure in values:
+            if figure.quantity.is_point_by_axis:
+                on_axis[figure.index[1]].append(figure)
+        fitted: set[Figure] = set()
+        for axes in self.result.ties:
+            group = [figure for k in axes for figure in on_axis[k] if values[figure] is not None]
+            if len(axes) == 1:
+                values |= self._better_sign(group, values)
+            elif not all(self.is_right(figure, values[figure]) for figure in group):
+                values |= zip(group, map(Decimal, _fit_tie(group, axes, self.floats)), strict=True)
+                fitted.update(group)
+        cause = cache(lambda quantity: self._cause(quantity, values))
+        mistakes = []
+        for figure, value in values.items():
+            if not self.is_right(figure, value, figure in fitted):
+                mistakes.append(
+                    Mistake(figure, value, cause(figure.quantity) or self._own_cause(figure, value))
+                )
+            elif value is not None and (coarseness := self.coarseness(figure, value)):
+                mistakes.append(Mistake(figure, value, coarseness))
+        return mistakes
+
+    def _is_free(self, figure: Figure) -> bool:
+        """Whether the figure is on a null axis, where its quantity may have any value (C3)."""
+        quantity = figure.quantity
+        is_null = quantity.is_by_axis and figure.index[-1] >= self.rank
+        return is_null and quantity.on_null_axis is None
+
+    def _better_sign(self, group: list[Figure], values: RightValues) -> RightValues:
+        """An axis's coordinates, with the sign that makes more figures right, or else nearer."""
+        signed = {
+            f: value for f in group if f.quantity.is_signed and (value := values[f]) is not None
+        }
+
+        def merit(sign: int) -> tuple[int, int]:
+            right = sum(self.is_right(figure, sign * value) for figure, value in signed.items())
+            return right, sum(sign * value * figure.value > 0 for figure, value in signed.items())
+
+        sign = max(1, -1, key=merit)
+        return {figure: sign * value for figure, value in signed.items()}
+
+    def _cause(self, quantity: Quantity, values: RightValues) -> str | None:
+        """The known confusion that would give all the figures of a quantity, if there is one."""
+        own = {
+            f: value for f, value in values.items() if f.quantity is quantity and value is not None
+        }
+        if not own or _is_of_pairs(quantity):
+            return None
+        right, axes = self.floats(quantity.path).copy(), 0
+        if quantity.is_by_axis:
+            axes = max(figure.index[-1] for figure in own) + 1
+            right = with_axes(right, axes)
+        got, slack = np.full(right.shape, np.nan), np.zeros(right.shape)
+        for figure, value in own.items():
+            got[figure.index], right[figure.index] = figure.value, value
+            slack[figure.index] = float(figure.slack + self._slack(figure, value))
+            slack[figure.index] += FLOOR * abs(float(figure.value))
+        truth = TrueValues(self.floats, quantity.points, axes)
+        return diagnose(Evidence(quantity, got, right, slack, truth)).cause
+
+    def _own_cause(self, figure: Figure, value: Decimal | None) -> str | None:
+        """The likely cause of one wrong figure: it is undefined, or off in sign or last digit."""
+        if value is None:
+            return Note("cause_undefined")
+        if self.is_right(figure, -value):
+            return Note("cause_sign")
+        is_close = abs(figure.value - value) <= min(6 * figure.slack, abs(value) / 2)
+        return Note("cause_last_digit") if is_close else None
+
+
+def _is_bare(figure: Figure) -> bool:
+    """Whether a figure is a rounded number with no percent sign, and so of unknown unit."""
+    return bool(figure.slack) and not (figure.is_percent or figure.is_upper_bound)
+
+
+def _shifted(figure: Figure, shift: int) -> Figure:
+    """The figure over 10 to the power `shift`, unless it is exact or says its unit."""
+    value, slack = figure.value.scaleb(-shift), figure.slack.scaleb(-shift)
+    return replace(figure, value=value, slack=slack, shift=shift) if _is_bare(figure) else figure
+
+
+def _is_of_pairs(quantity: Quantity) -> bool:
+    """Whether a quantity has values for every two points, too many to work them all out."""
+    return quantity.dimensions[:2] == (quantity.part, quantity.part)
+
+
+def _fit_tie(figures: list[Figure], axes: range, right: Values) -> Array:
+    """The right value of each figure, on the basis of tied axes that leaves fewest wrong (C9)."""
+    from scipy.optimize import least_squares
+
+    printed = np.clip([float(figure.value) for figure in figures], -1e50, 1e50)
+    slack = np.clip([float(figure.slack) for figure in figures], 0, 1e50) + FLOOR
+    shape = len(axes), max(figure.index[-1] for figure in figures) - axes[0] + 1
+    values = _values_on(figures, axes, right)
+
+    def errors(free: Array) -> Array:
+        """The error of each figure on this basis, in half units of its last digit."""
+        scaled: Array = np.nan_to_num(values(free.reshape(shape)) - printed) / slack
+        return scaled
+
+    def excesses(free: Array) -> Array:
+        return (np.abs(errors(free)) - 1).clip(min=0)
+
+    def fitted(start: Array) -> Array:
+        # Fit all the figures, then give outliers less weight, and last fit only the wrong ones.
+        free = least_squares(errors, start.ravel(), max_nfev=30).x
+        free = least_squares(errors, free, loss="soft_l1", max_nfev=30).x
+        return least_squares(excesses, free, loss="cauchy", f_scale=0.1, max_nfev=60).x
+
+    best, fewest = np.eye(*shape), len(figures) + 1
+    # Squares, such as cos², leave several minima, so one start may not do.
+    starts = np.random.default_rng(0).normal(size=(8, *shape))
+    guess = _linear_fit(figures, printed, axes, right, shape)
+    for start in guess, *starts:
+        free = fitted(start)
+        if (wrong := int(np.sum(excesses(free) > FIT))) < fewest:
+            best, fewest = free, wrong
+        if not fewest:
+            break
+    # With most of them wrong, the few right ones are chance, and a confusion is more likely.
+    return values(best.reshape(shape) if fewest <= max(1, len(figures) / 3) else guess)
+
+
+def _values_on(figures: list[Figure], axes: range, right: Values) -> Callable[[Array], Array]:
+    """The figures' right values, as a function of any matrix near the basis."""
+    places = defaultdict(list)
+    for k, figure in enumerate(figures):
+        places[figure.quantity].append((k, *figure.index))
+
+    def values(free: Array) -> Array:
+        basis, found = nearest_orthogonal(free), np.empty(len(figures))
+        for quantity, each in places.items():
+            assert quantity.from_standard is not None
+            standard = right(f"{quantity.points}.standard")[:, : axes.stop].copy()
+            standard[:, axes] = standard[:, axes] @ basis
+            rotated = quantity.from_standard(
+                standard, TrueValues(right, quantity.points, axes.stop)
+            )
+            k, point, axis = np.transpose(each)
+            found[k] = rotated[point, axis]
+        return found
+
+    return values
+
+
+def _linear_fit(
+    figures: list[Figure], printed: Array, axes: range, right: Values, shape: tuple[int, int]
+) -> Array:
+    """A first guess at the basis, by least squares on the coordinates, whatever their scale."""
+    guess = np.eye(*shape)
+    for k in range(shape[1]):
+        points = {
+            position: np.nan_to_num(right(figure.quantity.path)[figure.index[0], axes])
+            for position, figure in enumerate(figures)
+            if figure.index[1] == axes[k] and figure.quantity.is_signed
+        }
+        if points:
+            coordinates, targets = list(points.values()), printed[list(points)]
+            guess[:, k], *_ = np.linalg.lstsq(coordinates, targets, rcond=None)
+    return nearest_orthogonal(guess)[:, : shape[1]]
