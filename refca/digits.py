@@ -4,10 +4,15 @@ import math
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, TypeGuard
 
-GUARD_DIGITS = 10  # that the exact back-end proves beyond those asked for (A1)
-FLOAT_DIGITS = 12  # that a float can be trusted for
+if TYPE_CHECKING:
+    from mpmath import mpf
+
+type Numeric = int | Fraction | Decimal | float | mpf  # any number that can be written
+
+GUARD_DIGITS = 10  # how many the exact back-end proves beyond those asked for (A1)
+FLOAT_DIGITS = 12  # how many digits of a float can be trusted
 
 
 @cache
@@ -16,17 +21,18 @@ def precision(digits: int) -> Context:
     return Context(digits, ROUND_HALF_UP, MIN_EMIN, MAX_EMAX)
 
 
-def is_missing(value: Any) -> bool:
+def is_missing(value: object) -> bool:
+    """Whether a value is undefined: None on the exact back-end, and NaN in floats."""
     return value is None or (isinstance(value, float) and value != value)
 
 
-def as_fraction(value: Any) -> Fraction:
-    """Any number that a result holds, exactly."""
+def as_fraction(value: Numeric) -> Fraction:
+    """The exact value of any number that a result holds."""
     return Fraction(*_as_ratio(value))
 
 
-def _as_ratio(value: Any) -> tuple[int, int]:
-    if not hasattr(value, "_mpf_"):
+def _as_ratio(value: Numeric) -> tuple[int, int]:
+    if not _is_mpf(value):
         numerator, denominator = value.as_integer_ratio()
         return int(numerator), int(denominator)
     is_negative, mantissa, exponent, _ = value._mpf_  # mpmath 1.3 has no as_integer_ratio
@@ -34,7 +40,7 @@ def _as_ratio(value: Any) -> tuple[int, int]:
     return numerator << max(exponent, 0), 1 << max(-exponent, 0)
 
 
-def to_decimal(value: Any, digits: int) -> Decimal:
+def to_decimal(value: Numeric, digits: int) -> Decimal:
     """Any number that a result holds, to this many significant digits."""
     if isinstance(value, float | Decimal):
         return precision(digits).plus(Decimal(value))
@@ -51,8 +57,8 @@ def to_decimal(value: Any, digits: int) -> Decimal:
     return precision(digits).divide(numerator, denominator)
 
 
-def settled(value: Any) -> Any:
-    """Without the digits that its error may reach, so that equal values print alike.
+def settled(value: Numeric) -> Numeric:
+    """The value without the digits that its error may reach, so that equal values print alike.
 
     A true 1/16 may be held as 0.0624999…, and must still round up.
 
@@ -61,13 +67,14 @@ def settled(value: Any) -> Any:
     """
     if isinstance(value, float):
         return to_decimal(value, FLOAT_DIGITS)
-    if hasattr(value, "_mpf_") and not _has_long_exponent(value):
+    if _is_mpf(value) and not _has_long_exponent(value):
         return to_decimal(value, value.context.dps + GUARD_DIGITS - 1)
     return value
 
 
-def significant(value: Any, digits: int) -> str:
-    """
+def significant(value: Numeric, digits: int) -> str:
+    """A number as text, to this many significant digits.
+
     >>> significant(Fraction(2, 3), 4), significant(Fraction(1, 4), 4), significant(2.5e-9, 3)
     ('0.6667', '0.25', '2.50e-9')
     """
@@ -80,8 +87,9 @@ def significant(value: Any, digits: int) -> str:
     return format(rounded, "g")
 
 
-def fixed(value: Any, places: int) -> str:
-    """
+def fixed(value: Numeric, places: int) -> str:
+    """A number as text, to this many decimal places.
+
     >>> fixed(Fraction(1, 8), 2), fixed(-1e-9, 3)
     ('0.13', '0.000')
     """
@@ -93,8 +101,9 @@ def fixed(value: Any, places: int) -> str:
     return format(Decimal(units).scaleb(-places, precision(abs(size) + places + 3)), "f")
 
 
-def percent(value: Any, places: int) -> str:
-    """
+def percent(value: Numeric, places: int) -> str:
+    """A share as the text of a percentage, to this many decimal places and with no % sign.
+
     >>> percent(Fraction(2, 3), 1)
     '66.7'
     """
@@ -111,9 +120,15 @@ def score(digits: float | None) -> str:
 
 
 def ratio(value: Fraction | int) -> str:
-    """As "a/b", however long: `str` refuses integers of over 4,300 digits."""
+    """A fraction as "a/b", however long: `str` refuses integers of over 4,300 digits."""
     return f"{Decimal(value.numerator)}/{Decimal(value.denominator)}"
 
 
-def _has_long_exponent(value: Any) -> bool:
-    return hasattr(value, "_mpf_") and abs(value.exp) > 200_000
+def _is_mpf(value: Numeric) -> TypeGuard[mpf]:
+    """Whether the number is mpmath's. Each context of mpmath has a class of its own."""
+    return hasattr(value, "_mpf_")
+
+
+def _has_long_exponent(value: Numeric) -> TypeGuard[mpf]:
+    """Whether the number is mpmath's, and too far from 1 to be written out as a fraction."""
+    return _is_mpf(value) and abs(value.exp) > 200_000

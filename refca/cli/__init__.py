@@ -73,5 +73,5 @@ def _run() -> None:
 
 
 def _discard_output() -> None:
-    """Or else Python would try to write it again as it exits, and complain."""
+    """Send standard output nowhere, or Python would flush it again as it exits, and complain."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -16,12 +16,15 @@ def analyze(
     source: Source,
     backend: Annotated[
         Literal["auto", "exact", "float"],
-        Option(help="auto is exact where that takes about two seconds or less."),
+        Option(
+            help="The arithmetic to use. auto is exact if that takes about two seconds or less."
+        ),
     ] = "auto",
     digits: Digits = None,
     axes: Annotated[int | None, Option(help="Keep at most this many axes.")] = None,
     form: Annotated[
-        Literal["text", "json", "csv"], Option("--format", help="json and csv hold every value.")
+        Literal["text", "json", "csv"],
+        Option("--format", help="The format of the output. json and csv hold every value."),
     ] = "text",
     lang: Language = "en",
 ) -> None:
@@ -36,5 +39,5 @@ def analyze(
             pieces = iter([text.write(report(result, lang)), "\n"])
         else:
             pieces = as_json(result, lang) if form == "json" else as_csv(result, lang)
-        first = next(pieces)  # by which the work is done
+        first = next(pieces)  # the values are all worked out before the first piece comes
     sys.stdout.writelines(chain([first], pieces))

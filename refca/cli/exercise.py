@@ -10,9 +10,14 @@ from typer import Option
 
 def exercise(
     rows: Annotated[
-        str, Option(metavar="N|A,B,…", help="How many, or their labels. Up to 6 × 4 or 4 × 6.")
+        str,
+        Option(
+            metavar="N|A,B,…", help="The number of rows, or their labels. Up to 6 × 4 or 4 × 6."
+        ),
     ] = "3",
-    columns: Annotated[str, Option(metavar="N|A,B,…", help="The same for the columns.")] = "3",
+    columns: Annotated[
+        str, Option(metavar="N|A,B,…", help="The number of columns, or their labels.")
+    ] = "3",
     seed: Annotated[
         int | None, Option(help="The same seed gives the same table.  [default: a new table]")
     ] = None,
@@ -32,7 +37,7 @@ def exercise(
 
 
 def _side(given: str) -> int | list[str]:
-    """A label that holds a comma goes between double quotes, as in CSV."""
+    """A number of points, or their labels. A label with a comma is in double quotes, as in CSV."""
     is_count = given.strip().removeprefix("-").isdecimal()
     return (
         int(given)

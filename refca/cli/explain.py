@@ -16,14 +16,15 @@ def explain(
     source: Source,
     lang: Language = "en",
     output: Annotated[
-        Path | None, Option("--output", "-o", help="A .md, .tex or .html file, in place of stdout.")
+        Path | None, Option("--output", "-o", help="Write to this .md, .tex or .html file.")
     ] = None,
     sections: Annotated[
-        Words, Option(metavar="A,B", help="Write only these, such as test,eigenvalues..map.")
+        Words,
+        Option(metavar="A,B", help="Write only these sections, such as test,eigenvalues..map."),
     ] = None,
-    title: Annotated[str | None, Option(help="In place of the usual one.")] = None,
+    title: Annotated[str | None, Option(help="A title to replace the usual one.")] = None,
     questions: Annotated[bool, Option("--questions", help="Write the question sheet.")] = False,
-    brief: Annotated[bool, Option("--brief", help="Write only the answers to it.")] = False,
+    brief: Annotated[bool, Option("--brief", help="Write the questions' answer key.")] = False,
     figures: Annotated[
         Path | None,
         Option(metavar="FILE.csv", help="Also write the empty file in which students answer."),

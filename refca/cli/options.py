@@ -11,7 +11,7 @@ from typer import Option
 Command = Callable[..., None]
 Words = list[str] | None
 
-Language = Annotated[Literal["en", "fr"], Option("--lang", help="English or French.")]
+Language = Annotated[Literal["en", "fr"], Option("--lang", help="The language of the output.")]
 Digits = Annotated[int | None, Option(help="Prove this many digits, up to 10,000.  [default: 50]")]
 
 

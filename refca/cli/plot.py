@@ -1,6 +1,7 @@
 """`refca plot`"""
 
 import sys
+from collections.abc import Hashable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -31,13 +32,17 @@ class PlotOptions:
             "For contributions, one axis or two.",
         ),
     ] = None
-    scaling: Annotated[Scaling | None, Option(help="That of the map.  [default: principal]")] = None
+    scaling: Annotated[
+        Scaling | None, Option(help="The scaling of the map's coordinates.  [default: principal]")
+    ] = None
     side: Annotated[Side | None, Option(help="Which points to show, or whose profiles.")] = None
     flip: Annotated[Words, Option(metavar="K", help="Mirror this axis. Repeatable.")] = None
     min_cos2: Annotated[
         float | None, Option(metavar="X", help="Hide points whose cos² on the map is below this.")
     ] = None
-    color: Annotated[Literal["cos2"] | None, Option(help="Colour the points by that cos².")] = None
+    color: Annotated[
+        Literal["cos2"] | None, Option(help="Colour the points by their cos² on the map.")
+    ] = None
     group: Annotated[
         Words,
         Option(
@@ -52,12 +57,15 @@ class PlotOptions:
     labels: Annotated[
         int | None, Option(help="Name at most this many of the map's points.  [default: 60]")
     ] = None
-    title: Annotated[str | None, Option(help="In place of the plot's own; '' for none.")] = None
+    title: Annotated[str | None, Option(help="A title to replace the plot's own; '' for none.")] = (
+        None
+    )
     size: Annotated[
-        str | None, Option(metavar="WxH", help="Such as 8.5, 8.5x7 or 6x4in; in cm by default.")
+        str | None, Option(metavar="WxH", help="The plot's size in cm, as 8.5 or 8.5x7; or 6x4in.")
     ] = None
 
     def options(self, source: Source) -> dict[str, Any]:
+        """The keywords of `Result.plot` that these options stand for."""
         typed = {
             name: value for name, value in vars(self).items() if name not in ("group", "color_by")
         }
@@ -74,7 +82,7 @@ class PlotOptions:
 def plot(
     source: Source,
     output: Annotated[Path, Option("--output", "-o", help="A .svg, .png or .pdf file to write.")],
-    look: PlotOptions,
+    drawing: PlotOptions,
     kind: Annotated[Kind, Option(help="What to draw. eta2 is for a survey.")] = "map",
     dpi: Annotated[int, Option(help="The resolution of a PNG file.")] = 200,
     lang: Language = "en",
@@ -88,7 +96,7 @@ def plot(
 
     require_apart([output], [source.table])
     with working("Drawing"):
-        options = look.options(source)
+        options = drawing.options(source)
         named = [*(options["axes"] or ()), *(options["flip"] or ())]
         result = source.analyze(
             backend="auto", axes=MOST_SCREE_AXES if kind == "scree" else max([2, *named])
@@ -99,7 +107,7 @@ def plot(
     labels = (
         label for part in result.problem.kinds for label in result.problem.labels[part][:10_000]
     )
-    _, lacking = fonts_for(map(printable, [*labels, look.title or ""]))
+    _, lacking = fonts_for(map(printable, [*labels, drawing.title or ""]))
     if lacking and output.suffix.lower() != ".svg":
         characters = "".join(sorted(lacking)[:10])
         print(f"refca: no installed font has {characters}; SVG keeps it as text", file=sys.stderr)
@@ -118,7 +126,7 @@ def _groups(pairs: Words) -> dict[str, str] | None:
     return {pair.partition("=")[2]: pair.partition("=")[0] for pair in pairs} if pairs else None
 
 
-def _answers(source: Source, name: str) -> dict[Any, str]:
+def _answers(source: Source, name: str) -> dict[Hashable, str]:
     """For each individual on the map, its answer to a variable."""
     variable = next((each for each in source.kind.variables(source) if each.name == name), None)
     if variable is None:

@@ -6,12 +6,13 @@ from contextlib import AbstractContextManager, contextmanager
 
 
 def working(task: str) -> AbstractContextManager[object]:
+    """Show that a task of unknown length is running."""
     return counting(task, None)
 
 
 @contextmanager
 def counting(task: str, total: int | None) -> Iterator[Callable[[], None]]:
-    """Gives the function to call after each of the `total` steps."""
+    """Show a progress bar, and give the function to call after each of the `total` steps."""
     if not sys.stderr.isatty():
         yield lambda: None
         return

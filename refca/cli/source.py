@@ -29,34 +29,49 @@ class Reading:
         Option(metavar="LABEL", help="Place this row on the axes without its weight. Repeatable."),
     ] = None
     supplementary_column: Annotated[
-        Words, Option(metavar="LABEL", help="The same for a column.")
+        Words,
+        Option(
+            metavar="LABEL", help="Place this column on the axes without its weight. Repeatable."
+        ),
     ] = None
     subset_row: Annotated[
         Words,
-        Option(
-            metavar="LABEL", help="Analyse only such rows, with the margins of all. Repeatable."
-        ),
+        Option(metavar="LABEL", help="Put this row in the subset to analyse. Repeatable."),
     ] = None
-    subset_column: Annotated[Words, Option(metavar="LABEL", help="The same for columns.")] = None
+    subset_column: Annotated[
+        Words, Option(metavar="LABEL", help="Put this column in the subset to analyse. Repeatable.")
+    ] = None
     multiple: Annotated[
         bool, Option("--multiple", help="Read a survey, with one individual a line.")
     ] = False
     variable: Annotated[
         Words,
-        Option(metavar="NAME", help="An active variable of it. Repeatable.  [default: all]"),
+        Option(
+            metavar="NAME",
+            help="A column of the survey to use as an active variable. Repeatable.  [default: all]",
+        ),
     ] = None
     supplementary_variable: Annotated[
-        Words, Option(metavar="NAME", help="One whose categories are only placed. Repeatable.")
+        Words,
+        Option(
+            metavar="NAME", help="A variable to place on the axes without its weight. Repeatable."
+        ),
     ] = None
     supplementary_number: Annotated[
-        Words, Option(metavar="NAME", help="A number to correlate with the axes. Repeatable.")
+        Words,
+        Option(metavar="NAME", help="A column of numbers to correlate with the axes. Repeatable."),
     ] = None
     exclude: Annotated[
-        Words, Option(metavar="VARIABLE=CATEGORY", help="Leave it out of the axes. Repeatable.")
+        Words,
+        Option(
+            metavar="VARIABLE=CATEGORY", help="Leave this category out of the axes. Repeatable."
+        ),
     ] = None
     missing: Annotated[
         Literal["category", "passive"] | None,
-        Option(help="What a missing answer is.  [default: category]"),
+        Option(
+            help="Whether a missing answer is an active category, or passive.  [default: category]"
+        ),
     ] = None
     missing_code: Annotated[
         Words, Option(metavar="VALUE", help="A further spelling of a missing answer. Repeatable.")
@@ -74,28 +89,37 @@ class Reading:
         Words,
         Option(metavar="LABEL", help="Leave out this row, or 'FIRST..LAST'. Repeatable."),
     ] = None
-    drop_column: Annotated[Words, Option(metavar="LABEL", help="The same for a column.")] = None
-    keep_margins: Annotated[bool, Option("--keep-margins", help="Keep sums as data.")] = False
+    drop_column: Annotated[
+        Words, Option(metavar="LABEL", help="Leave out this column, or 'FIRST..LAST'. Repeatable.")
+    ] = None
+    keep_margins: Annotated[
+        bool, Option("--keep-margins", help="Keep rows and columns of totals as data.")
+    ] = False
     keep_columns: Annotated[
         bool, Option("--keep-columns", help="Take every column of a table for counts.")
     ] = False
     blank_as_zero: Annotated[bool, Option("--blank-as-zero", help="Read blank cells as 0.")] = False
     rows: Annotated[
         str | None,
-        Option(metavar="NAME", help="For records: the column, by name or number, that gives rows."),
+        Option(
+            metavar="NAME", help="For records: the variable, by name or number, to put in rows."
+        ),
     ] = None
-    columns: Annotated[str | None, Option(metavar="NAME", help="The one that gives columns.")] = (
-        None
-    )
-    weights: Annotated[str | None, Option(metavar="NAME", help="The one that holds counts.")] = None
+    columns: Annotated[
+        str | None, Option(metavar="NAME", help="For records: the variable to put in columns.")
+    ] = None
+    weights: Annotated[
+        str | None,
+        Option(metavar="NAME", help="For records or a survey: the column of counts or weights."),
+    ] = None
     header: Annotated[bool | None, Option(help="Whether the first line holds labels.")] = None
-    row_labels: Annotated[bool | None, Option(help="Whether the first column does.")] = None
+    row_labels: Annotated[bool | None, Option(help="Whether the first column holds labels.")] = None
     decimal: Annotated[Literal[".", ","] | None, Option(help="The decimal mark.")] = None
     separator: Annotated[
         str | None, Option(metavar="CHAR", help="What divides cells: a character, tab or space.")
     ] = None
     encoding: Annotated[
-        str | None, Option(metavar="NAME", help="That of a text file, such as cp1252.")
+        str | None, Option(metavar="NAME", help="The encoding of a text file, such as cp1252.")
     ] = None
     sheet: Annotated[
         str | None, Option(metavar="NAME", help="The sheet of a workbook, by name or number.")
@@ -226,7 +250,7 @@ SURVEY = DataKind(
 
 
 def show_notes(notes: Iterable[Note], lang: str = "en") -> None:
-    """For a command whose own output has no place for them."""
+    """Print notes on standard error, for a command whose own output has no place for them."""
     from refca.language.phrasebook import Phrasebook
     from refca.output import report
     from refca.tables.labels import printable

@@ -1,6 +1,6 @@
 """What a reader of the figures should know: how the table was read, and what is special in it."""
 
-from typing import Any, Self
+from typing import Self
 
 from refca.language.phrasebook import Phrasebook
 from refca.tables.labels import quoted
@@ -11,7 +11,7 @@ MOST_LABELS = 20
 class Note(str):
     """A sentence in English that keeps its key and values, and so can be said in French too.
 
-    A value that is a list is one of labels.
+    A value that is a list holds labels, which are quoted.
 
     >>> note = Note("empty_row", count=2, labels=["a", "b"])
     >>> note, note.said(Phrasebook("fr"))[:34]
@@ -19,26 +19,27 @@ class Note(str):
     """
 
     key: str
-    values: dict[str, Any]
+    values: dict[str, object]
 
-    def __new__(cls, key: str, **values: Any) -> Self:
+    def __new__(cls, key: str, **values: object) -> Self:
         note = super().__new__(cls, _sentence(Phrasebook("en"), key, values))
         note.key, note.values = key, values
         return note
 
-    def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, Any]]:
+    def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, object]]:
         return (self.key,), self.values  # for pickle and copy
 
     def said(self, say: Phrasebook) -> str:
+        """The sentence in the language of this phrasebook."""
         return _sentence(say, self.key, self.values)
 
 
-def _sentence(say: Phrasebook, key: str, values: dict[str, Any]) -> str:
+def _sentence(say: Phrasebook, key: str, values: dict[str, object]) -> str:
     lists = {name: _labels(say, each) for name, each in values.items() if isinstance(each, list)}
     return say.plain(f"notes.{key}", **(values | lists))
 
 
-def _labels(say: Phrasebook, labels: list[Any]) -> str:
+def _labels(say: Phrasebook, labels: list[object]) -> str:
     first = ", ".join(map(quoted, labels[:MOST_LABELS]))
     if len(labels) <= MOST_LABELS:
         return first

@@ -54,12 +54,12 @@ def compare(
         InputError: if the figures cannot be read, or name what the result does not have.
 
     >>> from refca import analyze
-    >>> comparison = compare(analyze([[3, 1], [1, 2]]), {"chi2": "1.215", "total": "8"})
+    >>> comparison = compare(analyze([[3, 1], [1, 2]]), {"chi2": "1.215", "total": "70"})
     >>> comparison.passed, [mistake.figure.text for mistake in comparison.mistakes]
-    (False, ['8'])
-    >>> print(comparison)  # doctest: +ELLIPSIS
-    total: 8 should be 7
-    ...
+    (False, ['70'])
+    >>> print(comparison)
+    total: 70 should be 7.00
+    <BLANKLINE>
     Wrong: 1 of 2 figures.
     """
     if not 0 <= tolerance < 1:

@@ -1,7 +1,6 @@
 """How many axes to keep: by Malinvaud's test, and by the mean eigenvalue (D14)."""
 
 from itertools import takewhile
-from typing import Any
 
 import numpy as np
 
@@ -26,14 +25,14 @@ def axes_above_the_mean(result: Result) -> int:
 
 
 def why_no_test(result: Result) -> str | None:
-    """The key of the reason why the test does not apply, if it does not."""
+    """Why Malinvaud's test does not apply, as "method" or "entries"; None if it applies."""
     if not result.method.has("axis_p_values"):
         return "method"
     return None if result.table.has_whole_entries else "entries"
 
 
 def significant_axes(result: Result) -> int:
-    """The test goes from axis to axis, and stops at the first that it does not keep."""
+    """How many axes Malinvaud's test keeps. It stops at the first that it does not keep."""
     return len(list(takewhile(lambda p: p < LEVEL, result.axis_p_values)))
 
 
@@ -44,11 +43,11 @@ def few_expected(result: Result) -> int:
     return few if few > len(rows) * len(columns) / 5 or rows.min() * columns[0] < 1 - 1e-12 else 0
 
 
-def advice(result: Result, say: Phrasebook, mean: Any) -> Text:
-    """What both rules say, in sentences. `mean` is the mean eigenvalue as it is to be shown."""
+def advice(result: Result, say: Phrasebook, mean: str | Text) -> Text:
+    """How many axes each rule keeps, in sentences. `mean` is the mean eigenvalue as shown."""
     found = len(result.eigenvalues)
 
-    def count_of(key: str, count: int, **values: Any) -> Text:
+    def count_of(key: str, count: int, **values: str | Text) -> Text:
         form = "none" if not count else "at_least" if count == found != result.rank else "some"
         return *say(f"choosing.{key}_{form}", count=count, **values), " "
 

@@ -46,7 +46,7 @@ class Facts:
 
 @dataclass(frozen=True)
 class Formula:
-    """A left side, and lines that are aligned after it. All are TeX."""
+    """A displayed formula: a left side, and lines that are aligned after it. All are TeX."""
 
     left: str
     lines: tuple[str, ...] = ()
@@ -60,7 +60,7 @@ class Formula:
 
 @dataclass(frozen=True)
 class Tabular:
-    """A header, then lines that begin with a name and go on with figures, or else with prose."""
+    """A table: a header, then lines that begin with a name and go on with figures or prose."""
 
     lines: Sequence[Sequence[Words]]
     has_foot: bool = False  # the last line is then set apart
@@ -73,6 +73,8 @@ class Tabular:
 
 @dataclass(frozen=True)
 class Map:
+    """The map of a result, which each writer draws in its own way."""
+
     result: Result
     most_points: int | None = None
     width: float | None = None  # in centimetres
@@ -86,9 +88,9 @@ class Document:
     blocks: Sequence[Block]
     title: str = ""
     say: Phrasebook = field(default_factory=Phrasebook)
-    is_numbered: bool = False  # whether its headings are
+    is_numbered: bool = False  # whether the headings have numbers
 
     def localized(self, tex: str) -> str:
-        """With the language's decimal mark. A point has no other use in the formulas."""
+        """A formula with the language's decimal mark. A point has no other use in a formula."""
         mark = self.say.decimal(".")
         return tex if mark == "." else tex.replace(".", f"{{{mark}}}")

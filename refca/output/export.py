@@ -4,21 +4,23 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 import orjson
 import pandas as pd
 
-from refca.digits import is_missing, ratio, significant
+from refca.digits import Numeric, is_missing, ratio, significant
 from refca.language.phrasebook import Phrasebook
 from refca.results.paths import nested, reported
 from refca.results.quantities import Quantity
 from refca.results.result import Result
 from refca.tables.entries import Array
 from refca.tables.labels import printable
+
+type Value = Numeric | pd.Series[Any] | pd.DataFrame | None  # of a quantity
 
 # What a spreadsheet would run as a formula, or turn into a number, a date or a truth value.
 _NOT_KEPT_AS_TEXT = re.compile(
@@ -29,13 +31,13 @@ _NOT_KEPT_AS_TEXT = re.compile(
 
 
 def as_json(result: Result, lang: str = "en") -> Iterator[str]:
-    """The tree of the vocabulary, and on the exact back-end the same tree in fractions."""
+    """The result as JSON: the vocabulary's tree, and if it is exact, that tree in fractions."""
     values = {quantity.path: value for quantity, value in _values(result).items()}
     labels = {
         f"{part}.labels": list(map(str, result.problem.labels[part]))
         for part in result.problem.kinds
     }
-    about: dict[str, Any] = {
+    about: dict[str, object] = {
         "backend": result.backend,
         "digits": result.digits,
         "notes": _notes(result, lang),
@@ -56,19 +58,20 @@ def as_json(result: Result, lang: str = "en") -> Iterator[str]:
 
 
 def _values(result: Result) -> dict[Quantity, Any]:
-    """All are worked out before any is written, so that a refusal leaves no half of a file."""
+    """The value of every quantity, worked out at once so that a refusal leaves no half file."""
     quantities = list(reported(result))
     result.require_time_for(quantities)
     return {quantity: quantity.of(result) for quantity in quantities}
 
 
-def _in_order(values: dict[str, Any], labels: dict[str, Any]) -> dict[str, Any]:
-    """The table's own values first, and labels before all else that points have."""
-    return {path: value for path, value in values.items() if "." not in path} | labels | values
+def _in_order(values: Mapping[str, object], labels: Mapping[str, object]) -> dict[str, object]:
+    """The values in the order of the JSON: the table's own, the labels, and then the points'."""
+    own = {path: value for path, value in values.items() if "." not in path}
+    return {**own, **labels, **values}
 
 
-def _json(tree: Any) -> Iterator[str]:
-    """As `json.dumps` would, but that an array of floats becomes lists of decimal strings."""
+def _json(tree: object) -> Iterator[str]:
+    """Pieces of what `json.dumps` would write, with an array of floats as decimal strings."""
     if isinstance(tree, dict):
         for k, (key, value) in enumerate(tree.items()):
             yield f'{", " if k else "{"}"{key}": '
@@ -86,7 +89,7 @@ def _json(tree: Any) -> Iterator[str]:
 
 
 def as_csv(result: Result, lang: str = "en") -> Iterator[str]:
-    """One value a line. It begins with the mark by which spreadsheets know UTF-8."""
+    """The result as CSV, with one value a line, after the mark by which spreadsheets know UTF-8."""
     values = _values(result)
     yield f"\ufeffquantity,row,column,value\nbackend,,,{result.backend}"
     for note in _notes(result, lang):
@@ -102,7 +105,7 @@ def as_csv(result: Result, lang: str = "en") -> Iterator[str]:
     yield "\n"
 
 
-def _rows_of_texts(value: Any, digits: int | None) -> Iterator[list[str]]:
+def _rows_of_texts(value: Value, digits: int | None) -> Iterator[list[str]]:
     if _is_grid_of_floats(value):
         return (_floats(row).decode().replace("null", "").split(",") for row in value.to_numpy())
     texts = np.array(decimals(value, digits), dtype=object, ndmin=1)
@@ -110,12 +113,12 @@ def _rows_of_texts(value: Any, digits: int | None) -> Iterator[list[str]]:
     return (["" if text is None else str(text) for text in row] for row in rows)
 
 
-def _is_grid_of_floats(value: Any) -> bool:
+def _is_grid_of_floats(value: Value) -> TypeGuard[pd.DataFrame]:
     return isinstance(value, pd.DataFrame) and not value.empty and value.dtypes.iloc[0] == "float64"
 
 
 def _floats(row: Array) -> bytes:
-    """With commas between, and null for NaN. Python itself would take ten times as long."""
+    """A row of floats with commas between and null for NaN, ten times as fast as `repr`."""
     without_negative_zeros = row + 0.0
     return orjson.dumps(without_negative_zeros, option=orjson.OPT_SERIALIZE_NUMPY)[1:-1]
 
@@ -131,23 +134,24 @@ def field(label: object) -> str:
     return line.getvalue().removesuffix("\r\n")
 
 
-def decimals(value: Any, digits: int | None) -> Any:
+def decimals(value: Value, digits: int | None) -> object:
     """A quantity as decimal strings in nested lists. With no `digits`, it is in floats."""
 
-    def write(number: Any) -> str | None:
+    def write(number: Numeric) -> str | None:
         if is_missing(number):
             return None
-        return significant(number, digits) if digits else repr(number + 0.0)
+        return significant(number, digits) if digits else repr(float(number) + 0.0)
 
     return _written(value, write)
 
 
-def _rational(value: Any) -> str | None:
+def _rational(value: Numeric) -> str | None:
     return ratio(value) if isinstance(value, Fraction) else None
 
 
-def _written(value: Any, write: Callable[[Any], str | None]) -> Any:
+def _written(value: Value, write: Callable[[Numeric], str | None]) -> object:
+    """A number or a frame, in nested lists, with `write` applied to each number but a lone int."""
     if isinstance(value, pd.Series | pd.DataFrame):
-        with np.errstate(invalid="ignore"):  # which the test for NaN sets off
+        with np.errstate(invalid="ignore"):  # the test for NaN would set off a warning
             return np.frompyfunc(write, 1, 1)(value.to_numpy()).tolist()
     return value if value is None or isinstance(value, int) else write(value)

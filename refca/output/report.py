@@ -7,8 +7,9 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from refca.digits import fixed, is_missing, ratio, significant
+from refca.digits import Numeric, fixed, is_missing, ratio, significant
 from refca.language.notes import Note
 from refca.language.phrasebook import Phrasebook
 from refca.output.choosing import advice, mean_eigenvalue, why_no_test
@@ -20,6 +21,8 @@ from refca.results.quantities import COLUMNS, POINTS, ROWS, SUPPLEMENTARY
 from refca.results.result import Result
 from refca.results.survey_quantities import NUMBERS, SUPPLEMENTARY_VARIABLES, VARIABLES
 
+type Writer = Callable[[Numeric], str]
+
 MOST_EIGENVALUES = 10
 MOST_AXES = 4
 MOST_POINTS = 30
@@ -28,6 +31,7 @@ TEST_FACTS = "dof", "p_value", "critical_value"  # the χ² test needs whole cou
 
 
 def report(result: Result, lang: str = "en") -> Document:
+    """The report on a result: its heading, its eigenvalues, and the tables of its points."""
     say = Phrasebook(lang)
     blocks = [*heading(result, say), *eigenvalues(result, say)]
     if len(result.eigenvalues):
@@ -51,6 +55,7 @@ def for_notebook(result: Result) -> Document:
 
 
 def heading(result: Result, say: Phrasebook) -> Iterator[Block]:
+    """The title, the back-end, the notes, and the single numbers such as the total inertia."""
     backend = say.plain(f"report.{result.backend}", count=result.digits or 0)
     yield Lines([title(result, say), backend])
     if result.notes:
@@ -85,13 +90,14 @@ def _fact(result: Result, path: str, say: Phrasebook) -> str | None:
     return str(value) if path in ("dof", "rank") else say.decimal(_with_fraction(value))
 
 
-def _p_value(result: Result, value: Any, say: Phrasebook) -> str:
+def _p_value(result: Result, value: Numeric, say: Phrasebook) -> str:
     if result.backend == "float" and value < 1e-300:
         return say.plain("report.underflow")
     return say.decimal(significant(value, 4))
 
 
-def _with_fraction(value: Any, digits: int = SHOWN_DIGITS) -> str:
+def _with_fraction(value: Numeric, digits: int = SHOWN_DIGITS) -> str:
+    """A number in decimals, and then as a fraction if it is a short one."""
     if isinstance(value, Fraction) and max(value.as_integer_ratio()) < 10**20:
         if value.denominator == 1:
             return str(value)
@@ -100,6 +106,7 @@ def _with_fraction(value: Any, digits: int = SHOWN_DIGITS) -> str:
 
 
 def eigenvalues(result: Result, say: Phrasebook, most: int | None = None) -> Iterator[Block]:
+    """The table of the first eigenvalues, and on the exact back-end all their digits."""
     count = len(result.eigenvalues.iloc[:most])
     axes = range(1, min(count, MOST_EIGENVALUES) + 1)
     if not axes:
@@ -130,7 +137,7 @@ def eigenvalues(result: Result, say: Phrasebook, most: int | None = None) -> Ite
 
 
 def _trusted_digits(result: Result, axis: int) -> int:
-    """In floats, no more are shown than the error bound vouches for (A2)."""
+    """How many digits of an eigenvalue to show: in floats, those within the error bound (A2)."""
     if result.backend == "exact":
         return SHOWN_DIGITS
     sigma = result.singular_values
@@ -150,7 +157,7 @@ def _survey_points(result: MultipleResult, say: Phrasebook) -> Iterator[Block]:
     yield from _points(result, COLUMNS, say)
     yield from of_variables(result, say)
     yield from _points(result, SUPPLEMENTARY[COLUMNS], say)
-    if len(result.rows) > MOST_POINTS:  # which spares working them out
+    if len(result.rows) > MOST_POINTS:  # their coordinates are then never worked out
         yield Paragraph(say("report.many_individuals"))
     else:
         yield from _points(result, ROWS, say)
@@ -166,16 +173,16 @@ POINT_TABLES: dict[str, Callable[[Any, Phrasebook], Iterator[Block]]] = {
 
 
 def conventions(result: MultipleResult, say: Phrasebook) -> Iterator[Block]:
-    """The three side by side. An axis with λ ≤ 1/Q has no adjusted value."""
+    """A survey's indicator, Burt and adjusted eigenvalues. One of λ ≤ 1/Q has no adjustment."""
     axes, burt, adjusted = result.eigenvalues.index[:MOST_EIGENVALUES], result.burt, result.adjusted
 
-    def column(key: str, values: Any, write: Callable[[Any], str]) -> list[str]:
+    def column(key: str, values: pd.Series[Any], write: Writer) -> list[str]:
         return [say.plain(key), *(_or_dash(write, values.get(k)) for k in axes)]
 
-    def size(value: Any) -> str:
+    def size(value: Numeric) -> str:
         return say.decimal(fixed(value, 6))
 
-    def share(value: Any) -> str:
+    def share(value: Numeric) -> str:
         return say.percent(value, 2)
 
     yield Paragraph(say("report.conventions"))
@@ -195,6 +202,7 @@ def conventions(result: MultipleResult, say: Phrasebook) -> Iterator[Block]:
 
 
 def of_variables(result: MultipleResult, say: Phrasebook) -> Iterator[Block]:
+    """The tables of η² of a survey's variables, and of the correlations of its numbers."""
     for quantity in reported(result):
         if quantity.part in (VARIABLES, SUPPLEMENTARY_VARIABLES, NUMBERS):
             frame = quantity.of(result).iloc[:, :MOST_AXES]
@@ -210,21 +218,22 @@ def of_variables(result: MultipleResult, say: Phrasebook) -> Iterator[Block]:
             yield Tabular([header, *lines])
 
 
-def _or_dash(write: Callable[[Any], str], value: Any) -> str:
-    return "–" if is_missing(value) else write(value)
+def _or_dash(write: Writer, value: Numeric | None) -> str:
+    return "–" if value is None or is_missing(value) else write(value)
 
 
 def _points(result: Result, part: str, say: Phrasebook) -> Iterator[Block]:
+    """Two tables of one kind of point: its coordinates, and then its contributions and cos²."""
     points, words = getattr(result, part), result.method.point_words
     if not len(points):
         return
     size = points.inertias if isinstance(points, Cloud) else points.squared_distances
     shown = np.sort(np.argsort(-size.to_numpy(), kind="stable")[:MOST_POINTS])
 
-    def column(title: str, values: Any, write: Callable[[Any], str] = _figure) -> list[str]:
+    def column(title: str, values: pd.Series[Any], write: Writer = _figure) -> list[str]:
         return [title, *(say.decimal(_or_dash(write, value)) for value in values.iloc[shown])]
 
-    def by_axis(title: str, frame: Any, write: Callable[[Any], str] = _figure) -> list[list[str]]:
+    def by_axis(title: str, frame: pd.DataFrame, write: Writer = _figure) -> list[list[str]]:
         return [column(f"{title} {k}", frame[k], write) for k in frame.columns[:MOST_AXES]]
 
     names = [say.plain(f"{words}.{part}"), *map(str, points.labels[shown])]
@@ -249,5 +258,5 @@ def _points(result: Result, part: str, say: Phrasebook) -> Iterator[Block]:
         yield Tabular.of_columns([names, *quality])
 
 
-def _figure(value: Any) -> str:
-    return fixed(value, 4) if abs(value) < 10_000 else significant(value, 5)
+def _figure(value: Numeric) -> str:
+    return fixed(value, 4) if -10_000 < value < 10_000 else significant(value, 5)

@@ -26,7 +26,7 @@ def require_apart(outputs: Iterable[Path | None], inputs: Iterable[Path | None])
 
 
 def _identity(file: Path | int) -> object:
-    """What two names of one file have in common. A device or a pipe has none to lose."""
+    """What two names of one file have in common; None for a device or a pipe."""
     try:
         status = os.stat(file)  # noqa: PTH116 (it may be a descriptor)
     except OSError:

@@ -15,7 +15,7 @@ PADDING = 2.5
 
 
 def shortened(text: str, width: int) -> str:
-    """Cut in the middle, for long labels often differ only at one end."""
+    """The text cut in the middle to fit this width, for long labels often differ at one end."""
     if cell_len(text) <= width:
         return text
     tail = set_cell_size(text[::-1], (width - 1) // 2)[::-1]
@@ -23,6 +23,7 @@ def shortened(text: str, width: int) -> str:
 
 
 def width(words: Words) -> float:
+    """About how wide some words and formulas are on a page, counted in digits."""
     parts = spans(words)
     return sum(cell_len(part) if isinstance(part, str) else tex_width(part.tex) for part in parts)
 

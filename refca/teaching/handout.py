@@ -1,15 +1,14 @@
-"""`explain`: the worked solution of a table."""
+"""`explain`: the worked solution of a table, or a question sheet on it, or the answer key."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import product
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 from refca.analysis import analyze
 from refca.digits import fixed
-from refca.errors import InputError, require_choice
+from refca.errors import InputError, option, require_choice
 from refca.output.document import Block, Document, Map
 from refca.output.export import field
 from refca.output.saving import write_file
@@ -17,7 +16,7 @@ from refca.output.writers import html, latex, markdown
 from refca.results.quantities import AXES
 from refca.results.result import Result
 from refca.tables.labels import Labels
-from refca.teaching.sheet import Sheet, tex
+from refca.teaching.example import MOST_POINTS, WorkedExample, tex
 from refca.teaching.steps import (
     SYLLABUSES,
     axes,
@@ -67,7 +66,7 @@ class Handout:
 
 
 def explain(
-    data: Any,
+    data: object,
     lang: str = "en",
     *,
     sections: Labels | None = None,
@@ -75,42 +74,51 @@ def explain(
     brief: bool = False,
     questions: bool = False,
 ) -> Handout:
-    """The whole computation, step by step, for a `Result` or for any table that `analyze` takes.
+    r"""Write the worked solution of a table: the whole computation, step by step.
 
     Args:
-        data: a result, or what to analyse.
-        lang: "en" or "fr".
-        sections: the names of the only ones to write, or ranges such as "margins..test".
-        title: in place of the usual one.
-        brief: write only the answers to the questions.
-        questions: write only the question sheet.
+        data: a result of any method, or any table that `analyze` takes.
+        lang: the language of the handout, "en" or "fr".
+        sections: the names of the only sections to write, or ranges such as "margins..test".
+        title: a title to replace the usual one.
+        brief: write the answer key to the question sheet, in place of the solution.
+        questions: write the question sheet, in place of the solution.
 
     Returns:
         A `Handout`, which a notebook displays, and which can be saved in three formats.
+
+    Raises:
+        InputError: if the table is bad, a section is unknown, or the table has no question sheet.
+
+    >>> handout = explain([[3, 1], [1, 2]], sections="eigenvalues")
+    >>> r"\lambda_{1} = \frac{25}{144} \approx 0.1736" in handout.markdown()
+    True
     """
     if brief and questions:
-        raise InputError("a handout has the questions or their brief answers, not both")
-    sheet = Sheet(data if isinstance(data, Result) else analyze(data, backend="auto"), lang)
-    write = question_sheet if questions else answer_key if brief else solution
-    usual = (
-        "questions.title"
-        if questions
-        else "answers.title"
-        if brief
-        else f"opening.{sheet.result.method.name}_title"
+        raise InputError(f"give {option('questions', True)} or {option('brief', True)}, not both")
+    example = WorkedExample(
+        data if isinstance(data, Result) else analyze(data, backend="auto"), lang
     )
-    blocks = list(write(sheet, chosen_sections(sheet, sections)))
-    return Handout(Document(blocks, title or sheet.say.plain(usual), sheet.say, is_numbered=True))
+    if questions:
+        write, usual = question_sheet, "questions.title"
+    elif brief:
+        write, usual = answer_key, "answers.title"
+    else:
+        write, usual = solution, f"opening.{example.result.method.name}_title"
+    blocks = list(write(example, chosen_sections(example, sections)))
+    return Handout(
+        Document(blocks, title or example.say.plain(usual), example.say, is_numbered=True)
+    )
 
 
 def blank_figures(result: Result, sections: Labels | None = None, student: str = "student") -> str:
     """A CSV file with a line for each figure that the questions ask for, for `refca compare`."""
-    sheet, lines = Sheet(result, "en"), [f"\ufeffquantity,row,column,{field(student)}"]
-    for question in asked(sheet, chosen_sections(sheet, sections)):
+    example, lines = WorkedExample(result, "en"), [f"\ufeffquantity,row,column,{field(student)}"]
+    for question in asked(example, chosen_sections(example, sections)):
         for path in question.paths:
             dimensions = result.method.by_path[path].dimensions
             labels = [
-                sheet.axes if each == AXES else result.problem.labels[each] for each in dimensions
+                example.axes if each == AXES else result.problem.labels[each] for each in dimensions
             ]
             for place in product(*labels):
                 row, column = [*map(field, place), "", ""][:2]
@@ -120,60 +128,63 @@ def blank_figures(result: Result, sections: Labels | None = None, student: str =
 
 @dataclass(frozen=True)
 class Question:
-    """It is asked if its section is wanted, in the words that the phrasebook has for that."""
+    """A question of the sheet. It is asked if its section is wanted, and worded by that name."""
 
     section: str
-    paths: tuple[str, ...]  # of the figures that answer it
-    answer: Callable[[Sheet], Iterator[Block]]
+    paths: tuple[str, ...]  # of the quantities that answer the question
+    answer: Callable[[WorkedExample], Iterator[Block]]
     needs_axis: bool = True
 
 
-def _profiles(sheet: Sheet) -> Iterator[Block]:
-    cloud = sheet.result.rows
+def _profiles(example: WorkedExample) -> Iterator[Block]:
+    cloud = example.result.rows
     masses = tex(r"f_{i\bullet}"), cloud.masses.to_numpy().item
-    mean = sheet.say("profiles.mean"), cloud.mean_profile.to_numpy().item
-    yield from sheet.crossed(sheet.pairs[0], "L_i", cloud.profiles, masses, mean)
+    mean = example.say("profiles.mean"), cloud.mean_profile.to_numpy().item
+    yield from example.crossed(example.pairs[0], "L_i", cloud.profiles, masses, mean)
 
 
-def _expected(sheet: Sheet) -> Iterator[Block]:
-    yield from sheet.crossed(sheet.pairs[0], "e_{ij}", sheet.result.cells.expected)
-    yield chain(r"\chi^2", forms(sheet.result.chi2))
+def _expected(example: WorkedExample) -> Iterator[Block]:
+    yield from example.crossed(example.pairs[0], "e_{ij}", example.result.cells.expected)
+    yield chain(r"\chi^2", forms(example.result.chi2))
 
 
-def _test(sheet: Sheet) -> Iterator[Block]:
-    yield sheet.paragraph("questions.dof", dof=sheet.result.dof)
-    yield from chi2.verdict(sheet)
+def _test(example: WorkedExample) -> Iterator[Block]:
+    yield example.paragraph("questions.dof", dof=example.result.dof)
+    yield from chi2.verdict(example)
 
 
-def _inertia(sheet: Sheet) -> Iterator[Block]:
-    yield chain(r"\Phi^2", forms(sheet.result.total_inertia))
+def _inertia(example: WorkedExample) -> Iterator[Block]:
+    yield chain(r"\Phi^2", forms(example.result.total_inertia))
 
 
-def _matrix(sheet: Sheet) -> Iterator[Block]:
-    yield from sheet.crossed((sheet.columns, sheet.columns), "S", sheet.result.direct_matrix)
-
-
-def _vectors(sheet: Sheet) -> Iterator[Block]:
-    yield from vectors.table_of(sheet, sheet.columns, "u")
-    yield sheet.paragraph("questions.signs")
-
-
-def _coordinates(sheet: Sheet) -> Iterator[Block]:
-    for side in sheet.rows, sheet.columns:
-        yield from sheet.grid(side, points.principal(sheet, side))
-
-
-def _aids(sheet: Sheet) -> Iterator[Block]:
-    side = sheet.rows
-    frames = {r"\mathrm{ctr}": side.points.contributions, r"\cos^2": side.points.cos2}
-    yield from sheet.grid(
-        side, (c for symbol, x in frames.items() for c in points.fractions(sheet, side, symbol, x))
+def _matrix(example: WorkedExample) -> Iterator[Block]:
+    yield from example.crossed(
+        (example.columns, example.columns), "S", example.result.direct_matrix
     )
 
 
-def _map(sheet: Sheet) -> Iterator[Block]:
-    yield Map(sheet.result, reading.MOST_DRAWN, MAP_WIDTH)
-    yield from reading.of_axes(sheet)
+def _vectors(example: WorkedExample) -> Iterator[Block]:
+    yield from vectors.table_of(example, example.columns, "u")
+    yield example.paragraph("questions.signs")
+
+
+def _coordinates(example: WorkedExample) -> Iterator[Block]:
+    for side in example.rows, example.columns:
+        yield from example.grid(side, points.coordinate_columns(example, side))
+
+
+def _aids(example: WorkedExample) -> Iterator[Block]:
+    side = example.rows
+    frames = {r"\mathrm{ctr}": side.points.contributions, r"\cos^2": side.points.cos2}
+    yield from example.grid(
+        side,
+        (c for symbol, x in frames.items() for c in points.share_columns(example, side, symbol, x)),
+    )
+
+
+def _map(example: WorkedExample) -> Iterator[Block]:
+    yield Map(example.result, reading.MOST_DRAWN, MAP_WIDTH)
+    yield from reading.of_axes(example)
 
 
 QUESTIONS = (
@@ -190,40 +201,47 @@ QUESTIONS = (
 )
 
 
-def asked(sheet: Sheet, sections: list[str]) -> list[Question]:
-    has_questions = SYLLABUSES[sheet.result.method.name].has_questions
-    if not (has_questions and sheet.rows.is_whole and sheet.columns.is_whole):
-        raise InputError("questions and brief answers are for a small, whole two-way table")
+def asked(example: WorkedExample, sections: list[str]) -> list[Question]:
+    """The questions that belong to these sections, and that the table allows."""
+    has_questions = SYLLABUSES[example.result.method.name].has_questions
+    if not (has_questions and example.rows.is_whole and example.columns.is_whole):
+        raise InputError(
+            f"{option('questions', True)} and {option('brief', True)} are for the simple analysis "
+            f"of a table with up to {MOST_POINTS} rows and {MOST_POINTS} columns"
+        )
     found = [
         each
         for each in QUESTIONS
-        if each.section in sections and (sheet.axes or not each.needs_axis)
+        if each.section in sections and (example.axes or not each.needs_axis)
     ]
     if not found:
-        raise InputError(
-            f"only these sections have a question: {', '.join(each.section for each in QUESTIONS)}"
-        )
+        names = ", ".join(each.section for each in QUESTIONS)
+        raise InputError(f"{option('sections')} leaves no question; these have one: {names}")
     return found
 
 
-def question_sheet(sheet: Sheet, sections: list[str]) -> Iterator[Block]:
-    questions = asked(sheet, sections)
-    critical = fixed(sheet.result.critical_value(), 2)
-    yield sheet.paragraph("questions.opening")
-    yield from sheet.crossed(sheet.pairs[0], "k_{ij}", sheet.rows.entry)
-    yield sheet.paragraph("questions.rules")
+def question_sheet(example: WorkedExample, sections: list[str]) -> Iterator[Block]:
+    """The table and the numbered questions, with no answer."""
+    questions = asked(example, sections)
+    critical = fixed(example.result.critical_value(), 2)
+    yield example.paragraph("questions.opening")
+    yield from example.crossed(example.pairs[0], "k_{ij}", example.rows.entry)
+    yield example.paragraph("questions.rules")
     for number, question in enumerate(questions, 1):
-        text = sheet.say(f"questions.{question.section}", count=len(sheet.axes), critical=critical)
-        yield sheet.paragraph("questions.numbered", number=number, text=text)
+        text = example.say(
+            f"questions.{question.section}", count=len(example.axes), critical=critical
+        )
+        yield example.paragraph("questions.numbered", number=number, text=text)
 
 
-def answer_key(sheet: Sheet, sections: list[str]) -> Iterator[Block]:
-    questions = asked(sheet, sections)
-    yield from table.with_margins(sheet)
+def answer_key(example: WorkedExample, sections: list[str]) -> Iterator[Block]:
+    """The results that answer each question, with no working."""
+    questions = asked(example, sections)
+    yield from table.with_margins(example)
     for number, question in enumerate(questions, 1):
-        yield sheet.paragraph(
+        yield example.paragraph(
             "questions.numbered",
             number=number,
-            text=sheet.say(f"answers.{question.section}", count=len(sheet.axes)),
+            text=example.say(f"answers.{question.section}", count=len(example.axes)),
         )
-        yield from question.answer(sheet)
+        yield from question.answer(example)

@@ -5,22 +5,24 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
 
-from refca.digits import FLOAT_DIGITS, as_fraction, fixed, settled, to_decimal
+from refca.digits import FLOAT_DIGITS, Numeric, as_fraction, fixed, settled, to_decimal
 from refca.output.document import Formula
 from refca.output.widths import PAGE_WIDTH, tex_width
 
 # The most digits in a part of a fraction or of a root that still help: in a table, in a formula.
 IN_CELL, IN_FORMULA = 5, 6
 IN_WHOLE_NUMBER = 18
-LONGEST = 40  # digits that a decimal is ever given
+LONGEST = 40  # the most digits that a decimal is ever given
 SUM, PRODUCT, QUOTIENT, ATOM = range(4)  # how tightly a term holds together
 
 
 @dataclass(frozen=True)
 class Term:
-    """`exact` tells that nothing in it was rounded. A line may break where `tex` has a newline."""
+    """An expression in TeX, with the value of what it prints.
+
+    `exact` tells that nothing in it was rounded. A line may break where `tex` has a newline.
+    """
 
     tex: str
     value: Fraction
@@ -28,6 +30,7 @@ class Term:
     binding: int = ATOM
 
     def within(self, binding: int) -> str:
+        """The TeX, in brackets if it is negative or binds less tightly than `binding`."""
         if self.binding >= binding and not self.tex.startswith("-"):
             return self.tex
         return rf"\left({self.tex}\right)" if r"\frac" in self.tex else f"({self.tex})"
@@ -66,31 +69,41 @@ class Term:
         return Term(f"{self.within(ATOM)}^2", self.value**2, self.exact, QUOTIENT)
 
 
+type Printable = Numeric | Term  # a number, or its closed form
+
+
 @dataclass(frozen=True)
-class Put:
-    """Puts a number in a formula: exactly if it is this short, and else with `extra` digits."""
+class Substitution:
+    """Puts numbers into a formula: `put(x)` is the term that stands for x.
+
+    A number is exact if no part of it has over `longest` digits. Otherwise it is a decimal with
+    `extra` further digits.
+    """
 
     longest: int
     extra: int
 
-    def __call__(self, x: Any, rounded_like: Any = None, is_amount: bool = False) -> Term:
+    def __call__(
+        self, x: Printable, rounded_like: Printable | None = None, is_amount: bool = False
+    ) -> Term:
         x = amount(x) if is_amount else x
         exact = None if rounded_like else exact_form(x, self.longest)
         return exact or decimal(x, rounded_like, min(self.extra, _spare_digits(x)))
 
 
-def _spare_digits(x: Any) -> int:
+def _spare_digits(x: Printable) -> int:
     """How many digits are right beyond the six that `decimal` may print by itself."""
     if isinstance(x, float):
         return FLOAT_DIGITS - 6
     return int(x.context.dps) if hasattr(x, "context") else LONGEST
 
 
-def rational(x: Any) -> Fraction:
+def rational(x: Printable) -> Fraction:
+    """The value of a number or a term, as a fraction."""
     return x.value if isinstance(x, Term) else as_fraction(settled(x))
 
 
-def exact_form(x: Any, digits: int) -> Term | None:
+def exact_form(x: Printable, digits: int) -> Term | None:
     """The closed form or the fraction, if there is one with no whole number over `digits` long."""
     if isinstance(x, Term):
         return x if x.binding == ATOM or x.is_short(digits) else None
@@ -109,8 +122,10 @@ def over(top: str, bottom: int, value: Fraction, binding: int) -> Term:
     return Term(rf"{sign}\frac{{{top}}}{{{bottom}}}", value, True, QUOTIENT)
 
 
-def decimal(x: Any, scale: Any = None, extra: int = 0, padded: bool = False) -> Term:
-    r"""Four places, or four digits, of `scale`, which is by default the number itself.
+def decimal(
+    x: Printable, scale: Printable | None = None, extra: int = 0, padded: bool = False
+) -> Term:
+    r"""x as a decimal, to four places or four digits of `scale`, which is by default x itself.
 
     >>> [decimal(Fraction(*x)).tex for x in [(2, 3), (1, 4), (1, 300), (1, 7000000)]]
     ['0.6667', '0.25', '0.003333', '1.429 \\times 10^{-7}']
@@ -131,14 +146,16 @@ def decimal(x: Any, scale: Any = None, extra: int = 0, padded: bool = False) -> 
     return Term(digits, printed, exact)
 
 
-def amount(x: Any) -> Any:
+def amount(x: Printable) -> Printable:
     """An entry or a margin as people type it: 12.5, not 25/2."""
     if isinstance(x, Fraction) and x.denominator > 1 and (typed := decimal(x, extra=6)).exact:
         return typed
     return x
 
 
-def forms(x: Any, digits: int = IN_FORMULA, scale: Any = None, padded: bool = False) -> list[Term]:
+def forms(
+    x: Printable, digits: int = IN_FORMULA, scale: Printable | None = None, padded: bool = False
+) -> list[Term]:
     """The exact form where it helps, then the decimal where that tells more."""
     exact = exact_form(x, digits)
     if exact and not re.search("frac|sqrt", exact.tex):
@@ -153,13 +170,15 @@ def total(terms: Iterable[Term], is_whole: bool = True) -> Term:
     return added if is_whole else replace(added, tex=added.tex + "\n+ \\cdots", binding=SUM)
 
 
-def put_in(formula: Callable[[Put], Term], result: Any, scale: Any = None) -> list[Term]:
+def substituted(
+    formula: Callable[[Substitution], Term], result: Printable, scale: Printable | None = None
+) -> list[Term]:
     """The formula with numbers that have enough digits to give the result as it is printed."""
     wanted = decimal(result, scale).value
     # A long fraction is worth putting in only if one comes out.
     longest = IN_FORMULA if exact_form(result, IN_FORMULA) else IN_CELL - 1
     for extra in 0, 1, 2, 3, 4, 6, 10, 16, 24, 36:
-        term = formula(Put(longest, extra))
+        term = formula(Substitution(longest, extra))
         gives = decimal(term.value, scale or abs(rational(result))).value
         if term.exact or gives == wanted or term.tex.endswith(r"\cdots"):
             return [term]
@@ -178,7 +197,7 @@ def related(terms: Iterable[Term], left: str = "") -> list[str]:
 
 
 def chain(left: str, terms: Iterable[Term]) -> Formula:
-    """left = … ≈ …, broken before a relation if that is enough, and else within a sum."""
+    """The formula left = … ≈ …, broken before a relation if that is enough, else within a sum."""
     room = 0.9 * PAGE_WIDTH - tex_width(left)
     lines = [""]
     for step in related(terms, left):
@@ -194,10 +213,15 @@ def chain(left: str, terms: Iterable[Term]) -> Formula:
     return Formula(left, tuple(lines))
 
 
-def worked(left: str, formula: Callable[[Put], Term], result: Any, scale: Any = None) -> Formula:
-    """left = the numbers put in = the exact result ≈ its decimal."""
+def worked(
+    left: str,
+    formula: Callable[[Substitution], Term],
+    result: Printable,
+    scale: Printable | None = None,
+) -> Formula:
+    """The formula left = the numbers put in = the exact result ≈ its decimal."""
     *exact, last = forms(result, scale=scale)
-    numbers = put_in(formula, result, scale)
+    numbers = substituted(formula, result, scale)
     is_rounded = not all(term.exact for term in numbers)  # then an exact result must come first
     return chain(left, [*exact, *numbers, last] if is_rounded else [*numbers, *exact, last])
 
@@ -206,8 +230,8 @@ def common_denominator(values: Iterable[Fraction]) -> int:
     return math.lcm(*(value.denominator for value in values))
 
 
-def closed_root(square: Any, value: Any) -> Any:
-    r"""`value`, which is ±√square.
+def closed_root(square: Numeric, value: Numeric) -> Printable:
+    r"""`value`, which is ±√square, in closed form if the square is a short fraction.
 
     >>> closed_root(Fraction(3, 8), -0.61237).tex
     '-\\frac{\\sqrt{6}}{4}'
@@ -221,8 +245,8 @@ def closed_root(square: Any, value: Any) -> Any:
     return over(_radical(factor.numerator, b * d), factor.denominator, rational(value), PRODUCT)
 
 
-def closed_eigenvalue(value: Any, minimal_polynomial: Sequence[int]) -> Any:
-    r"""`value`, which is a root of the polynomial.
+def closed_eigenvalue(value: Numeric, minimal_polynomial: Sequence[int]) -> Printable:
+    r"""An eigenvalue, in closed form if its minimal polynomial is a short quadratic.
 
     >>> closed_eigenvalue(0.8536, (8, -8, 1)).tex
     '\\frac{2 + \\sqrt{2}}{4}'
@@ -242,7 +266,7 @@ def _radical(factor: int, radicand: int) -> str:
 
 
 def _without_squares(n: int) -> tuple[int, int]:
-    """a and b with n = a²b. Only in a long number may b keep the square of a large prime."""
+    """Split n into a²b, and give a and b. Only in a long n may b keep a large square factor."""
     a = b = 1
     for prime in range(2, 2000):
         if prime * prime > n:

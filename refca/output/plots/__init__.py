@@ -69,7 +69,7 @@ def save(
 
 
 def encoded(drawn: Figure, suffix: str, dpi: int = 200) -> bytes:
-    """The contents of a file, in which text stays text."""
+    """The figure as the contents of an SVG, PNG or PDF file, in which text stays text."""
     from matplotlib import rc_context
 
     from refca.output.plots.fonts import quiet_about_glyphs
@@ -88,6 +88,7 @@ def _draw(
     new_figure: Callable[..., Figure],
     options: dict[str, Any],
 ) -> Axes:
+    """Check the options against the kind of plot, and draw it on `ax` or on a `new_figure`."""
     from refca.output.plots import charts, maps
     from refca.output.plots.canvas import Canvas
     from refca.output.plots.fonts import quiet_about_glyphs

@@ -1,18 +1,19 @@
-"""Bar charts: the profiles and the contributions."""
+"""Bar charts: the profiles, the contributions, and the scree plot of the eigenvalues."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from refca.errors import require_choice
 from refca.output.choosing import mean_eigenvalue, significant_axes, why_no_test
-from refca.output.plots.canvas import Canvas, text_size
+from refca.output.plots.canvas import Canvas, Handle, text_size
 from refca.output.plots.fonts import as_typed
-from refca.output.plots.points import chosen_axes, in_floats, sides_meant, with_unit
+from refca.output.plots.points import chosen_axes, chosen_sides, in_floats, with_unit
 from refca.output.plots.style import (
     BLUE,
     PALETTE,
@@ -75,11 +76,11 @@ def profiles(result: Result, canvas: Canvas, side: str = "rows") -> Axes:
 def contributions(
     result: Result, canvas: Canvas, axes: Iterable[int] | int = 1, side: str | None = None
 ) -> Axes:
-    """To an axis, or to a plane: its axes then count in proportion to their eigenvalues."""
+    """The largest contributions to an axis, or to a plane, whose axes weigh as their λ."""
     say, chosen = canvas.say, chosen_axes(result, axes, 2)
     weights = as_floats(result.eigenvalues[chosen] / result.eigenvalues[chosen].sum())
     shares, levels, top = {}, {}, 0.0
-    for part in sides_meant(result, side):
+    for part in chosen_sides(result, side):
         every = pd.Series(
             as_floats(getattr(result, part).contributions[chosen]) @ weights,
             result.problem.labels[part],
@@ -89,7 +90,7 @@ def contributions(
         top = levels[part][-1] + 1.6
     names = [wrapped(label) for each in shares.values() for label in each.index]
     ax = _horizontal(canvas, np.concatenate(list(levels.values())), names)
-    handles: list[Any] = []
+    handles: list[Handle] = []
     for part, own in shares.items():
         colour = BLUE if part == ROWS else VERMILION
         bars = ax.barh(levels[part], own, color=colour, label=legend_name(say, result, part))
@@ -113,11 +114,12 @@ def contributions(
     return ax
 
 
-def _largest(values: Any, most: int) -> Array:
+def _largest(values: pd.Series[Any], most: int) -> Array:
+    """The positions of the `most` largest values, largest first."""
     return np.argsort(-values.to_numpy(), kind="stable")[:most]
 
 
-def _horizontal(canvas: Canvas, levels: Any, names: list[str]) -> Axes:
+def _horizontal(canvas: Canvas, levels: Sequence[float] | Array, names: list[str]) -> Axes:
     """Axes for named bars of percentages, from the top down."""
     say, ax = canvas.say, canvas.axes(1.4 + 0.3 * max(len(names), 5))
     if text_size(ax) < 9:  # the bars need their room
@@ -133,6 +135,7 @@ def _horizontal(canvas: Canvas, levels: Any, names: list[str]) -> Axes:
 
 
 def scree(result: Result, canvas: Canvas) -> Axes:
+    """A bar for each eigenvalue, with the two rules that tell how many axes to keep."""
     say, shares = canvas.say, result.inertia_shares.iloc[:MOST_SCREE_AXES]
     count, mean = len(shares), mean_eigenvalue(result)
     heights, exponent = in_floats(np.array([*result.eigenvalues.iloc[:count], mean]))
@@ -141,18 +144,13 @@ def scree(result: Result, canvas: Canvas) -> Axes:
 
     ax = canvas.axes(4.6)
     ax.bar(shares.index, heights[:-1], width=0.7, color=[BLUE] * kept + [PALE] * (count - kept))
-    right = ax.twinx()  # it lies on top, so the shares are written there, over both lines
+    right = ax.twinx()  # these axes lie on top, so the shares are written on them, over both lines
     size, is_crowded = text_size(ax), count > (10 if text_size(ax) > 7 else 5)
-    look: dict[str, Any] = {
-        "size": size,
-        "rotation": 90 * is_crowded,
-        "ha": "center",
-        "va": "bottom",
-    }
-    look["bbox"] = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
-    for (axis, share), height in zip(shares.items(), heights, strict=False):
-        place: Any = axis, height
-        right.annotate(say.percent(share), place, (0, 3), ax.transData, "offset points", **look)
+    behind = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
+    for k, share in enumerate(shares):
+        place = k + 1, heights[k]
+        text = right.annotate(say.percent(share), place, (0, 3), ax.transData, "offset points")
+        text.set(size=size, rotation=90 * is_crowded, ha="center", va="bottom", bbox=behind)
     line = ax.axhline(
         heights[-1], color="black", ls="--", lw=0.8, zorder=2, label=say.plain("plot.mean")
     )
@@ -168,7 +166,7 @@ def scree(result: Result, canvas: Canvas) -> Axes:
         + (f"\n{say.plain(f'plot.no_test_{obstacle}')}" if obstacle else "")
     )
 
-    handles: list[Any] = [line, _cumulative(right, canvas, result, count)]
+    handles: list[Handle] = [line, _cumulative(right, canvas, result, count)]
     if not obstacle:
         verdicts = [(BLUE, "significant", kept), (PALE, "not_significant", count - kept)]
         handles += [Patch(color=c, label=say.plain(f"plot.{key}")) for c, key, n in verdicts if n]
@@ -181,12 +179,12 @@ def scree(result: Result, canvas: Canvas) -> Axes:
     return ax
 
 
-def _cumulative(right: Axes, canvas: Canvas, result: Result, count: int) -> Any:
-    """A line with a scale of its own, on the right."""
+def _cumulative(right: Axes, canvas: Canvas, result: Result, count: int) -> Line2D:
+    """Draw the cumulative shares as a line, on the scale at the right."""
     say = canvas.say
     shares = as_floats(result.cumulative_shares.iloc[:count])
-    look: dict[str, Any] = {"color": VERMILION, "marker": "o", "ms": 3, "lw": 1}
-    (line,) = right.plot(range(1, count + 1), shares, label=say.plain("plot.cumulative"), **look)
+    label = say.plain("plot.cumulative")
+    (line,) = right.plot(range(1, count + 1), shares, "o-", c=VERMILION, ms=3, lw=1, label=label)
     ticks = np.linspace(0, 1, 5)
     right.set_yticks(
         ticks, [say.percent(tick, 0) for tick in ticks], color=VERMILION, size=text_size(right)

@@ -10,7 +10,7 @@ from matplotlib.font_manager import FontProperties, findfont, fontManager, get_f
 
 
 def fonts_for(texts: Iterable[str]) -> tuple[list[str], set[str]]:
-    """The usual families, then installed ones for what they lack; and the characters none has."""
+    """The font families that these texts need, and the characters that no installed font has."""
     families = list(rcParams["font.family"])
     lacking = _lacking(findfont(FontProperties()), set("".join(texts)) - {"\n"})
     for font in sorted(fontManager.ttflist, key=lambda font: ("Sans" not in font.name, font.name)):
@@ -22,13 +22,13 @@ def fonts_for(texts: Iterable[str]) -> tuple[list[str], set[str]]:
 
 
 def as_typed(texts: Iterable[str]) -> dict[str, Any]:
-    """The properties of a text that is neither mathematics nor TeX."""
+    """The properties with which matplotlib draws these texts as typed, and not as formulas."""
     return {"parse_math": False, "usetex": False, "fontfamily": fonts_for(texts)[0]}
 
 
 @contextmanager
 def quiet_about_glyphs() -> Iterator[None]:
-    """matplotlib warns of each missing character, even in SVG, which a browser's fonts draw."""
+    """Silence matplotlib on missing characters, which in SVG a browser's fonts will draw."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         yield

@@ -1,4 +1,4 @@
-"""The map, in one, two or three dimensions."""
+"""Scatter plots: the map in one, two or three dimensions, and the η² of a survey's variables."""
 
 from typing import Any
 
@@ -20,8 +20,8 @@ from refca.results.result import Result
 from refca.tables.entries import Array
 
 MOST_NAMES = 60
-MOST_DRAWN_APART = 5000  # more marks than this are a picture within the file
-# From pale to dark, but never too pale for a name.
+MOST_DRAWN_APART = 5000  # more marks than this are rasterized, even in SVG and PDF
+# The colours of cos², from pale to dark, but never too pale for a name.
 QUALITY = ListedColormap(colormaps["viridis"](np.linspace(0.75, 0, 256)))
 
 
@@ -33,6 +33,7 @@ def draw(
     color: str = "series",
     by_mass: bool = False,
 ) -> Axes:
+    """Draw the map of the points that `view` chooses, and name up to `labels` of them."""
     require_whole("labels", labels, 0)
     require_choice("color", color, ("series", "cos2"))
     if color == "cos2" and view.groups is not None:
@@ -42,7 +43,7 @@ def draw(
     ax, places = stage(canvas, points)
 
     areas = _areas(points, by_mass) * (text_size(ax) / 9) ** 2
-    colours: Any = np.array([series.colour for series in points.series])[points.members]
+    colours = np.array([series.colour for series in points.series])[points.members]
     if color == "cos2":
         colours = QUALITY(np.nan_to_num(points.cos2, nan=1))
         _colour_bar(ax, canvas)
@@ -65,32 +66,34 @@ def draw(
 
 
 def _areas(points: Scatter, by_mass: bool) -> Array:
-    """Of the marks, in square points. By mass, they are in proportion, above a visible size."""
+    """The area of each mark, in square points: `by_mass` in proportion, but always visible."""
     count = len(points.masses)
     usual = 40 if count <= 100 else 12 if count <= MOST_DRAWN_APART else 2
     areas = np.where(np.isnan(points.masses), 40, usual)
     if by_mass and not np.isnan(points.masses).all():
         in_proportion = np.maximum(6 * usual * points.masses / np.nanmax(points.masses), 2)
         areas = np.where(np.isnan(points.masses), areas, in_proportion)
-    return np.asarray(areas, dtype=float)
+    return areas.astype(float)
 
 
-def _marks(ax: Axes, series: Series, places: Array, areas: Array, colours: Any) -> None:
-    look: dict[str, Any] = {"facecolors": colours, "edgecolors": "white", "linewidths": 0.3}
+def _marks(ax: Axes, series: Series, places: Array, areas: Array, colours: Array | str) -> None:
+    style: dict[str, Any] = {"facecolors": colours, "edgecolors": "white", "linewidths": 0.3}
     if series.is_hollow:
-        look = {"facecolors": "none", "edgecolors": colours, "linewidths": 1.2}
+        style = {"facecolors": "none", "edgecolors": colours, "linewidths": 1.2}
     elif len(places) > MOST_DRAWN_APART:
-        look |= {"linewidths": 0, "rasterized": True}
+        style |= {"linewidths": 0, "rasterized": True}
     if ax.name == "3d":
-        look["depthshade"] = False
-    look["s"] = areas if np.ptp(areas) else areas[0]  # one size is far quicker
-    ax.scatter(*places.T, marker=series.marker, zorder=3, **look)
+        style["depthshade"] = False
+    style["s"] = areas if np.ptp(areas) else areas[0]  # one size is far quicker
+    ax.scatter(*places.T, marker=series.marker, zorder=3, **style)
 
 
 def _handle(series: Series, colour: str, size: float) -> Line2D:
+    """The entry of a series in the legend."""
     face = "none" if series.is_hollow else colour
-    look: dict[str, Any] = {"marker": series.marker, "ms": 0.62 * size, "mfc": face, "mec": colour}
-    return Line2D([], [], linestyle="none", label=series.name, **look)
+    handle = Line2D([], [], linestyle="none", marker=series.marker, label=series.name)
+    handle.set(ms=0.62 * size, mfc=face, mec=colour)
+    return handle
 
 
 def _colour_bar(ax: Axes, canvas: Canvas) -> None:
@@ -103,7 +106,7 @@ def _colour_bar(ax: Axes, canvas: Canvas) -> None:
 
 
 def _line(canvas: Canvas, points: Scatter) -> tuple[Axes, Array]:
-    """The rows on one level and the columns on another, over the same axis."""
+    """The axes of a map with one axis, and the points' places: rows and columns on two levels."""
     ax = canvas.axes(3.2 if len(points.parts) <= 16 else 5.2)
     levels = -np.unique(points.parts % 2, return_inverse=True)[1]
     for level in set(levels):
@@ -117,6 +120,7 @@ def _line(canvas: Canvas, points: Scatter) -> tuple[Axes, Array]:
 
 
 def _plane(canvas: Canvas, points: Scatter) -> tuple[Axes, Array]:
+    """The axes of a map with two axes at equal scales, and the points' places."""
     ax = canvas.axes(5.6)
     for through_origin in ax.axhline, ax.axvline:
         through_origin(0, color=GREY, linewidth=0.6, linestyle="--")
@@ -133,7 +137,7 @@ def _plane(canvas: Canvas, points: Scatter) -> tuple[Axes, Array]:
 
 
 def _space(canvas: Canvas, points: Scatter) -> tuple[Axes, Array]:
-    """A box of equal scales, with a stem from each point to the floor to show its depth."""
+    """The axes of a map with three axes, and the points' places. Stems to the floor show depth."""
     ax: Any = canvas.axes(6.4, "3d")
     room = 0.15 * np.ptp(points.coordinates, axis=0).max()
     low, high = points.coordinates.min(axis=0) - room, points.coordinates.max(axis=0) + room
@@ -152,7 +156,7 @@ def _space(canvas: Canvas, points: Scatter) -> tuple[Axes, Array]:
 
 
 def eta2(result: MultipleResult, canvas: Canvas, axes: list[int] | int | None = None) -> Axes:
-    """A supplementary number is at its squared correlations, which are on the same scale.
+    """Draw each variable at its η², and each supplementary number at its squared correlations.
 
     A number whose correlation is undefined on one of the axes has no place, and is left out.
     """

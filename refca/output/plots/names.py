@@ -1,11 +1,13 @@
 """Names beside points. A name is left out unless it can be read as its own point's alone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.lines import Line2D
 from matplotlib.transforms import Affine2D, ScaledTranslation
+from matplotlib.typing import ColorType
 from mpl_toolkits.mplot3d.proj3d import proj_transform  # type: ignore[import-untyped]
 
 from refca.output.plots.canvas import text_size
@@ -26,7 +28,7 @@ STEPS = np.linspace(0, 1, 40)[:, None]  # a line is tested at so many places alo
 ELBOW_ROOM = np.array([-6, -1.5, 6, 1.5])  # wider than a space, or two names would read as one
 CLEAR = 5  # no other mark is this near to a name
 REACH = 220  # no name or line goes farther from its mark
-MOST_NEIGHBOURS = 2000  # among more, a line could not be followed
+MOST_NEIGHBOURS = 2000  # among more marks, the eye could not follow a line to its point
 
 
 def write_names(
@@ -34,7 +36,7 @@ def write_names(
     places: Array,
     radii: Array,
     names: list[str],
-    colours: list[Any],
+    colours: Sequence[ColorType],
     footnote: Callable[[int], str],
     beside: bool = True,
 ) -> None:
@@ -49,15 +51,20 @@ def write_names(
         artist.remove()
     # The footnote takes room from the map, so the names are placed after it.
     under = ax.transAxes if ax.name == "3d" else ax.xaxis.label
-    look = {"textcoords": "offset points", "ha": "center", "va": "top", "size": text_size(ax) - 1}
-    note = ax.annotate(footnote(len(names)), (0.5, 0), (0, -3), xycoords=under, **look)
+    style = {"textcoords": "offset points", "ha": "center", "va": "top", "size": text_size(ax) - 1}
+    note = ax.annotate(footnote(len(names)), (0.5, 0), (0, -3), xycoords=under, **style)
     note.set_text(footnote(len(_write(ax, places, radii, names, colours, beside))))
 
 
 def _write(
-    ax: Any, places: Array, radii: Array, names: list[str], colours: list[Any], beside: bool
-) -> list[list[Any]]:
-    """Returns what was drawn for each name that found a place."""
+    ax: Any,
+    places: Array,
+    radii: Array,
+    names: list[str],
+    colours: Sequence[ColorType],
+    beside: bool,
+) -> list[list[Artist]]:
+    """Place and draw the names. Returns the text and the line of each that found a place."""
     for _ in range(2):  # the layout and the equal scales each change the other
         ax.figure.draw_without_rendering()
     in_points = Affine2D().scale(1 / 72) + ax.figure.dpi_scale_trans
@@ -65,10 +72,10 @@ def _write(
     spots = in_points.inverted().transform(ax.transData.transform(flat))
     frame = ax.bbox.transformed(in_points.inverted()).padded(-2).extents
     layout = _Layout(frame, spots, radii, (SIDES[:, 1] != 0) | beside)
-    look = {"size": text_size(ax), "zorder": 4, "in_layout": False, **as_typed(names)}
+    style = {"size": text_size(ax), "zorder": 4, "in_layout": False, **as_typed(names)}
     drawn = []
     for k, (name, colour) in enumerate(zip(names, colours, strict=True)):
-        text = ax.text(*places[k], name, color=colour, **look)
+        text = ax.text(*places[k], name, color=colour, **style)
         choice = layout.place(k, text.get_window_extent().transformed(in_points.inverted()).size)
         if choice is None:
             text.remove()
@@ -87,7 +94,7 @@ def _write(
 
 
 class _Layout:
-    """The room that is taken. A box is (left, bottom, right, top)."""
+    """The marks, names and lines that are on a map so far. A box is (left, bottom, right, top)."""
 
     def __init__(self, frame: Array, spots: Array, radii: Array, allowed: Array) -> None:
         self.frame, self.spots, self.radii, self.allowed = frame, spots, radii, allowed
@@ -132,8 +139,9 @@ class _Layout:
 
 
 def _gaps(boxes: Array, others: Array) -> Array:
-    """From each box to each of the others, be they boxes or points; negative where they meet."""
+    """The gap from each box to each of the other boxes or points; negative where they meet."""
     left, bottom, right, top = boxes.T[:, :, None]
     across = np.maximum(others[:, 0] - right, left - others[:, -2])
     upward = np.maximum(others[:, 1] - top, bottom - others[:, -1])
-    return np.asarray(np.maximum(across, upward))
+    gaps: Array = np.maximum(across, upward)
+    return gaps

@@ -1,10 +1,9 @@
-"""What a map shows, whatever draws it."""
+"""The points of a map, with their coordinates and series, for matplotlib or for plain text."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Integral, Real
-from typing import Any
 
 import numpy as np
 
@@ -30,7 +29,7 @@ SCALINGS = {
     "contribution": ("principal", "contribution_coordinates"),
     "standard": ("standard", "standard"),
 }
-SIDES_MEANT = {
+SIDES_BY_NAME = {
     "both": SIDES,
     "rows": (ROWS,),
     "columns": (COLUMNS,),
@@ -65,7 +64,7 @@ class Scatter:
 
     coordinates: Array  # point by axis
     parts: Array  # for each point, its place in POINTS
-    members: Array  # and that of its series
+    members: Array  # for each point, its place in `series`
     labels: Array
     masses: Array  # NaN for a supplementary point
     cos2: Array  # on all the axes shown together
@@ -75,7 +74,7 @@ class Scatter:
 
 
 def chosen_axes(result: Result, axes: Axes | None, most: int) -> list[int]:
-    """By default, the first two."""
+    """The numbers of up to `most` different axes to plot; by default, the first two."""
     chosen = existing_axes(result, result.eigenvalues.index[:2] if axes is None else axes)
     if not 1 <= len(set(chosen)) == len(chosen) <= most:
         raise InputError(f"this plot takes 1 to {most} different axes, not {chosen}")
@@ -83,6 +82,7 @@ def chosen_axes(result: Result, axes: Axes | None, most: int) -> list[int]:
 
 
 def existing_axes(result: Result, axes: Axes) -> list[int]:
+    """The numbers of one axis or several, as a list. An axis that is not there is refused."""
     chosen, count = list(axes) if isinstance(axes, Iterable) else [axes], len(result.eigenvalues)
     for axis in chosen:
         if not (isinstance(axis, Integral) and 1 <= axis <= count):
@@ -91,16 +91,17 @@ def existing_axes(result: Result, axes: Axes) -> list[int]:
     return chosen
 
 
-def sides_meant(result: Result, side: str | None) -> tuple[str, ...]:
-    """By default, both sides of a table, and the categories of a survey."""
+def chosen_sides(result: Result, side: str | None) -> tuple[str, ...]:
+    """The sides to plot: by default, both sides of a table, and the categories of a survey."""
     side = side or result.method.default_side
-    require_choice("side", side, SIDES_MEANT)
-    return SIDES_MEANT[side]
+    require_choice("side", side, SIDES_BY_NAME)
+    return SIDES_BY_NAME[side]
 
 
 def scatter(result: Result, say: Phrasebook, view: View) -> Scatter:
+    """The points that a view shows, in its scaling, with the map's title and captions."""
     chosen, flipped = chosen_axes(result, view.axes, 3), existing_axes(result, view.flip)
-    sides = sides_meant(result, view.side)
+    sides = chosen_sides(result, view.side)
     kinds = {
         side: kind
         for side, kind in zip(SIDES, SCALINGS[view.scaling], strict=True)
@@ -115,7 +116,7 @@ def scatter(result: Result, say: Phrasebook, view: View) -> Scatter:
     coordinates, exponent = in_floats(np.vstack(frames))
     coordinates *= [-1 if axis in flipped else 1 for axis in chosen]
     cos2 = np.concatenate([as_floats(cloud.cos2[chosen]).sum(axis=1) for cloud in clouds])
-    weights = np.concatenate([_weights(result, cloud, chosen) for cloud in clouds])
+    weights = np.concatenate([_priorities(result, cloud, chosen) for cloud in clouds])
     order = np.argsort(-weights, kind="stable")
     # A point at the centroid has no cos², but is shown where it is.
     order = order[~(cos2[order] < view.min_cos2 - 1e-12)][: view.most_points]
@@ -145,15 +146,15 @@ def caption(result: Result, say: Phrasebook, axis: int) -> str:
     return f"{say.plain('common.axis')} {axis} ({say.percent(result.inertia_shares[axis])})"
 
 
-def _weights(result: Result, cloud: Points, axes: list[int]) -> Array:
-    """Supplementary points were asked for. The others go by what they bring to the axes shown."""
+def _priorities(result: Result, cloud: Points, axes: list[int]) -> Array:
+    """Each point's claim to a name: its share of the map's inertia; infinite if supplementary."""
     if not isinstance(cloud, Cloud):
         return np.full(len(cloud), np.inf)
-    return np.asarray(as_floats(cloud.contributions[axes]) @ as_floats(result.inertia_shares[axes]))
+    return as_floats(cloud.contributions[axes]) @ as_floats(result.inertia_shares[axes])
 
 
 def _groups(given: Groups | None, clouds: list[Points]) -> Groups:
-    """With each label as the result has it. A range stands for all its labels."""
+    """The group of each label, with the labels as the result has them and ranges spelt out."""
     if given is None:
         return {}
     groups, every = {}, {label for cloud in clouds for label in cloud.labels}
@@ -183,7 +184,7 @@ def _title(result: Result, say: Phrasebook, view: View, kinds: dict[str, str]) -
     return say.plain("plot.min_cos", title=title, least=least) if view.min_cos2 else title
 
 
-def in_floats(values: Any) -> tuple[Array, int]:
+def in_floats(values: Array) -> tuple[Array, int]:
     """The values, in units of a power of ten where matplotlib could not draw them as they are."""
     exponent = to_decimal(np.abs(values).max(), 3).adjusted()
     if abs(exponent) < 20:

@@ -1,4 +1,4 @@
-"""The colours and the names that all plots share."""
+"""The colours and the names that all plots share, and the series into which a map's points fall."""
 
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
@@ -24,10 +24,18 @@ if TYPE_CHECKING:
 BLUE, VERMILION = "#0072B2", "#D55E00"
 PALETTE = (BLUE, "#E69F00", "#009E73", "#F0E442", "#CC79A7", "#56B4E9", VERMILION, "#BBBBBB")
 GREY = "#999999"
-INKS = BLUE, VERMILION, "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"  # that text can have
+INKS = (
+    BLUE,
+    VERMILION,
+    "#009E73",
+    "#CC79A7",
+    "#E69F00",
+    "#56B4E9",
+    "#000000",
+)  # dark enough for text
 LONGEST_LABEL, LONGEST_LINE, LONGEST_VARIABLE = 80, 32, 24
 
-Groups = Mapping[Hashable, Any]  # for the label of a point, the name of its group
+Groups = Mapping[Hashable, Hashable]  # for the label of a point, the name of its group
 
 SHAPES = "^sDvPX"  # of categories, once the colours have run out
 
@@ -51,7 +59,7 @@ def name(label: object) -> str:
 
 
 def wrapped(label: object) -> str:
-    """A long name goes on two lines, broken at the space that is nearest to its middle."""
+    """A label for a plot, on two lines if it is long, broken at the space nearest its middle."""
     text = name(label)
     if len(text) <= LONGEST_LINE:
         return text
@@ -63,16 +71,18 @@ def wrapped(label: object) -> str:
 
 @dataclass(frozen=True)
 class Series:
+    """Points that share a colour, a marker and an entry in the legend."""
+
     name: str
     colour: str
     marker: str
-    is_hollow: bool  # as supplementary points are
+    is_hollow: bool  # the marks of supplementary points are hollow
 
 
 def series_of(
     result: Result, clouds: list[Points], groups: Groups, say: Phrasebook
 ) -> tuple[list[Series], Array]:
-    """The series, and the position among them of each point's. A group keeps its colour."""
+    """The series of a map, and for each point the position of its own among them."""
     every: dict[Series, int] = {}
     owners = [_group_of_each(cloud, groups) for cloud in clouds]
     found = dict.fromkeys(group for each in owners for group in each.dropna())
@@ -96,10 +106,10 @@ def series_of(
     return list(every), np.concatenate(places)
 
 
-def _group_of_each(cloud: Points, groups: Groups) -> Any:
-    """Of each point, or missing. Unless told otherwise, categories go by their variable."""
+def _group_of_each(cloud: Points, groups: Groups) -> pd.Series[Any]:
+    """The group of each point, or None. With no `groups`, a category's is its variable."""
     if groups:
-        return pd.Index([groups.get(label) for label in cloud.labels], dtype=object)
+        return pd.Series([groups.get(label) for label in cloud.labels], dtype=object)
     if isinstance(cloud, Categories) and cloud.name in (COLUMNS, SUPPLEMENTARY[COLUMNS]):
-        return pd.Index(cloud.variables, dtype=object)
-    return pd.Index(np.full(len(cloud), None))
+        return cloud.variables.astype(object)
+    return pd.Series(np.full(len(cloud), None))

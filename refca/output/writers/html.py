@@ -46,7 +46,7 @@ def write(document: Document) -> str:
 
 
 def write_for_notebook(document: Document) -> str:
-    """The classes keep a notebook from typesetting what lies between two dollar signs."""
+    """The document as a fragment of HTML, in which a notebook will not typeset $…$."""
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(_blocks(document))}</div>'
 
 

@@ -55,6 +55,8 @@ def write(document: Document) -> str:
 
 
 def escaped(text: str) -> str:
+    """Users' text as LaTeX that prints it as typed, with no ligature."""
+
     def latin(part: str) -> str:
         part = re.sub(r"\S{30}(?=\S)", "\\g<0>\0", part).translate(str.maketrans(_ESCAPES))
         unligated = re.sub(r"([-,–‘’])(?=[-,‘’])", r"\1\\kern0pt", part)
@@ -118,7 +120,7 @@ def _table(document: Document, table: Tabular) -> str:
 
 
 def _cell(document: Document, words: Words, is_name: bool) -> str:
-    """A long label is stacked in lines. Its words stay whole unless they are very long."""
+    """A cell of a table. A long label is stacked in lines, and only a very long word is cut."""
     room = NAME_WIDTH if is_name else TITLE_WIDTH
     lines: list[Text] = [()]
     for part in spans(words):

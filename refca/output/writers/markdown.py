@@ -39,7 +39,8 @@ def write(document: Document) -> str:
 
 
 def escaped(text: str) -> str:
-    r"""
+    r"""Users' text, with a backslash before each character that Markdown would read as markup.
+
     >>> print(escaped("<b> a|b 50%_$"))
     \<b\> a\|b 50%\_\$
     """
@@ -85,7 +86,7 @@ def _prose_table(lines: list[list[str]]) -> str:
 
 
 def _table(lines: list[list[str]]) -> str:
-    """Padded, so that it can be read in a terminal too."""
+    """A table of figures, padded so that it can be read in a terminal too."""
     widths = [max(3, *map(cell_len, column)) for column in zip(*lines, strict=True)]
     rule = [":" + "-" * (widths[0] - 1), *("-" * (width - 1) + ":" for width in widths[1:])]
 
@@ -98,6 +99,7 @@ def _table(lines: list[list[str]]) -> str:
 
 
 def _text_map(block: Map, say: Phrasebook) -> str:
+    """The map drawn in characters, since Markdown has no portable way to hold a picture."""
     points = scatter(block.result, say, View(most_points=block.most_points))
     is_plane = len(points.captions) == 2
     x = np.append(points.coordinates[:, 0], 0)  # the origin comes last
@@ -139,7 +141,7 @@ def _text_map(block: Map, say: Phrasebook) -> str:
 
 
 def _place_name(canvas: list[list[str]], i: int, j: int, text: str) -> bool:
-    """Put the text beside, above or below the mark at (i, j), if there is room."""
+    """Put a name beside, above or below the mark at (i, j). Returns whether there was room."""
     size = cell_len(text)
     starts = j - size // 2, j, j - size + 1
     places = [(i, j + 2), (i, j - size - 1), *((i + k, start) for start in starts for k in (-1, 1))]

@@ -1,13 +1,16 @@
 """A matplotlib figure as TikZ. matplotlib's own PGF output would need LaTeX installed to write."""
 
 from collections.abc import Callable
-from typing import Any
 
-from matplotlib.backend_bases import RendererBase
+from matplotlib.backend_bases import GraphicsContextBase, RendererBase
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties
 from matplotlib.path import Path
+from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
+from matplotlib.transforms import Transform
+from matplotlib.typing import ColorType
 
 from refca.output.plots.fonts import fonts_for, quiet_about_glyphs
 
@@ -15,6 +18,7 @@ ANCHORS = {"left": (0, "base west"), "center": (0.5, "base"), "right": (1, "base
 
 
 def picture(figure: Figure, escaped: Callable[[str], str]) -> str:
+    """The figure as a tikzpicture. `escaped` turns each of its texts into LaTeX."""
     renderer = _Renderer(escaped)
     figure.set_dpi(72)
     figure.set_frameon(False)
@@ -38,7 +42,7 @@ def outline(word: str) -> str:
     return rf"\tikz[baseline=0,x=.0085em,y=.0085em]\fill {_path(path)};\kern.08em"
 
 
-def _path(path: Path, transform: Any = None) -> str:
+def _path(path: Path, transform: Transform | None = None) -> str:
     steps, here = [], 0j
     for vertices, code in path.iter_segments(transform, simplify=False):
         points = list(vertices[::2] + 1j * vertices[1::2])
@@ -52,11 +56,13 @@ def _path(path: Path, transform: Any = None) -> str:
     return "\n".join(steps)
 
 
-def _colour(rgba: Any) -> str:
-    return "{{rgb,1:red,{:.3f};green,{:.3f};blue,{:.3f}}}".format(*rgba[:3])
+def _colour(colour: ColorType) -> str:
+    return "{{rgb,1:red,{:.3f};green,{:.3f};blue,{:.3f}}}".format(*to_rgb(colour))
 
 
 class _Renderer(RendererBase):
+    """A matplotlib renderer that collects TikZ commands."""
+
     def __init__(self, escaped: Callable[[str], str]) -> None:
         super().__init__()
         self.escaped = escaped
@@ -65,7 +71,13 @@ class _Renderer(RendererBase):
     def flipy(self) -> bool:
         return False
 
-    def draw_path(self, gc: Any, path: Path, transform: Any, rgbFace: Any = None) -> None:
+    def draw_path(
+        self,
+        gc: GraphicsContextBase,
+        path: Path,
+        transform: Transform,
+        rgbFace: ColorType | None = None,
+    ) -> None:
         options = [] if rgbFace is None else [f"fill={_colour(rgbFace)}"]
         if gc.get_linewidth() and gc.get_rgb()[3]:
             options += [f"draw={_colour(gc.get_rgb())}", f"line width={gc.get_linewidth()}bp"]
@@ -75,16 +87,16 @@ class _Renderer(RendererBase):
 
     def draw_text(
         self,
-        gc: Any,
+        gc: GraphicsContextBase,
         x: float,
         y: float,
         s: str,
-        prop: Any,
+        prop: FontProperties,
         angle: float,
-        ismath: Any = False,
-        mtext: Any = None,
+        ismath: bool | str = False,
+        mtext: Text | None = None,
     ) -> None:
-        """LaTeX's font is the narrower, so a text holds on to the side that it is aligned by."""
+        """Anchor a text by the side that it is aligned on, for LaTeX's font is narrower."""
         share, anchor = ANCHORS[mtext.get_horizontalalignment() if mtext else "center"]
         along = share * self.get_text_width_height_descent(s, prop, False)[0]
         x, y = (x, y + along) if angle else (x + along, y)

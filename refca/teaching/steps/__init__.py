@@ -9,10 +9,10 @@ import pandas as pd
 
 from refca.output.document import Block
 from refca.tables.labels import Labels, as_tuple, select
-from refca.teaching.sheet import Sheet
+from refca.teaching.example import WorkedExample
 from refca.teaching.steps import axes, chi2, points, reading, survey, table, theory, vectors
 
-Step = Callable[[Sheet[Any]], Iterator[Block]]  # each takes the result of its own method
+Step = Callable[[WorkedExample[Any]], Iterator[Block]]  # each takes the result of its own method
 
 
 @dataclass(frozen=True)
@@ -90,29 +90,29 @@ SYLLABUSES = {
 }
 
 
-def chosen_sections(sheet: Sheet, wanted: Labels | None) -> list[str]:
+def chosen_sections(example: WorkedExample, wanted: Labels | None) -> list[str]:
     """The names of the sections to write, in the order of the course.
 
     `wanted` may have ranges, such as "margins..test". With None, all that are of use are written.
     """
-    syllabus = SYLLABUSES[sheet.result.method.name]
+    syllabus = SYLLABUSES[example.result.method.name]
     names = pd.Index(list(syllabus.sections))
     if wanted is not None:
         parts = [part.strip() for each in as_tuple(wanted) for part in str(each).split(",")]
         return list(names[select(names, parts, "section")])
-    idle = syllabus.idle_in_2x2 if sheet.result.problem.shape == (2, 2) else ()
+    idle = syllabus.idle_in_2x2 if example.result.problem.shape == (2, 2) else ()
     return [name for name in names if name not in idle]
 
 
-def solution(sheet: Sheet, sections: list[str]) -> Iterator[Block]:
+def solution(example: WorkedExample, sections: list[str]) -> Iterator[Block]:
     """The opening and these sections. With no axis, a conclusion replaces those that need one."""
-    syllabus = SYLLABUSES[sheet.result.method.name]
+    syllabus = SYLLABUSES[example.result.method.name]
     names = list(syllabus.sections)
     need_an_axis = names[names.index("eigenvalues") :]
-    yield from table.opening(sheet)
+    yield from table.opening(example)
     for name in sections:
-        if sheet.axes or name not in need_an_axis:
-            yield from syllabus.sections[name](sheet)
-    if not sheet.axes and set(sections) & set(need_an_axis):
-        yield sheet.heading("independent")
-        yield sheet.paragraph(syllabus.no_axis)
+        if example.axes or name not in need_an_axis:
+            yield from syllabus.sections[name](example)
+    if not example.axes and set(sections) & set(need_an_axis):
+        yield example.heading("independent")
+        yield example.paragraph(syllabus.no_axis)

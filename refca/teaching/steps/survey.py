@@ -1,75 +1,78 @@
 """The steps that are a survey's own: its indicator and Burt tables, and what comes of them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
 
 from refca.output import report
 from refca.output.document import Block, Formula
 from refca.results.multiple import MultipleResult
-from refca.teaching.sheet import Sheet, cells, tex
+from refca.results.solution import Number
+from refca.teaching.example import WorkedExample, cells, tex
 from refca.teaching.steps.axes import list_of_eigenvalues
-from refca.teaching.steps.points import leader, principal
+from refca.teaching.steps.points import coordinate_columns, example_point
 from refca.teaching.steps.table import with_margins
-from refca.teaching.terms import Put, Term, amount, chain, forms, total, worked
+from refca.teaching.terms import Printable, Substitution, Term, amount, chain, forms, total, worked
 
 MOST_MEMBERS = 12  # of a category whose mean is written out
 
 
-def _weight(sheet: Sheet[MultipleResult]) -> Any:
-    return amount(sheet.fraction(sheet.total) / sheet.result.problem.variable_count)
+def _weight(example: WorkedExample[MultipleResult]) -> Printable:
+    """W, the total weight of the individuals, which is the grand total over Q."""
+    return amount(example.fraction(example.total) / example.result.problem.variable_count)
 
 
-def indicator(sheet: Sheet[MultipleResult]) -> Iterator[Block]:
-    result, questions = sheet.result, sheet.result.problem.variable_count
-    yield sheet.heading("indicator")
-    yield sheet.paragraph("indicator.text", q=questions)
+def indicator(example: WorkedExample[MultipleResult]) -> Iterator[Block]:
+    result, questions = example.result, example.result.problem.variable_count
+    yield example.heading("indicator")
+    yield example.paragraph("indicator.text", q=questions)
     if (result.problem.counts.weights != 1).any():
-        yield sheet.paragraph("indicator.weights")
+        yield example.paragraph("indicator.weights")
     if not result.problem.is_all_active:
-        yield sheet.paragraph("indicator.excluded")
-    yield from with_margins(sheet)
-    yield sheet.paragraph("indicator.margins", w=forms(_weight(sheet))[0].tex)
+        yield example.paragraph("indicator.excluded")
+    yield from with_margins(example)
+    yield example.paragraph("indicator.margins", w=forms(_weight(example))[0].tex)
 
 
-def burt(sheet: Sheet[MultipleResult]) -> Iterator[Block]:
-    table = sheet.result.burt.table.to_numpy()
-    as_typed: Any = int if sheet.result.problem.counts.has_whole_entries else amount
-    yield sheet.heading("burt")
-    yield sheet.paragraph("burt.text")
-    yield from sheet.crossed(
-        (sheet.columns, sheet.columns), "B", lambda j, k: as_typed(table[j, k])
+def burt(example: WorkedExample[MultipleResult]) -> Iterator[Block]:
+    table = example.result.burt.table.to_numpy()
+    as_typed: Callable[[Number], Printable] = (
+        int if example.result.problem.counts.has_whole_entries else amount
+    )
+    yield example.heading("burt")
+    yield example.paragraph("burt.text")
+    yield from example.crossed(
+        (example.columns, example.columns), "B", lambda j, k: as_typed(table[j, k])
     )
 
 
-def inertia(sheet: Sheet[MultipleResult]) -> Iterator[Block]:
-    result, side = sheet.result, sheet.columns
+def inertia(example: WorkedExample[MultipleResult]) -> Iterator[Block]:
+    result, side = example.result, example.columns
     questions = result.problem.variable_count
     j = side.ranked[0]
-    yield sheet.heading("inertia")
-    yield sheet.paragraph("survey.distances")
+    yield example.heading("inertia")
+    yield example.paragraph("survey.distances")
     yield Formula(
         r"d^2(C_j, G_C) = \frac{1}{p_j} - 1, "
         r"\qquad f_{\bullet j} \, d^2(C_j, G_C) = \frac{1 - p_j}{Q}"
     )
-    yield sheet.paragraph("common.for_point", point=side.name(j, True))
+    yield example.paragraph("common.for_point", point=side.name(j, True))
     distance = side.points.squared_distances.iloc[j]
     yield worked(
         f"d^2({side.symbol(j)}, G_C)",
-        lambda put: put(_weight(sheet)) / put(side.total(j)) - put(1),
+        lambda put: put(_weight(example)) / put(side.total(j)) - put(1),
         distance,
     )
     columns = {"p_j": side.points.masses * questions, "d^2": side.points.squared_distances}
     columns[r"f_{\bullet j} \, d^2"] = side.points.inertias
-    yield from sheet.grid(
+    yield from example.grid(
         side, ([tex(title), *cells(list(x.iloc[side.shown]))] for title, x in columns.items())
     )
     if not result.problem.is_all_active:
         yield chain(r"\Phi^2 = \sum_j \frac{1 - p_j}{Q}", forms(result.total_inertia))
         return
-    yield sheet.paragraph("survey.inertia")
+    yield example.paragraph("survey.inertia")
     size = len(side.points)
     yield worked(
         r"\Phi^2 = \frac{J}{Q} - 1",
@@ -78,19 +81,19 @@ def inertia(sheet: Sheet[MultipleResult]) -> Iterator[Block]:
     )
 
 
-def eigenvalues(sheet: Sheet[MultipleResult]) -> Iterator[Block]:
-    yield sheet.heading("eigenvalues")
-    yield sheet.paragraph("survey.eigenvalues")
+def eigenvalues(example: WorkedExample[MultipleResult]) -> Iterator[Block]:
+    yield example.heading("eigenvalues")
+    yield example.paragraph("survey.eigenvalues")
     yield Formula(r"S^\star_{jj'} = \frac{1}{Q} \left(\frac{B_{jj'}}{B_{j'j'}} - p_j\right)")
-    yield from list_of_eigenvalues(sheet)
-    yield sheet.paragraph("survey.burt")
+    yield from list_of_eigenvalues(example)
+    yield example.paragraph("survey.burt")
 
 
-def adjustments(sheet: Sheet[MultipleResult]) -> Iterator[Block]:
-    result, questions = sheet.result, sheet.result.problem.variable_count
+def adjustments(example: WorkedExample[MultipleResult]) -> Iterator[Block]:
+    result, questions = example.result, example.result.problem.variable_count
     adjusted = result.adjusted
-    yield sheet.heading("adjustments")
-    yield sheet.paragraph("adjustments.text" if len(adjusted.eigenvalues) else "adjustments.none")
+    yield example.heading("adjustments")
+    yield example.paragraph("adjustments.text" if len(adjusted.eigenvalues) else "adjustments.none")
     if len(adjusted.eigenvalues):
         factor, mean = Fraction(questions, questions - 1), Fraction(1, questions)
         yield Formula(
@@ -101,7 +104,7 @@ def adjustments(sheet: Sheet[MultipleResult]) -> Iterator[Block]:
             lambda put: put(factor).squared() * (put(result.eigenvalues[1]) - put(mean)).squared(),
             adjusted.eigenvalues[1],
         )
-        yield sheet.paragraph(
+        yield example.paragraph(
             "adjustments.shares" if result.problem.is_all_active else "adjustments.benzecri"
         )
         if result.problem.is_all_active:
@@ -111,45 +114,47 @@ def adjustments(sheet: Sheet[MultipleResult]) -> Iterator[Block]:
                 lambda put: put(factor) * (put(result.burt.total_inertia) - put(within)),
                 adjusted.total_inertia,
             )
-    yield from report.conventions(result, sheet.say)
+    yield from report.conventions(result, example.say)
 
 
-def coordinates(sheet: Sheet[MultipleResult]) -> Iterator[Block]:
-    individuals, categories = sheet.rows, sheet.columns
-    yield sheet.heading("coordinates")
-    yield sheet.paragraph("survey.coordinates")
+def coordinates(example: WorkedExample[MultipleResult]) -> Iterator[Block]:
+    individuals, categories = example.rows, example.columns
+    yield example.heading("coordinates")
+    yield example.paragraph("survey.coordinates")
     for side in individuals, categories:
-        yield from sheet.grid(side, principal(sheet, side))
-    j = leader(categories)
+        yield from example.grid(side, coordinate_columns(example, side))
+    j = example_point(categories)
     members = np.flatnonzero(
         categories.table.take([j], range(len(individuals.points))).dense().entries
     )
     if len(members) > MOST_MEMBERS:
         return
 
-    def mean(put: Put) -> Term:
+    def mean(put: Substitution) -> Term:
         terms = (
             put(individuals.entry(i, j)) * put(individuals.principal(i, 1))
             for i in members.tolist()
         )
-        return total(terms) / (put(categories.total(j)) * put(sheet.singular_value(1)))
+        return total(terms) / (put(categories.total(j)) * put(example.singular_value(1)))
 
-    yield sheet.paragraph("survey.mean", point=categories.name(j, True))
+    yield example.paragraph("survey.mean", point=categories.name(j, True))
     yield worked(rf"\Psi_1({j + 1})", mean, categories.principal(j, 1))
 
 
-def eta2(sheet: Sheet[MultipleResult]) -> Iterator[Block]:
-    result, side = sheet.result, sheet.columns
+def eta2(example: WorkedExample[MultipleResult]) -> Iterator[Block]:
+    result, side = example.result, example.columns
     questions = result.problem.variable_count
     owners = result.problem.counts.owners
     q = int(np.argmax(result.variables.eta2[1].to_numpy(dtype=float)))
     own = np.flatnonzero(owners[result.problem.columns] == q).tolist()
-    yield sheet.heading("eta")
-    yield sheet.paragraph("eta.text")
+    yield example.heading("eta")
+    yield example.paragraph("eta.text")
     yield Formula(r"\eta^2_k = \sum_j p_j \, \Psi_k(j)^2")
     if len(own) == np.sum(owners == q) <= MOST_MEMBERS:
         shares = side.points.masses * questions
-        yield sheet.paragraph("common.for_point", point=str(result.problem.labels["variables"][q]))
+        yield example.paragraph(
+            "common.for_point", point=str(result.problem.labels["variables"][q])
+        )
         yield worked(
             r"\eta^2_1",
             lambda put: total(
@@ -157,6 +162,6 @@ def eta2(sheet: Sheet[MultipleResult]) -> Iterator[Block]:
             ),
             result.variables.eta2[1].iloc[q],
         )
-    yield from report.of_variables(result, sheet.say)
+    yield from report.of_variables(result, example.say)
     if result.problem.is_all_active:
-        yield sheet.paragraph("eta.mean")
+        yield example.paragraph("eta.mean")

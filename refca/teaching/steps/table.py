@@ -4,140 +4,146 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from refca.output.document import Block, Formula, Paragraph
-from refca.teaching.sheet import Sheet, Side, tex
+from refca.teaching.example import Side, WorkedExample, tex
 from refca.teaching.terms import (
     IN_CELL,
-    Put,
+    Substitution,
     Term,
     chain,
     exact_form,
     forms,
-    put_in,
+    substituted,
     worked,
 )
 
 
-def opening(sheet: Sheet) -> Iterator[Block]:
-    n, p = sheet.result.problem.shape
-    size = sheet.say(f"opening.{sheet.result.method.name}_size", n=n, p=p)
-    yield Paragraph((*size, " ", *sheet.say(f"opening.{sheet.result.backend}")))
-    for side in sheet.rows, sheet.columns:
+def opening(example: WorkedExample) -> Iterator[Block]:
+    """The size of the table, how the figures were computed, and the notes on how it was read."""
+    n, p = example.result.problem.shape
+    size = example.say(f"opening.{example.result.method.name}_size", n=n, p=p)
+    yield Paragraph((*size, " ", *example.say(f"opening.{example.result.backend}")))
+    for side in example.rows, example.columns:
         if not side.is_whole:
-            yield sheet.paragraph(f"opening.abridged_{side.key}")
+            yield example.paragraph(f"opening.abridged_{side.key}")
     # The result has notes on the analysis too, but the steps say those things where they belong.
-    for note in sheet.result.problem.notes:
-        yield sheet.paragraph("opening.note", note=note.said(sheet.say))
+    for note in example.result.problem.notes:
+        yield example.paragraph("opening.note", note=note.said(example.say))
 
 
-def margins(sheet: Sheet) -> Iterator[Block]:
-    yield sheet.heading("margins")
-    yield sheet.paragraph("margins.text")
+def margins(example: WorkedExample) -> Iterator[Block]:
+    yield example.heading("margins")
+    yield example.paragraph("margins.text")
     yield Formula(
         r"k_{i\bullet} = \sum_j k_{ij}, \qquad k_{\bullet j} = \sum_i k_{ij}, "
         r"\qquad N = \sum_i k_{i\bullet}"
     )
-    yield from with_margins(sheet)
+    yield from with_margins(example)
 
 
-def with_margins(sheet: Sheet) -> Iterator[Block]:
-    name = sheet.say("common.total")
-    right, foot = (name, sheet.rows.total), (name, sheet.columns.total)
-    yield from sheet.crossed(sheet.pairs[0], "k_{ij}", sheet.rows.entry, right, foot, sheet.total)
+def with_margins(example: WorkedExample) -> Iterator[Block]:
+    name = example.say("common.total")
+    right, foot = (name, example.rows.total), (name, example.columns.total)
+    yield from example.crossed(
+        example.pairs[0], "k_{ij}", example.rows.entry, right, foot, example.total
+    )
 
 
-def frequencies(sheet: Sheet) -> Iterator[Block]:
-    i, j = example_cell(sheet)
-    values = sheet.result.cells.frequencies
-    yield sheet.heading("frequencies")
-    yield sheet.paragraph("frequencies.text")
+def frequencies(example: WorkedExample) -> Iterator[Block]:
+    i, j = example_cell(example)
+    values = example.result.cells.frequencies
+    yield example.heading("frequencies")
+    yield example.paragraph("frequencies.text")
     yield Formula(
         r"f_{ij} = \frac{k_{ij}}{N}, \qquad f_{i\bullet} = \frac{k_{i\bullet}}{N}, "
         r"\qquad f_{\bullet j} = \frac{k_{\bullet j}}{N}"
     )
-    yield for_cell(sheet, i, j)
+    yield for_cell(example, i, j)
     left = f"f_{{{i + 1},{j + 1}}}"
-    yield worked(left, lambda put: put(sheet.rows.entry(i, j)) / put(sheet.total), values.iat[i, j])
-    right = tex(r"f_{i\bullet}"), sheet.result.rows.masses.to_numpy().item
-    foot = tex(r"f_{\bullet j}"), sheet.result.columns.masses.to_numpy().item
-    yield from sheet.crossed(sheet.pairs[0], "f_{ij}", values, right, foot)
+    yield worked(
+        left, lambda put: put(example.rows.entry(i, j)) / put(example.total), values.iat[i, j]
+    )
+    right = tex(r"f_{i\bullet}"), example.result.rows.masses.to_numpy().item
+    foot = tex(r"f_{\bullet j}"), example.result.columns.masses.to_numpy().item
+    yield from example.crossed(example.pairs[0], "f_{ij}", values, right, foot)
 
 
-def profiles(sheet: Sheet) -> Iterator[Block]:
-    yield sheet.heading("profiles")
-    for side, other in sheet.pairs:
-        yield from _profiles(sheet, side, other)
+def profiles(example: WorkedExample) -> Iterator[Block]:
+    yield example.heading("profiles")
+    for side, other in example.pairs:
+        yield from _profiles(example, side, other)
 
 
-def _profiles(sheet: Sheet, side: Side, other: Side) -> Iterator[Block]:
+def _profiles(example: WorkedExample, side: Side, other: Side) -> Iterator[Block]:
     i, j = side.ranked[0], other.ranked[0]
     cloud = side.points
-    yield sheet.paragraph(
+    yield example.paragraph(
         f"profiles.{side.key}", point=side.name(i, True), other=other.name(j, True)
     )
     left = f"{side.symbol(i)}({j + 1})"
     yield worked(
         left, lambda put: put(side.entry(i, j)) / put(side.total(i)), cloud.profiles.iat[i, j]
     )
-    mean = sheet.say("profiles.mean"), cloud.mean_profile.to_numpy().item
-    corner = "L_i" if side is sheet.rows else "C_j"
-    yield from sheet.crossed((side, other), corner, cloud.profiles, foot=mean)
+    mean = example.say("profiles.mean"), cloud.mean_profile.to_numpy().item
+    corner = "L_i" if side is example.rows else "C_j"
+    yield from example.crossed((side, other), corner, cloud.profiles, foot=mean)
 
 
-def distances(sheet: Sheet) -> Iterator[Block]:
-    yield sheet.heading("distances")
-    yield sheet.paragraph("distances.rows")
+def distances(example: WorkedExample) -> Iterator[Block]:
+    yield example.heading("distances")
+    yield example.paragraph("distances.rows")
     yield Formula(
         r"d^2(L_i, L_{i'}) = \sum_j \frac{1}{f_{\bullet j}} "
         r"\left(\frac{k_{ij}}{k_{i\bullet}} - \frac{k_{i'j}}{k_{i'\bullet}}\right)^2, "
         r"\qquad \frac{1}{f_{\bullet j}} = \frac{N}{k_{\bullet j}}"
     )
-    yield from _distances(sheet, sheet.rows, sheet.columns)
-    yield sheet.paragraph("distances.columns")
+    yield from _distances(example, example.rows, example.columns)
+    yield example.paragraph("distances.columns")
     yield Formula(
         r"d^2(C_j, C_{j'}) = \sum_i \frac{1}{f_{i\bullet}} "
         r"\left(\frac{k_{ij}}{k_{\bullet j}} - \frac{k_{ij'}}{k_{\bullet j'}}\right)^2"
     )
-    yield from _distances(sheet, sheet.columns, sheet.rows)
+    yield from _distances(example, example.columns, example.rows)
 
 
-def _distances(sheet: Sheet, side: Side, other: Side) -> Iterator[Block]:
+def _distances(example: WorkedExample, side: Side, other: Side) -> Iterator[Block]:
     """One distance term by term, the longest if all are shown, and then the others."""
     cloud = side.points
     a, b = farthest_pair(side)
     terms = cloud.distance_terms_at(a, b).to_numpy()
     distance = terms.sum()
 
-    def term(put: Put, j: int) -> Term:
+    def term(put: Substitution, j: int) -> Term:
         first, second = (put(side.entry(i, j)) / put(side.total(i)) for i in (a, b))
-        return put(sheet.total) / put(other.total(j)) * (first - second).squared()
+        return put(example.total) / put(other.total(j)) * (first - second).squared()
 
-    yield sheet.paragraph("distances.pair", first=side.name(a, True), second=side.name(b, True))
-    steps = put_in(lambda put: other.sum(lambda j: term(put, j)), distance)
+    yield example.paragraph("distances.pair", first=side.name(a, True), second=side.name(b, True))
+    steps = substituted(lambda put: other.sum(lambda j: term(put, j)), distance)
     if all(exact_form(terms[j], IN_CELL) for j in other.shown):
         steps.append(other.sum(lambda j: forms(terms[j])[0]))
     left = f"d^2({side.symbol(a)}, {side.symbol(b)})"
-    rounded = put_in(lambda put: other.sum(lambda j: put(terms[j], distance)), distance)
+    rounded = substituted(lambda put: other.sum(lambda j: put(terms[j], distance)), distance)
     *exact, approximate = forms(distance)
     yield chain(left, [*steps, *exact, *rounded, approximate])
     if side.is_whole and len(side.shown) > 2:
-        yield from sheet.crossed((side, side), "d^2", cloud.pairwise_squared_distances)
+        yield from example.crossed((side, side), "d^2", cloud.pairwise_squared_distances)
 
 
 def farthest_pair(side: Side) -> tuple[int, int]:
+    """The positions of the two points farthest apart; of a long side, the two first in rank."""
     pairs = combinations(side.kept(2), 2)
     return max(pairs, key=lambda pair: side.points.distance_terms_at(*pair).sum())
 
 
-def example_cell(sheet: Sheet) -> tuple[int, int]:
+def example_cell(example: WorkedExample) -> tuple[int, int]:
     """The cell that is worked out: of those shown, the farthest from independence."""
-    terms = sheet.result.cells.chi2_terms.to_numpy()
+    terms = example.result.cells.chi2_terms.to_numpy()
     return max(
-        ((i, j) for i in sheet.rows.shown for j in sheet.columns.shown_across),
+        ((i, j) for i in example.rows.shown for j in example.columns.shown_across),
         key=terms.__getitem__,
     )
 
 
-def for_cell(sheet: Sheet, i: int, j: int) -> Paragraph:
-    return sheet.paragraph(
-        "common.for_cell", row=sheet.rows.name(i, True), column=sheet.columns.name(j, True)
+def for_cell(example: WorkedExample, i: int, j: int) -> Paragraph:
+    return example.paragraph(
+        "common.for_cell", row=example.rows.name(i, True), column=example.columns.name(j, True)
     )

@@ -1,6 +1,6 @@
-"""What every step works with: the result, the points that are shown, and ways to lay them out."""
+"""The result that a handout works through, the points that it shows, and their tables."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -15,11 +15,13 @@ from refca.output.document import Heading, Paragraph, Tabular
 from refca.output.widths import fitted, shortened
 from refca.results.points import Cloud
 from refca.results.result import Result
+from refca.results.solution import Number
 from refca.tables.entries import exact
 from refca.tables.labels import printable
 from refca.tables.table import Table
 from refca.teaching.terms import (
     IN_CELL,
+    Printable,
     Term,
     amount,
     closed_root,
@@ -37,6 +39,7 @@ MOST_AXES = 4
 LONGEST_LABEL = 100
 
 Column = Sequence[Text]  # a title, a cell for each point shown, and perhaps a foot
+Margin = tuple[Text, Callable[[int], Printable]]  # a title, and the value for each point
 
 
 @dataclass(frozen=True)
@@ -46,31 +49,34 @@ class Side:
     key: str
     points: Any
     table: Table  # their entries, with one point in each row
-    letter: str  # of a profile
-    coordinate: str
+    letter: str  # the symbol of a profile
+    coordinate: str  # the symbol of a principal coordinate
     margin: str  # the subscript of a point's total or mass
 
     @cached_property
     def ranked(self) -> list[int]:
-        """From the point that stands out most."""
+        """The first positions by falling inertia; of supplementary points, by falling distance."""
         is_active = isinstance(self.points, Cloud)
         size = self.points.inertias if is_active else self.points.squared_distances
         return list(map(int, np.argsort(-size.to_numpy(), kind="stable")[:MOST_POINTS]))
 
     @property
     def is_whole(self) -> bool:
+        """Whether the side is short enough for all its points to be shown."""
         return len(self.points) <= MOST_POINTS
 
     def kept(self, count: int) -> list[int]:
-        """Every point; or, of a long side, those that stand out most."""
+        """The positions of all the points; or, of a long side, of the `count` first in rank."""
         return sorted(self.ranked if self.is_whole else self.ranked[:count])
 
     @property
     def shown(self) -> list[int]:
+        """The positions of the points that get a line in a table."""
         return self.kept(ABRIDGED_DOWN)
 
     @property
     def shown_across(self) -> list[int]:
+        """The positions of the points that get a column in a table."""
         return self.kept(ABRIDGED_ACROSS)
 
     def symbol(self, i: int) -> str:
@@ -79,43 +85,47 @@ class Side:
     def name(self, i: int, with_symbol: bool = False) -> Text:
         """The label, and the symbol if it is wanted or if the label is not enough."""
         label = shortened(printable(self._labels[i]), LONGEST_LABEL)
-        if with_symbol or self._shared[i] or not label.strip():
+        if with_symbol or self._labels[i] in self._shared_labels or not label.strip():
             return label + " (", Math(self.symbol(i)), ")"
         return (label,)
 
     @cached_property
-    def _labels(self) -> list[Any]:
+    def _labels(self) -> list[Hashable]:
         return list(self.points.labels)
 
     @cached_property
-    def _shared(self) -> Any:
-        return self.points.labels.duplicated(keep=False)
+    def _shared_labels(self) -> pd.Index:
+        """The labels that more than one point has."""
+        labels: pd.Index = self.points.labels
+        return labels[labels.duplicated()]
 
     def sum(self, term: Callable[[int], Term]) -> Term:
         """A sum over the points, in full or abridged."""
         return total(map(term, self.kept(ABRIDGED_TERMS)), self.is_whole)
 
-    def entry(self, i: int, j: int) -> Any:
-        return amount(exact(self.table.entries[i, j]))
+    def entry(self, i: int, j: int) -> Printable:
+        return amount(exact(self.table.entries[i, j]) or 0)
 
-    def total(self, i: int) -> Any:
+    def total(self, i: int) -> Printable:
         return _count(self.points.totals.iloc[i], self.table.has_whole_entries)
 
-    def square(self, i: int, axis: int) -> Any:
+    def square(self, i: int, axis: int) -> Number:
         """The square of a principal coordinate: a fraction, where the axis's eigenvalue is one."""
         distance = self.points.squared_distances.iloc[i]
         return distance and distance * self.points.cos2[axis].iloc[i]
 
-    def principal(self, i: int, axis: int) -> Any:
+    def principal(self, i: int, axis: int) -> Printable:
         return closed_root(self.square(i, axis), self.points.principal[axis].iloc[i])
 
 
-def _count(margin: Any, is_whole: bool) -> Any:
-    """A float that holds a sum of whole numbers is exact."""
+def _count(margin: Number, is_whole: bool) -> Printable:
+    """A total as it is to be printed: an int if it is an exact sum of whole counts."""
     return int(margin) if is_whole and margin < 2**53 else amount(margin)
 
 
-class Sheet[R: Result = Result]:
+class WorkedExample[R: Result = Result]:
+    """A result as the steps of a handout see it: its two sides, its first axes, a language."""
+
     def __init__(self, result: R, lang: str) -> None:
         self.result: Final = result
         self.say = Phrasebook(lang)
@@ -142,24 +152,24 @@ class Sheet[R: Result = Result]:
         return Paragraph(self.say(key, **values))
 
     @staticmethod
-    def fraction(count: Any) -> Any:
+    def fraction(count: Printable) -> Fraction | float:
         """An entry or a margin, as a number that can be divided. A float stays one."""
         return count if isinstance(count, float) else rational(count)
 
     def is_significant(self) -> bool:
         return rational(self.result.chi2) > rational(self.result.critical_value())
 
-    def singular_value(self, axis: int) -> Any:
+    def singular_value(self, axis: int) -> Printable:
         return closed_root(self.result.eigenvalues[axis], self.result.singular_values[axis])
 
-    def standard(self, side: Side, i: int, axis: int) -> Any:
+    def standard(self, side: Side, i: int, axis: int) -> Printable:
         square = side.square(i, axis) / self.result.eigenvalues[axis]
         return closed_root(square, side.points.standard[axis].iloc[i])
 
     def grid(
         self, side: Side, columns: Iterable[Column], corner: Text = (), foot: Text = ()
     ) -> Iterator[Tabular]:
-        """A line for each point shown, and a last one if there is a `foot` to name it."""
+        """A table with a line for each point shown, and a last line if `foot` names one."""
         names = [corner, *map(side.name, side.shown), *filter(None, [foot])]
         lines = [list(line) for line in zip(names, *columns, strict=True)]
         if not side.is_whole:
@@ -170,14 +180,17 @@ class Sheet[R: Result = Result]:
         self,
         sides: tuple[Side, Side],
         corner: str,
-        values: pd.DataFrame | Callable[[int, int], Any],
-        right: tuple[Text, Callable[[int], Any]] | None = None,
-        foot: tuple[Text, Callable[[int], Any]] | None = None,
-        last: Any = 1,
+        values: pd.DataFrame | Callable[[int, int], Printable],
+        right: Margin | None = None,
+        foot: Margin | None = None,
+        last: Printable = 1,
     ) -> Iterator[Tabular]:
-        """One side down and the other across, with perhaps a margin on each."""
+        """A table with one side down and the other across, and perhaps a margin on each.
+
+        `corner` is the TeX of its first cell, and `last` is the value where the two margins meet.
+        """
         down, across = sides
-        at = (lambda i, j: values.iat[i, j]) if isinstance(values, pd.DataFrame) else values
+        at = values.to_numpy().item if isinstance(values, pd.DataFrame) else values
         height = len(down.shown) + bool(foot)
         numbers = [
             number
@@ -196,23 +209,25 @@ class Sheet[R: Result = Result]:
         return self.grid(down, columns, (Math(corner),), foot[0] if foot else ())
 
 
-def largest(values: Iterable[Any]) -> Fraction:
+def largest(values: Iterable[Printable]) -> Fraction:
     return max((abs(rational(x)) for x in values if not is_missing(x)), default=Fraction(0))
 
 
-def cells(values: Sequence[Any], scale: Any = None, longest: int = IN_CELL) -> list[Text]:
-    """Figures that belong together: to the same place, and with exact forms for all or for none."""
+def cells(
+    values: Sequence[Printable], scale: Printable | None = None, longest: int = IN_CELL
+) -> list[Text]:
+    """Cells for figures that go together: to one place, and with exact forms for all or none."""
     known = [x for x in values if not is_missing(x)]
-    scale = scale or largest(known)
+    size = rational(scale or largest(known))
     exact_forms = [exact_form(x, longest) for x in known]
     with_exact = all(exact_forms)
 
-    def cell(x: Any) -> Text:
+    def cell(x: Printable) -> Text:
         # An exact figure that is dwarfed by the others keeps digits of its own.
         is_dwarfed = (
-            isinstance(x, int | Fraction) and scale > 1000 and scale > 1000 * abs(rational(x))
+            isinstance(x, int | Fraction) and size > 1000 and size > 1000 * abs(rational(x))
         )
-        to = None if is_dwarfed else scale
+        to = None if is_dwarfed else size
         terms = forms(x, longest, to, True) if with_exact else [decimal(x, to, padded=True)]
         return (Math(" ".join(related(terms))),)
 
