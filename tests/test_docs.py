@@ -3,6 +3,7 @@
 import doctest
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -19,25 +20,50 @@ def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(encoding="utf-8"), re.S | re.M)
 
 
+def run(command, refca):
+    """The exit status, stdout and stderr of a line of the manual.
+
+    A `refca` command that needs the shell only to save its output runs in this process, which
+    spares it the loading of its libraries.
+    """
+    line, _, target = command.partition(" > ")
+    program, *words = shlex.split(line)
+    if program == "refca" and not re.search(r"[|<>;&$`]", line + target):
+        status, out, err = refca(*words)
+        if target and target != "/dev/null":
+            Path(target).write_text(out, encoding="utf-8")
+        return status, "" if target else out, err
+    if os.name != "posix" and program != "python":
+        pytest.skip(f"needs a POSIX shell: {command}")
+    done = subprocess.run(command, shell=True, capture_output=True, encoding="utf-8")
+    return done.returncode, done.stdout, done.stderr
+
+
+@pytest.fixture
+def installed(monkeypatch):
+    """`python` and `refca` are those of this environment."""
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+
+
+def test_the_command_is_installed(installed):
+    assert "analyze" in subprocess.check_output("refca --help", shell=True, encoding="utf-8")
+
+
 @pytest.mark.parametrize(
     "page",
     [page for page in PAGES if blocks(page, "(?:console|pycon)")],
     ids=lambda page: page.stem,
 )
-def test_the_examples_give_what_they_show(page, tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    (tmp_path / "conformance").symlink_to(ROOT / "conformance")
+def test_the_examples_give_what_they_show(page, refca, installed, tmp_path, monkeypatch):
+    for folder in "examples", "conformance":
+        shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
-    monkeypatch.setenv("COLUMNS", "80")
     for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.M)[1:]:
         command, _, shown = example.partition("\n")
-        done = subprocess.run(command, shell=True, capture_output=True, encoding="utf-8")
-        assert done.returncode == int("FAILED" in shown or "should be" in shown), done.stderr
+        status, out, err = run(command, refca)
+        assert status == int("FAILED" in shown or "should be" in shown), (command, err)
         if shown:
-            assert doctest.OutputChecker().check_output(shown, done.stdout, doctest.ELLIPSIS), (
-                command
-            )
+            assert doctest.OutputChecker().check_output(shown, out, doctest.ELLIPSIS), command
 
     session = doctest.DocTestParser().get_doctest(
         "\n".join(blocks(page, "pycon")), {}, page.name, None, 0

@@ -2,7 +2,7 @@
 
 import json
 from decimal import Decimal
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 import pytest
@@ -17,7 +17,7 @@ from refca.marking.judging import judge
 from tests.checking.programs import ca
 
 PRINTED = FOLDER / "printed"
-CLIENTS = partial(analyze, read_table(PRINTED / "clients.csv"))
+CLIENTS = cache(partial(analyze, read_table(PRINTED / "clients.csv")))
 
 
 def marks(analysis, figures, tolerance=0):

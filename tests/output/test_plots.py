@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
@@ -274,14 +272,11 @@ def test_bad_options_are_refused(options, message):
         COURSE.plot(ax=Figure().add_subplot(), **options)
 
 
-def test_an_independent_table_gets_a_plain_message(tmp_path):
+def test_an_independent_table_gets_a_plain_message(refca, tmp_path):
     (tmp_path / "table.csv").write_text(",a,b\nx,1,2\ny,3,6\n")
-    command = [sys.executable, "-m", "refca", "plot", "table.csv", "--output", "map.svg"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 2
-    assert (
-        done.stderr == "refca: the table is independent: it has no axis, and so nothing to plot\n"
-    )
+    status, _, err = refca("plot", tmp_path / "table.csv", "--output", tmp_path / "map.svg")
+    assert status == 2
+    assert err == "refca: the table is independent: it has no axis, and so nothing to plot\n"
     assert not (tmp_path / "map.svg").exists()
 
 

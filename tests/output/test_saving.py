@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import shlex
 import shutil
 import subprocess
@@ -21,6 +20,7 @@ from refca.teaching import explain
 EXAMPLES = Path(__file__).parents[2] / "examples"
 ADAPTER = "--command", shlex.join([sys.executable, str(EXAMPLES / "adapter.py")])
 REFCA = f"{shlex.quote(sys.executable)} -m refca"
+needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs a POSIX shell or symbolic links")
 ODD = "\x1b\x00\x85\u202f\u2009\u200b\u200d\ufeff\ufffe\uffff\u202e\u0301\ud800\U000e0001"
 
 
@@ -31,7 +31,8 @@ def folder(tmp_path, monkeypatch):
         shutil.copy(EXAMPLES / "clients.csv", name)
     shutil.copy(FOLDER / "cases/shape/2x2.json", "case.json")
     Path("known.json").write_text('{"failures": {}}')
-    Path("link.md").symlink_to("t.csv")
+    if os.name == "posix":
+        Path("link.md").symlink_to("t.csv")
     os.link("t.csv", "twin.md")
 
 
@@ -39,14 +40,15 @@ def snapshot():
     return {path.name: path.read_bytes() for path in Path().iterdir() if path.is_file()}
 
 
-def shell(command, **options):
-    return subprocess.run(["bash", "-c", command], capture_output=True, text=True, **options)
+def shell(command):
+    return subprocess.run(["bash", "-c", command], capture_output=True, text=True)
 
 
 @pytest.mark.parametrize(
     "words",
     [
-        *["explain t.md -o t.md", "explain t.csv -o link.md", "explain t.csv -o twin.md"],
+        *["explain t.md -o t.md", "explain t.csv -o twin.md"],
+        pytest.param("explain t.csv -o link.md", marks=needs_posix),
         "plot t.svg -o ./t.svg",
         "check refca --known-failures known.json --report known.json",
         "check refca --known-failures new.json --write-known-failures --report new.json",
@@ -62,18 +64,17 @@ def test_no_output_replaces_an_input_or_another_output(refca, words):
     assert (status, "would be overwritten" in err, snapshot()) == (2, True, before)
 
 
+@needs_posix
 def test_standard_input_is_an_input_too():
     before = snapshot()
     assert shell(f"{REFCA} explain - -o t.md < t.md").returncode == 2
     assert snapshot() == before
 
 
+@needs_posix
 def test_a_write_that_fails_leaves_the_old_file():
     before = snapshot()
-    done = shell(
-        f"{REFCA} explain t.csv -o t.md",
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1024, 1024)),
-    )
+    done = shell(f"ulimit -f 1; {REFCA} explain t.csv -o t.md")
     assert (done.returncode, done.stderr, snapshot()) == (
         2,
         "refca: t.md: File too large\n",
@@ -81,6 +82,7 @@ def test_a_write_that_fails_leaves_the_old_file():
     )
 
 
+@needs_posix
 def test_a_replaced_file_keeps_its_link_and_its_permissions(refca):
     Path("t.csv").chmod(0o600)
     assert refca("explain", "t.md", "-o", "link.md")[0] == 0
@@ -89,6 +91,7 @@ def test_a_replaced_file_keeps_its_link_and_its_permissions(refca):
     assert Path("t.csv").stat().st_mode & 0o777 == 0o600
 
 
+@needs_posix
 @pytest.mark.parametrize(
     ("command", "status"),
     [
@@ -125,12 +128,16 @@ def test_any_label_gives_well_formed_files_and_a_harmless_terminal():
     for kind in "map", "profiles", "contributions":
         save(result, "plot.svg", kind)
         assert "$\\x\\x1b$" in "".join(ElementTree.parse("plot.svg").getroot().itertext())
-    shown = map(repr, (result, result.table, result.rows, result.cells))
-    for text in (*shown, "".join(as_csv(result)), explain(result).latex()):
+    shown, latex = (
+        map(repr, (result, result.table, result.rows, result.cells)),
+        explain(result).latex(),
+    )
+    for text in (*shown, "".join(as_csv(result)), latex):
         assert not set(text) & set("\x1b\x00\x85\u202e\ud800")
     if shutil.which("pdflatex"):
-        explain(result).save("odd.tex")
-        assert shell("pdflatex -halt-on-error odd.tex > /dev/null").returncode == 0
+        Path("odd.tex").write_text(latex, encoding="utf-8")
+        command = ["pdflatex", "-draftmode", "-interaction=batchmode", "-halt-on-error", "odd.tex"]
+        subprocess.run(command, check=True, capture_output=True)
 
 
 def edits(tree, place=()):

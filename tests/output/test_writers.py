@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
 
-import refca
+from refca import InputError
 from refca.teaching import explain
 
 ROWS = ["<b>", "50%_$", "a|b", "[x](y)", "*a--b*"]
@@ -73,13 +73,13 @@ def test_control_characters_never_reach_the_terminal():
 
 
 def test_an_unknown_extension_writes_nothing(tmp_path):
-    with pytest.raises(refca.InputError, match=r"\.tex"):
+    with pytest.raises(InputError, match=r"\.tex"):
         explain(AWKWARD).save(tmp_path / "handout.docx")
     assert not list(tmp_path.iterdir())
 
 
-def test_an_exercise_piped_to_explain_gives_the_answer_sheet():
-    table = refca_command("exercise", "--rows", "4", "--columns", "3", "--seed", "7").stdout
+def test_an_exercise_piped_to_explain_gives_the_answer_sheet(refca):
+    table = refca("exercise", "--rows", "4", "--columns", "3", "--seed", "7")[1]
     sheet = refca_command("explain", "-", "--lang", "fr", input=table)
     assert (sheet.returncode, sheet.stderr) == (0, "")
     assert len(re.findall(r"\\lambda_\{\d\} = \\frac", sheet.stdout)) == 2

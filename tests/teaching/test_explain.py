@@ -5,6 +5,7 @@ import random
 import re
 import tomllib
 from fractions import Fraction
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
@@ -66,6 +67,18 @@ TABLES = {
 }
 
 
+@cache
+def analysed(name):
+    table = TABLES[name]()
+    return table if isinstance(table, refca.Result) else refca.analyze(table, backend="auto")
+
+
+@cache
+def solution(name, lang="en"):
+    """The worked solution of one of the tables, in Markdown. Several tests read each."""
+    return explain(analysed(name), lang).markdown()
+
+
 def evaluate(tex):
     """The value of TeX that holds only numbers, or None."""
     for pattern, python in {
@@ -111,7 +124,7 @@ def assert_true_as_printed(markdown):
 
 @pytest.mark.parametrize("name", TABLES)
 def test_every_line_is_true_as_printed(name):
-    markdown = explain(TABLES[name]()).markdown()
+    markdown = solution(name)
     assert_true_as_printed(markdown)
     assert not re.search(r"\b(nan|None|inf|Fraction|mpf)\b|@", markdown)
     assert len(markdown) < 50_000
@@ -126,14 +139,14 @@ def test_every_line_is_true_on_random_tables(seed):
 
 
 def test_a_false_line_would_be_caught():
-    markdown = explain(CLIENTS).markdown()
+    markdown = solution("course")
     for right, wrong in ("0.7899", "0.7920"), (r"\frac{7}{11}", r"\frac{7}{12}"):
         with pytest.raises(AssertionError):
             assert_true_as_printed(markdown.replace(right, wrong))
 
 
 def test_course_figures_come_in_the_course_order():
-    markdown = explain(CLIENTS).markdown()
+    markdown = solution("course")
     figures = [
         "300",
         r"\frac{7}{11} \approx 0.6364",
@@ -258,9 +271,8 @@ def test_an_exercise_has_all_its_coordinates_in_closed_form(shape):
     ],
 )
 def test_special_tables_are_told_of(name, english, french):
-    table = TABLES[name]()
-    assert english in explain(table).markdown()
-    in_french = explain(table, "fr").markdown()
+    assert english in solution(name)
+    in_french = solution(name, "fr")
     assert french in in_french
     assert not re.search(r"\b(the|and|of|is|rows?|columns?|axis)\b|\d\.\d", in_french, re.I)
 
@@ -282,10 +294,10 @@ def test_the_reading_follows_from_the_numbers():
 
 
 def test_the_reading_of_the_course_table():
-    first = re.search("Axis 1 holds.*", explain(CLIENTS).markdown())[0]
+    first = re.search("Axis 1 holds.*", solution("course"))[0]
     positive, negative = first.split("negative side")
     assert ("Étudiant" in positive, "Prix" in positive, "Cadre (" in negative) == (True,) * 3
-    assert "Indépendant with Service (32" in explain(CLIENTS).markdown()
+    assert "Indépendant with Service (32" in solution("course")
     assert "Étudiant with Prix (14 observed, 6.16 expected)" in first
 
 
@@ -334,6 +346,24 @@ def test_both_languages_have_the_same_phrases_and_fields():
         }
 
     assert fields("en") == fields("fr")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"brief": True, "questions": True}, "give questions=True or brief=True, not both"),
+        ({"brief": True, "sections": "svd"}, "sections=… leaves no question"),
+    ],
+)
+def test_a_message_names_the_keywords(options, message):
+    with pytest.raises(refca.InputError, match=message):
+        explain(CLIENTS, **options)
+
+
+def test_only_a_small_two_way_table_has_questions():
+    for name in "subset", "survey", "abridged":
+        with pytest.raises(refca.InputError, match="simple analysis of a table with up to 15 rows"):
+            explain(analysed(name), questions=True)
 
 
 def test_an_unknown_language_is_refused():
