@@ -28,6 +28,7 @@ MAX_COUNT = 99
 LEAST_EXPECTED, LEVEL = 5, 0.01  # of the χ² test, which is to reject with room to spare
 # The largest denominators: of the eigenvalues, of the expected counts, and of any other figure.
 MAX_DENOMINATOR, IN_EXPECTED, IN_OTHERS = 50, 4, 300
+OF_EACH_POINT = "profiles", "squared_distances", "contributions", "cos2"
 # By the number of columns: the more there are, the simpler the margins and the axes must be.
 LARGEST_WEIGHT = {2: 7, 3: 4, 4: 3}
 LARGEST_SCORE = {2: 8, 3: 4, 4: 2}
@@ -202,20 +203,16 @@ def _looks_natural(table: Array) -> bool:
 def _has_simple_figures(table: Array) -> bool:
     """Whether the exact back-end finds distinct eigenvalues, and small denominators throughout."""
     result = analyze(table)
-    if not _has_denominators_up_to(result.cells.expected, IN_EXPECTED):
-        return False
-    others = [
-        result.total_inertia,
-        result.cells.chi2_terms,
-        result.centred_matrix,
-    ]
-    for cloud in result.rows, result.columns:
-        others += [cloud.profiles, cloud.squared_distances, cloud.contributions, cloud.cos2]
-    return (
-        len(set(result.eigenvalues)) == min(table.shape) - 1
-        and _has_denominators_up_to(result.eigenvalues, MAX_DENOMINATOR)
-        and all(_has_denominators_up_to(values, IN_OTHERS) for values in others)
+    others = ["total_inertia", "cells.chi2_terms", "centred_matrix"]
+    others += [f"{side}.{name}" for name in OF_EACH_POINT for side in ("rows", "columns")]
+    limits = {"cells.expected": IN_EXPECTED, "eigenvalues": MAX_DENOMINATOR}
+    limits |= dict.fromkeys(others, IN_OTHERS)
+    # One quantity at a time, since most tables fail on one of the first.
+    are_simple = all(
+        _has_denominators_up_to(result.method.by_path[path].of(result), largest)
+        for path, largest in limits.items()
     )
+    return are_simple and len(set(result.eigenvalues)) == min(table.shape) - 1
 
 
 def _has_denominators_up_to(values: object, largest: int) -> bool:

@@ -141,7 +141,7 @@ def test_the_remark_under_a_narrow_scree_plot_stays_inside_it():
 
 @pytest.mark.parametrize("size", [(12.7, 7.62), "12.7x7.62", "127 × 76.2 mm", "5x3in"])
 def test_a_size_may_have_a_unit(size):
-    assert drawn(COURSE, size=size).figure.get_size_inches() == pytest.approx([5, 3])
+    assert plots.figure(COURSE, size=size, labels=0).get_size_inches() == pytest.approx([5, 3])
 
 
 @pytest.mark.parametrize("size", ["20,15", "6x4", "8inx6cm", (), (8, 8, 8), float("nan")])
