@@ -28,7 +28,7 @@ FORMAT = 1
 CLASS_SUFFIXES = ".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods"
 KEYS_WITHOUT_FIGURES = (
     *("format", "title", "source", "credit", "errata", "comment"),
-    *("method", "backend", "digits", "notes", "exact"),  # which `analyze --format json` adds
+    *("method", "backend", "digits", "notes", "exact"),  # `analyze --format json` adds these
 )
 
 

@@ -321,12 +321,15 @@ def _fit_tie(figures: list[Figure], axes: range, right: Values) -> Array:
             best, fewest = free, wrong
         if not fewest:
             break
-    # With most of them wrong, the few right ones are chance, and a confusion is more likely.
+    # If many figures stay wrong, the right ones are chance: the first guess shows a confusion best.
     return values(best.reshape(shape) if fewest <= max(1, len(figures) / 3) else guess)
 
 
 def _values_on(figures: list[Figure], axes: range, right: Values) -> Callable[[Array], Array]:
-    """The figures' right values, as a function of any matrix near the basis."""
+    """A function from a rotation of the tied axes to the figures' right values on them.
+
+    It takes any matrix, and uses the orthogonal one that is nearest to it.
+    """
     places = defaultdict(list)
     for k, figure in enumerate(figures):
         places[figure.quantity].append((k, *figure.index))

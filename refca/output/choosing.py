@@ -20,6 +20,7 @@ def mean_eigenvalue(result: Result) -> Number:
 
 
 def axes_above_the_mean(result: Result) -> int:
+    """How many eigenvalues exceed the mean eigenvalue by more than their rounding error."""
     mean = as_fraction(settled(mean_eigenvalue(result)))
     return sum(as_fraction(settled(value)) > mean for value in result.eigenvalues)
 

@@ -97,7 +97,7 @@ MULTIPLE = Method(
     quantities=(
         *quantities.OF_THE_TABLE,
         *quantities.OF_THE_AXES,
-        # What has a value in each cell of the indicator table is too large to be exchanged.
+        # Programs do not report a quantity with a value in each cell of the indicator table.
         *(replace(q, tolerance=None) if q.is_by_cell else q for q in quantities.OF_THE_POINTS),
         *survey_quantities.OF_A_SURVEY,
     ),

@@ -262,6 +262,7 @@ def closed_eigenvalue(value: Numeric, minimal_polynomial: Sequence[int]) -> Prin
 
 
 def _radical(factor: int, radicand: int) -> str:
+    """The TeX of factor × √radicand."""
     return rf"{factor if factor > 1 else ''}\sqrt{{{radicand}}}"
 
 

@@ -102,22 +102,22 @@ def scatter(result: Result, say: Phrasebook, view: View) -> Scatter:
     """The points that a view shows, in its scaling, with the map's title and captions."""
     chosen, flipped = chosen_axes(result, view.axes, 3), existing_axes(result, view.flip)
     sides = chosen_sides(result, view.side)
-    kinds = {
-        side: kind
-        for side, kind in zip(SIDES, SCALINGS[view.scaling], strict=True)
-        if side in sides
-    }
-    kinds |= {SUPPLEMENTARY[side]: kind for side, kind in kinds.items()}
-    clouds: list[Points] = [getattr(result, part) for part in kinds if part in result.problem.kinds]
-    if not all(result.method.has(f"{cloud.name}.{kinds[cloud.name]}") for cloud in clouds):
+    # For each kind of point that is shown, the name of its coordinates, such as "principal".
+    of_sides = dict(zip(SIDES, SCALINGS[view.scaling], strict=True))
+    scalings = {side: of_sides[side] for side in sides}
+    scalings |= {SUPPLEMENTARY[side]: of_sides[side] for side in sides}
+    clouds: list[Points] = [
+        getattr(result, part) for part in scalings if part in result.problem.kinds
+    ]
+    if not all(result.method.has(f"{cloud.name}.{scalings[cloud.name]}") for cloud in clouds):
         raise InputError("a supplementary column has no mass, and so no contribution coordinates")
 
-    frames = [getattr(cloud, kinds[cloud.name])[chosen] for cloud in clouds]
+    frames = [getattr(cloud, scalings[cloud.name])[chosen] for cloud in clouds]
     coordinates, exponent = in_floats(np.vstack(frames))
     coordinates *= [-1 if axis in flipped else 1 for axis in chosen]
     cos2 = np.concatenate([as_floats(cloud.cos2[chosen]).sum(axis=1) for cloud in clouds])
-    weights = np.concatenate([_priorities(result, cloud, chosen) for cloud in clouds])
-    order = np.argsort(-weights, kind="stable")
+    priorities = np.concatenate([_priorities(result, cloud, chosen) for cloud in clouds])
+    order = np.argsort(-priorities, kind="stable")
     # A point at the centroid has no cos², but is shown where it is.
     order = order[~(cos2[order] < view.min_cos2 - 1e-12)][: view.most_points]
     if not len(order):
@@ -126,18 +126,17 @@ def scatter(result: Result, say: Phrasebook, view: View) -> Scatter:
     masses = [
         as_floats(c.masses) if isinstance(c, Cloud) else np.full(len(c), np.nan) for c in clouds
     ]
+    parts = np.concatenate([np.full(len(cloud), POINTS.index(cloud.name)) for cloud in clouds])
     series, members = series_of(result, clouds, _groups(view.groups, clouds), say)
     return Scatter(
         coordinates=coordinates[order],
-        parts=np.repeat([POINTS.index(cloud.name) for cloud in clouds], list(map(len, clouds)))[
-            order
-        ],
+        parts=parts[order],
         members=members[order],
         labels=np.concatenate([cloud.labels.to_numpy(dtype=object) for cloud in clouds])[order],
         masses=np.concatenate(masses)[order],
         cos2=cos2[order],
         series=series,
-        title=_title(result, say, view, {side: kinds[side] for side in sides}),
+        title=_title(result, say, view, {side: scalings[side] for side in sides}),
         captions=[with_unit(say, caption(result, say, axis), exponent) for axis in chosen],
     )
 
@@ -170,6 +169,7 @@ def _groups(given: Groups | None, clouds: list[Points]) -> Groups:
 
 
 def _title(result: Result, say: Phrasebook, view: View, kinds: dict[str, str]) -> str:
+    """The title of a map, which says in which coordinates each side is. `kinds` names those."""
     names = [say.plain(f"{result.method.point_words}s.{side}") for side in kinds]
     scalings = [say.plain(f"scalings.{kind}") for kind in kinds.values()]
     form = "one" if len(names) == 1 else "alike" if len(set(scalings)) == 1 else "apart"

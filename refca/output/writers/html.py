@@ -1,4 +1,4 @@
-"""One page that needs no network and no script: MathML for the formulas, SVG for the map."""
+"""A document as one HTML page with no network and no script: MathML formulas, and an SVG map."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -19,8 +19,8 @@ from refca.output.document import (
     spans,
 )
 
-# What TeX does by itself: a sign that hugs its number, upright capitals, a prime of full size.
-_TOUCHES = {
+# Corrections that make MathML look as TeX does: a close minus, upright capitals, a full-size prime.
+_CORRECTIONS = {
     "(&#x0(?:0028|003D|2248);</mo>|<mspace[^>]*>)<mo>&#x02212;": r'\1<mo form="prefix">−',
     "<mi>(&#x003(?:94|A6|A8);)": r'<mi mathvariant="normal">\1',
     r"<msup>(<mi>\w</mi>)<mi>&#x02032;</mi></msup>": r"<mrow>\1<mi>′</mi></mrow>",
@@ -79,7 +79,7 @@ def _math(document: Document, tex: str, display: bool = False) -> str:
     from latex2mathml.converter import convert
 
     mathml = convert(tex, display="block")
-    for pattern, replacement in _TOUCHES.items():
+    for pattern, replacement in _CORRECTIONS.items():
         mathml = re.sub(pattern, replacement, mathml)
     mathml = re.sub(r"<mn>[\d.]+", lambda number: document.say.decimal(number[0]), mathml)
     return re.sub("^<math.*?>", '<math displaystyle="true">' if display else "<math>", mathml)

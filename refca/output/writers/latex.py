@@ -1,4 +1,4 @@
-"""One file for pdflatex, XeLaTeX or LuaLaTeX, with the map drawn in it."""
+"""A document as one file for pdflatex, XeLaTeX or LuaLaTeX, with the map drawn in it."""
 
 import re
 import unicodedata
@@ -24,7 +24,7 @@ from refca.output.widths import NAME_WIDTH, TITLE_WIDTH, width
 
 _ESCAPES = {
     **{char: f"\\{char}" for char in "#$%&_{}"},
-    **{char: f"{{{char}}}" for char in "[]*"},  # which a preceding \\ would take for its own
+    **{char: f"{{{char}}}" for char in "[]*"},  # or a preceding \\ would read them as options
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
     "~": r"\textasciitilde{}",
@@ -44,6 +44,7 @@ _TO_DRAW = re.compile(f"({_RIGHT_TO_LEFT}(?: {_RIGHT_TO_LEFT})*|{_FOREIGN}{{1,16
 
 
 def write(document: Document) -> str:
+    """The whole file. Each word that pdflatex has no letters for is first defined as a drawing."""
     from refca.output.writers.tikz import outline
 
     preamble = files(__package__).joinpath("preamble.tex").read_text(encoding="utf-8")

@@ -43,6 +43,7 @@ def outline(word: str) -> str:
 
 
 def _path(path: Path, transform: Transform | None = None) -> str:
+    """A matplotlib path as the steps of a TikZ path, one a line."""
     steps, here = [], 0j
     for vertices, code in path.iter_segments(transform, simplify=False):
         points = list(vertices[::2] + 1j * vertices[1::2])

@@ -149,6 +149,7 @@ def table_of_eigenvalues(example: WorkedExample) -> Iterator[Block]:
 
 
 def how_many(example: WorkedExample) -> Iterator[Block]:
+    """The section on how many axes to keep: the mean eigenvalue, and Malinvaud's test."""
     result, (n, p) = example.result, example.result.problem.shape
     mean = mean_eigenvalue(result)
     yield example.heading("choosing")

@@ -25,6 +25,7 @@ MOST_HEAVY_CELLS = 6
 
 
 def independence(example: WorkedExample) -> Iterator[Block]:
+    """The section on the expected counts and the terms of χ²."""
     i, j = example_cell(example)
     expected, terms = example.result.cells.expected, example.result.cells.chi2_terms
     e, k = expected.iat[i, j], example.rows.entry(i, j)
@@ -100,6 +101,7 @@ def test(example: WorkedExample) -> Iterator[Block]:
 
 
 def verdict(example: WorkedExample) -> Iterator[Block]:
+    """Whether independence is rejected at 5 %, or why the test does not apply."""
     result = example.result
     if not result.table.has_whole_entries:
         yield example.paragraph("test.not_counts")

@@ -38,6 +38,7 @@ def subset_coordinates(example: WorkedExample) -> Iterator[Block]:
 
 
 def _projection(example: WorkedExample, side: Side, other: Side) -> Iterator[Block]:
+    """One point's coordinate on the first axis, worked out by projecting its profile."""
     i = example_point(side)
     yield example.paragraph(f"coordinates.{side.key}", point=side.name(i, True))
     yield worked(
@@ -55,7 +56,7 @@ def _projection(example: WorkedExample, side: Side, other: Side) -> Iterator[Blo
 
 def example_point(side: Side) -> int:
     """The point that is worked out: of those shown, the farthest along the first axis."""
-    # As floats, so that the first of equal ones is taken.
+    # The coordinates are compared as floats, so that the first of equal ones is taken.
     return max(side.shown, key=lambda i: abs(float(side.points.principal[1].iloc[i])))
 
 

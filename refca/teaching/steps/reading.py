@@ -17,7 +17,7 @@ MOST_DRAWN = 500
 FEW_POINTS, SMALL_MAP = 8, 12  # a map of up to 8 points is 12 cm wide
 WELL_SHOWN = 1 / 3  # the cos² from which a point that lies far out helps to read an axis
 WEAK, STRONG = 1 / 3, 1.2  # a residual, over that of a typical cell
-SLACK = 1e-9  # so that rounding does not decide for a figure that is on a threshold
+SLACK = 1e-9  # a margin on each threshold, so that rounding does not decide a figure that is on it
 
 Cell = tuple[int, int]
 
