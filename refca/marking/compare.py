@@ -59,6 +59,7 @@ def compare(
     (False, ['70'])
     >>> print(comparison)
     total: 70 should be 7.00
+    Likely cause: a wrong constant factor.
     <BLANKLINE>
     Wrong: 1 of 2 figures.
     """
