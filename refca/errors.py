@@ -1,9 +1,11 @@
-"""What refca raises when it refuses its input, and how a message names the option to give."""
+"""What refca raises when it refuses its input, and how a message names a label or an option."""
 
 import math
+import reprlib
 import shlex
 from collections.abc import Collection
 from contextvars import ContextVar
+from fractions import Fraction
 from numbers import Integral
 
 # Messages name flags while a command runs, and keywords otherwise.
@@ -19,6 +21,17 @@ class InputError(ValueError):
 
 class LimitError(InputError):
     """The input is valid, but past a stated limit."""
+
+
+def quoted(label: object) -> str:
+    """A label or a cell for a message: short, and with its control characters escaped."""
+    import numpy as np  # here, so that `refca --help` does not wait for it
+
+    shortener = reprlib.Repr()
+    shortener.maxstring = shortener.maxother = 60
+    if isinstance(label, int | Fraction) and max(map(abs, label.as_integer_ratio())) > 10**60:
+        return "(a long number)"
+    return shortener.repr(label.item() if isinstance(label, np.generic) else label)
 
 
 def option(keyword: str, value: object = ...) -> str:

@@ -2,8 +2,8 @@
 
 from typing import Self
 
+from refca.errors import quoted
 from refca.language.phrasebook import Phrasebook
-from refca.tables.labels import quoted
 
 MOST_LABELS = 20
 

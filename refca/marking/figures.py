@@ -13,7 +13,7 @@ from pathlib import Path
 import pandas as pd
 
 from refca.checking.suite.json_files import read_json
-from refca.errors import InputError
+from refca.errors import InputError, quoted
 from refca.language.notes import Note
 from refca.marking.notation import DATE, Printed, is_left_blank, parsed
 from refca.reading.files import read_file
@@ -22,7 +22,7 @@ from refca.reading.options import Options
 from refca.results.paths import flattened, unknown_path
 from refca.results.quantities import AXES, Quantity
 from refca.results.result import Result
-from refca.tables.labels import listed, printable, quoted
+from refca.tables.labels import listed, printable
 
 FORMAT = 1
 CLASS_SUFFIXES = ".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".ods"

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from refca.errors import InputError, option
+from refca.errors import InputError, option, quoted
 from refca.language.notes import Note
 from refca.tables.entries import Array, over_common_denominator
 from refca.tables.indicator import IncompleteNumber, Indicator, SurveyProblem
-from refca.tables.labels import counted, quoted
+from refca.tables.labels import counted
 from refca.tables.survey import Survey, Variable, label_of, require_few_categories
 from refca.tables.table import Table
 

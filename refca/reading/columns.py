@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from refca.errors import InputError, option
+from refca.errors import InputError, option, quoted
 from refca.reading.grid import NUMBER, THOUSANDS, WORD, kind_of, text_of
 from refca.reading.numbers import signed_numbers
 from refca.tables.entries import Array
-from refca.tables.labels import Labels, as_tuple, quoted
+from refca.tables.labels import Labels, as_tuple
 from refca.tables.survey import MAX_CATEGORIES, Variable
 
 MISSING_ANSWERS = "", "NA", "NaN"

@@ -9,12 +9,12 @@ from unicodedata import normalize
 
 import numpy as np
 
-from refca.errors import ON_COMMAND_LINE, InputError, option, options
+from refca.errors import ON_COMMAND_LINE, InputError, option, options, quoted
 from refca.reading.columns import SAMPLE, Column
 from refca.reading.grid import text_of
 from refca.reading.questions import Question
 from refca.tables.entries import Array
-from refca.tables.labels import listed, numbered, quoted
+from refca.tables.labels import listed, numbered
 
 MOST_CODES = 12  # a scale from 0 to 10, and one more for no answer
 FEW_INDIVIDUALS = 4  # among so few, a real variable may well have no answer twice

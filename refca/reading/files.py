@@ -16,12 +16,12 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from refca.errors import InputError, LimitError, option
+from refca.errors import InputError, LimitError, option, quoted
 from refca.language.notes import Note
 from refca.reading.grid import NUMBER, WORD, Grid, kind_of, require_cells, text_of
 from refca.reading.options import Options
 from refca.reading.spss_stata import SPSS, STATA, read_spss_or_stata
-from refca.tables.labels import position, quoted
+from refca.tables.labels import position
 
 File = str | os.PathLike[str] | IO[bytes] | IO[str]
 

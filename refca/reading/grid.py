@@ -13,11 +13,11 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from refca.errors import InputError, LimitError, option
+from refca.errors import InputError, LimitError, option, quoted
 from refca.language.notes import Note
 from refca.reading.options import Options
 from refca.tables.entries import Array
-from refca.tables.labels import counted, listed, quoted
+from refca.tables.labels import counted, listed
 
 MAX_FILE_CELLS = 50_000_000
 

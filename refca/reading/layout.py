@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from refca import errors
-from refca.errors import InputError, option
+from refca.errors import InputError, option, quoted
 from refca.language.notes import Note
 from refca.reading.extent import CORNER, located
 from refca.reading.grid import NUMBER, WORD, Grid, are_numbering, are_years
@@ -16,7 +16,7 @@ from refca.reading.numbers import table_of_cells
 from refca.reading.options import Options
 from refca.reading.records import how_to_choose
 from refca.tables.entries import Array
-from refca.tables.labels import as_tuple, listed, numbered, position, quoted, select
+from refca.tables.labels import as_tuple, listed, numbered, position, select
 from refca.tables.table import Table
 
 _NO_COUNT = re.compile(r"0\d+|\d+ ?\+|\d+ (et|ou|and|or) .+")  # 007, 3+, 3 or more

@@ -6,13 +6,13 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from refca.errors import InputError, option, options
+from refca.errors import InputError, option, options, quoted
 from refca.language.notes import Note
 from refca.reading.non_counts import non_counts
 from refca.reading.options import Options
 from refca.reading.sums import CHANCE, Sum, SumFinder, in_units
 from refca.tables.entries import Array
-from refca.tables.labels import Labels, as_tuple, listed, printable, quoted, select
+from refca.tables.labels import Labels, as_tuple, listed, printable, select
 from refca.tables.table import Table
 
 _JUST_TOTAL = re.compile(r"\W*(grand )?tot(al|ale|als|aux|aal)?( général)?\W*", re.IGNORECASE)

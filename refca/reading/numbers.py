@@ -8,10 +8,10 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 
-from refca.errors import InputError, option
+from refca.errors import InputError, option, quoted
 from refca.reading.grid import NUMBER, THOUSANDS, WORD, Grid, Stored
 from refca.tables.entries import Array, exact
-from refca.tables.labels import place, quoted
+from refca.tables.labels import place
 from refca.tables.table import Table
 
 Refusal = Callable[[str, str], InputError]  # from a cell's text and its fault

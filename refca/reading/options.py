@@ -7,10 +7,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from refca.errors import InputError, option, require_choice
+from refca.errors import InputError, option, quoted, require_choice
 from refca.language.notes import Note
 from refca.tables.entries import Array
-from refca.tables.labels import Labels, as_tuple, quoted
+from refca.tables.labels import Labels, as_tuple
 
 
 @dataclass

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 
 from refca import errors
-from refca.errors import InputError, option
+from refca.errors import InputError, option, quoted
 from refca.reading.grid import Grid
 from refca.reading.individuals import Individuals
 from refca.reading.options import Options
 from refca.tables.entries import Array
-from refca.tables.labels import as_tuple, quoted
+from refca.tables.labels import as_tuple
 
 MOST_FOREIGN = 100  # lines; where there are more, rare answers are the nature of the survey
 

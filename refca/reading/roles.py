@@ -6,13 +6,13 @@ from numbers import Integral
 import numpy as np
 import pandas as pd
 
-from refca.errors import InputError, option
+from refca.errors import InputError, option, quoted
 from refca.language.notes import Note
 from refca.reading import doubts
 from refca.reading.columns import Column
 from refca.reading.options import Options
 from refca.reading.questions import Question
-from refca.tables.labels import Labels, as_tuple, listed, quoted, select
+from refca.tables.labels import Labels, as_tuple, listed, select
 
 
 class Roles:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from refca.errors import InputError
+from refca.errors import InputError, quoted
 from refca.language.notes import Note
 from refca.reading.columns import MISSING_ANSWERS, Column
 from refca.reading.files import read_file
@@ -20,7 +20,7 @@ from refca.reading.options import Options
 from refca.reading.questions import about_lines, about_the_header, about_titles, ask
 from refca.reading.roles import Roles
 from refca.tables.entries import Array
-from refca.tables.labels import Labels, as_tuple, listed, positions, quoted, select
+from refca.tables.labels import Labels, as_tuple, listed, positions, select
 from refca.tables.survey import Category, Survey, Variable, label_of, require_few_categories
 
 _TOTAL = re.compile(r"(grand )?tota(l|ux)( g[ée]n[ée]ral)?|ensemble|sum|somme", re.IGNORECASE)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from refca.errors import InputError, LimitError, option, way_to_analyse_a_survey
+from refca.errors import InputError, LimitError, option, quoted, way_to_analyse_a_survey
 from refca.language.notes import Note
 from refca.reading.doubts import MOST_CODES
 from refca.reading.extent import CORNER
@@ -20,7 +20,7 @@ from refca.reading.layout import is_coded, two_way_table
 from refca.reading.margins import cleaned
 from refca.reading.options import Options
 from refca.reading.records import read_records
-from refca.tables.labels import as_tuple, place, quoted, select
+from refca.tables.labels import as_tuple, place, select
 from refca.tables.table import Table
 
 _ROW_OPTIONS = "drop_rows", "supplementary_rows", "subset_rows"

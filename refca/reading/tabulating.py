@@ -5,11 +5,10 @@ from fractions import Fraction
 import numpy as np
 import pandas as pd
 
-from refca.errors import InputError
+from refca.errors import InputError, quoted
 from refca.language.notes import Note
 from refca.reading.columns import Column
 from refca.tables.entries import Array, over_common_denominator
-from refca.tables.labels import quoted
 from refca.tables.table import Table, require_room
 
 

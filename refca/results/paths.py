@@ -4,11 +4,11 @@ from collections.abc import Collection, Iterator
 from difflib import get_close_matches
 from typing import Any
 
+from refca.errors import quoted
 from refca.results.floats import as_floats, with_axes
 from refca.results.quantities import Quantity
 from refca.results.result import Result
 from refca.tables.entries import Array
-from refca.tables.labels import quoted
 
 
 def reported(result: Result) -> Iterator[Quantity]:

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from refca.errors import InputError
+from refca.errors import InputError, quoted
 from refca.results.solution import Number
-from refca.tables.labels import printable_frame, quoted, select
+from refca.tables.labels import printable_frame, select
 
 if TYPE_CHECKING:
     from refca.results.result import Result

@@ -1,14 +1,12 @@
 """Users' labels: how they are picked out, and how a message or a terminal shows them."""
 
-import reprlib
 import unicodedata
 from collections.abc import Hashable, Iterable, Sequence
-from fractions import Fraction
 
 import numpy as np
 import pandas as pd
 
-from refca.errors import InputError
+from refca.errors import InputError, quoted
 from refca.tables.entries import Array
 
 Labels = Iterable[Hashable] | str | int
@@ -88,15 +86,6 @@ def printable_frame(frame: pd.DataFrame) -> str:
     for labels in shown.axes:
         labels.names = [name and printable(name) for name in labels.names]
     return repr(shown)
-
-
-def quoted(label: object) -> str:
-    """A label or a cell for a message: short, and with its control characters escaped."""
-    shortener = reprlib.Repr()
-    shortener.maxstring = shortener.maxother = 60
-    if isinstance(label, int | Fraction) and max(map(abs, label.as_integer_ratio())) > 10**60:
-        return "(a long number)"
-    return shortener.repr(label.item() if isinstance(label, np.generic) else label)
 
 
 def listed(labels: Iterable[object], most: int = 20) -> str:

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from refca.errors import LimitError
+from refca.errors import LimitError, quoted
 from refca.tables.entries import Array
-from refca.tables.labels import quoted
 
 if TYPE_CHECKING:
     from refca.language.notes import Note

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from refca.errors import InputError, LimitError
+from refca.errors import InputError, LimitError, quoted
 from refca.tables.entries import Array, exact, over_common_denominator
-from refca.tables.labels import place, printable_frame, quoted
+from refca.tables.labels import place, printable_frame
 
 if TYPE_CHECKING:
     from refca.language.notes import Note

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from refca.errors import InputError
+from refca.errors import InputError, quoted
 from refca.reading.files import read_text
-from refca.tables.labels import quoted
 
 _SPACE = re.compile(r"\s*")
 

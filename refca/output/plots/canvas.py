@@ -13,10 +13,10 @@ from matplotlib.container import Container
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from refca.errors import InputError
+from refca.errors import InputError, quoted
 from refca.language.phrasebook import Phrasebook
 from refca.output.plots.fonts import as_typed
-from refca.tables.labels import printable, quoted
+from refca.tables.labels import printable
 
 type Handle = Artist | Container  # what an entry of a legend stands for
 

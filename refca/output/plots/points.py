@@ -8,7 +8,7 @@ from numbers import Integral, Real
 import numpy as np
 
 from refca.digits import to_decimal
-from refca.errors import InputError, require_choice, require_whole
+from refca.errors import InputError, quoted, require_choice, require_whole
 from refca.language.phrasebook import Phrasebook
 from refca.output.plots.style import Groups, Series, series_of
 from refca.results.floats import as_floats
@@ -16,7 +16,7 @@ from refca.results.points import Cloud, Points
 from refca.results.quantities import COLUMNS, POINTS, ROWS, SIDES, SUPPLEMENTARY
 from refca.results.result import Result
 from refca.tables.entries import Array
-from refca.tables.labels import as_tuple, positions, quoted
+from refca.tables.labels import as_tuple, positions
 
 Axes = Iterable[int] | int
 
