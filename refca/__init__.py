@@ -9,6 +9,8 @@ from refca.errors import LimitError as LimitError
 if TYPE_CHECKING:
     from refca.analysis import analyze as analyze
     from refca.analysis import analyze_multiple as analyze_multiple
+    from refca.marking.compare import Comparison as Comparison
+    from refca.marking.compare import compare as compare
     from refca.reading import read_table as read_table
     from refca.results.multiple import ActiveCategories as ActiveCategories
     from refca.results.multiple import Adjusted as Adjusted
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
 _EXPORTS = {
     "analysis": ["analyze", "analyze_multiple"],
     "errors": ["InputError", "LimitError"],
+    "marking.compare": ["Comparison", "compare"],
     "reading": ["read_table"],
     "results.multiple": [
         *("MultipleResult", "ActiveCategories", "Categories", "Variables", "Numbers"),

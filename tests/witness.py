@@ -172,7 +172,7 @@ class Witness(dict):
         self.of_numbers(weights)
 
     def of_categories(self, part, variables, counts, answers, active):
-        weight = self["total"] / self.problem.questions
+        weight = self["total"] / self.problem.variable_count
         shares, members = define.margin(counts.T) / weight, counts.T
         means = define.profiles(members, define.margin(members)) @ self["rows.standard"]  # M10
         by_variable = [answers.owners == q for q in range(len(answers.variables))]
@@ -199,10 +199,12 @@ class Witness(dict):
 
     def of_the_adjustments(self):
         problem, values = self.problem, self["eigenvalues"]
-        above = values[problem.questions * values - 1 > self.noise]
-        adjusted, total = define.adjusted_eigenvalues(above, problem.questions), self.mp.nan
+        above = values[problem.variable_count * values - 1 > self.noise]
+        adjusted, total = define.adjusted_eigenvalues(above, problem.variable_count), self.mp.nan
         if problem.is_all_active:
-            total = define.adjusted_total_inertia(values, len(problem.columns), problem.questions)
+            total = define.adjusted_total_inertia(
+                values, len(problem.columns), problem.variable_count
+            )
         self.add(
             "adjusted",
             eigenvalues=adjusted,

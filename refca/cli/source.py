@@ -2,10 +2,10 @@
 
 import functools
 import sys
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, BinaryIO, Literal
 
 from typer import Argument, Option
 
@@ -17,14 +17,7 @@ if TYPE_CHECKING:
     from refca.language.notes import Note
     from refca.reading.options import Options
     from refca.tables.problem import Problem
-    from refca.tables.survey import Survey
-
-# The options that only one kind of data takes.
-OF_SURVEYS = "variable", "supplementary_variable", "supplementary_number", "exclude", "missing"
-OF_TABLES = (
-    *("supplementary_column", "subset_row", "subset_column"),
-    *("keep_margins", "keep_columns", "blank_as_zero", "rows", "columns"),
-)
+    from refca.tables.survey import Survey, Variable
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -36,34 +29,49 @@ class Reading:
         Option(metavar="LABEL", help="Place this row on the axes without its weight. Repeatable."),
     ] = None
     supplementary_column: Annotated[
-        Words, Option(metavar="LABEL", help="The same for a column.")
+        Words,
+        Option(
+            metavar="LABEL", help="Place this column on the axes without its weight. Repeatable."
+        ),
     ] = None
     subset_row: Annotated[
         Words,
-        Option(
-            metavar="LABEL", help="Analyse only such rows, with the margins of all. Repeatable."
-        ),
+        Option(metavar="LABEL", help="Put this row in the subset to analyse. Repeatable."),
     ] = None
-    subset_column: Annotated[Words, Option(metavar="LABEL", help="The same for columns.")] = None
+    subset_column: Annotated[
+        Words, Option(metavar="LABEL", help="Put this column in the subset to analyse. Repeatable.")
+    ] = None
     multiple: Annotated[
         bool, Option("--multiple", help="Read a survey, with one individual a line.")
     ] = False
     variable: Annotated[
         Words,
-        Option(metavar="NAME", help="An active variable of it. Repeatable.  [default: all]"),
+        Option(
+            metavar="NAME",
+            help="A column of the survey to use as an active variable. Repeatable.  [default: all]",
+        ),
     ] = None
     supplementary_variable: Annotated[
-        Words, Option(metavar="NAME", help="One whose categories are only placed. Repeatable.")
+        Words,
+        Option(
+            metavar="NAME", help="A variable to place on the axes without its weight. Repeatable."
+        ),
     ] = None
     supplementary_number: Annotated[
-        Words, Option(metavar="NAME", help="A number to correlate with the axes. Repeatable.")
+        Words,
+        Option(metavar="NAME", help="A column of numbers to correlate with the axes. Repeatable."),
     ] = None
     exclude: Annotated[
-        Words, Option(metavar="VARIABLE=CATEGORY", help="Leave it out of the axes. Repeatable.")
+        Words,
+        Option(
+            metavar="VARIABLE=CATEGORY", help="Leave this category out of the axes. Repeatable."
+        ),
     ] = None
     missing: Annotated[
         Literal["category", "passive"] | None,
-        Option(help="What a missing answer is.  [default: category]"),
+        Option(
+            help="Whether a missing answer is an active category, or passive.  [default: category]"
+        ),
     ] = None
     missing_code: Annotated[
         Words, Option(metavar="VALUE", help="A further spelling of a missing answer. Repeatable.")
@@ -81,28 +89,37 @@ class Reading:
         Words,
         Option(metavar="LABEL", help="Leave out this row, or 'FIRST..LAST'. Repeatable."),
     ] = None
-    drop_column: Annotated[Words, Option(metavar="LABEL", help="The same for a column.")] = None
-    keep_margins: Annotated[bool, Option("--keep-margins", help="Keep sums as data.")] = False
+    drop_column: Annotated[
+        Words, Option(metavar="LABEL", help="Leave out this column, or 'FIRST..LAST'. Repeatable.")
+    ] = None
+    keep_margins: Annotated[
+        bool, Option("--keep-margins", help="Keep rows and columns of totals as data.")
+    ] = False
     keep_columns: Annotated[
         bool, Option("--keep-columns", help="Take every column of a table for counts.")
     ] = False
     blank_as_zero: Annotated[bool, Option("--blank-as-zero", help="Read blank cells as 0.")] = False
     rows: Annotated[
         str | None,
-        Option(metavar="NAME", help="For records: the column, by name or number, that gives rows."),
+        Option(
+            metavar="NAME", help="For records: the variable, by name or number, to put in rows."
+        ),
     ] = None
-    columns: Annotated[str | None, Option(metavar="NAME", help="The one that gives columns.")] = (
-        None
-    )
-    weights: Annotated[str | None, Option(metavar="NAME", help="The one that holds counts.")] = None
+    columns: Annotated[
+        str | None, Option(metavar="NAME", help="For records: the variable to put in columns.")
+    ] = None
+    weights: Annotated[
+        str | None,
+        Option(metavar="NAME", help="For records or a survey: the column of counts or weights."),
+    ] = None
     header: Annotated[bool | None, Option(help="Whether the first line holds labels.")] = None
-    row_labels: Annotated[bool | None, Option(help="Whether the first column does.")] = None
+    row_labels: Annotated[bool | None, Option(help="Whether the first column holds labels.")] = None
     decimal: Annotated[Literal[".", ","] | None, Option(help="The decimal mark.")] = None
     separator: Annotated[
         str | None, Option(metavar="CHAR", help="What divides cells: a character, tab or space.")
     ] = None
     encoding: Annotated[
-        str | None, Option(metavar="NAME", help="That of a text file, such as cp1252.")
+        str | None, Option(metavar="NAME", help="The encoding of a text file, such as cp1252.")
     ] = None
     sheet: Annotated[
         str | None, Option(metavar="NAME", help="The sheet of a workbook, by name or number.")
@@ -118,15 +135,29 @@ class Source(Reading):
     ]
 
     def __post_init__(self) -> None:
-        given = [
-            name for name in (OF_TABLES if self.multiple else OF_SURVEYS) if getattr(self, name)
-        ]
-        if given:
-            fault = "is not for a survey" if self.multiple else "needs --multiple"
-            raise InputError(f"--{given[0].replace('_', '-')} {fault}")
+        for name in self.kind.foreign_options:
+            if getattr(self, name):
+                raise InputError(f"--{name.replace('_', '-')} {self.kind.refusal}")
 
     @property
-    def _file(self) -> Any:
+    def kind(self) -> DataKind:
+        """A survey or a two-way table. The command line makes this choice here alone."""
+        return SURVEY if self.multiple else TWO_WAY_TABLE
+
+    def with_supplementary(self, labels_of: Callable[[str], list[str]]) -> Source:
+        """The source with the points of a figures file as supplementary, unless options name some.
+
+        `labels_of` gives the file's labels for a part of a result, such as "supplementary_rows".
+        """
+        named: dict[str, Any] = {
+            option: getattr(self, option) or labels_of(f"{option}s")
+            for option in ("supplementary_row", "supplementary_column")
+            if option not in self.kind.foreign_options
+        }
+        return replace(self, **named)
+
+    @property
+    def _file(self) -> Path | BinaryIO:
         if str(self.table) == "-" and sys.stdin is None:
             raise InputError("standard input is closed")
         return sys.stdin.buffer if str(self.table) == "-" else self.table
@@ -161,12 +192,7 @@ class Source(Reading):
 
     @functools.cached_property
     def problem(self) -> Problem:
-        from refca.analysis import pose_table
-        from refca.methods import multiple
-
-        if self.multiple:
-            return multiple.pose(self.survey)
-        return pose_table(self.parts, self.subset_row or None, self.subset_column or None)
+        return self.kind.pose(self)
 
     def analyze(self, **options: Any) -> Result:
         from refca.analysis import solve
@@ -174,8 +200,57 @@ class Source(Reading):
         return solve(self.problem, **options)
 
 
+@dataclass(frozen=True)
+class DataKind:
+    """How the command line treats a two-way table, or a survey.
+
+    Attributes:
+        foreign_options: the options that only the other kind of data takes.
+        refusal: what a message says after the name of such an option.
+        pose: reads the source, and poses its problem.
+        variables: the source's active and supplementary variables, with each individual's answer.
+    """
+
+    foreign_options: tuple[str, ...]
+    refusal: str
+    pose: Callable[[Source], Problem]
+    variables: Callable[[Source], tuple[Variable, ...]]
+
+
+def _pose_table(source: Source) -> Problem:
+    from refca.analysis import pose_table
+
+    return pose_table(source.parts, source.subset_row or None, source.subset_column or None)
+
+
+def _pose_survey(source: Source) -> Problem:
+    from refca.methods import multiple
+
+    return multiple.pose(source.survey)
+
+
+TWO_WAY_TABLE = DataKind(
+    foreign_options=(
+        *("variable", "supplementary_variable", "supplementary_number"),
+        *("exclude", "missing"),
+    ),
+    refusal="needs --multiple",
+    pose=_pose_table,
+    variables=lambda source: (),
+)
+SURVEY = DataKind(
+    foreign_options=(
+        *("supplementary_column", "subset_row", "subset_column"),
+        *("keep_margins", "keep_columns", "blank_as_zero", "rows", "columns"),
+    ),
+    refusal="is not for a survey",
+    pose=_pose_survey,
+    variables=lambda source: (*source.survey.variables, *source.survey.supplementary_variables),
+)
+
+
 def show_notes(notes: Iterable[Note], lang: str = "en") -> None:
-    """For a command whose own output has no place for them."""
+    """Print notes on standard error, for a command whose own output has no place for them."""
     from refca.language.phrasebook import Phrasebook
     from refca.output import report
     from refca.tables.labels import printable

@@ -26,7 +26,7 @@ class SurveyAnalysis:
 
     def __init__(self, problem: SurveyProblem, indicator: Analysis) -> None:
         self.problem, self.indicator, self.categories = problem, indicator, indicator.columns
-        self.questions = fmpq(problem.questions)  # Q
+        self.questions = fmpq(problem.variable_count)  # Q
 
     @property
     def weight(self) -> fmpq:

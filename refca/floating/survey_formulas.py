@@ -16,7 +16,7 @@ class SurveyAnalysis:
 
     def __init__(self, problem: SurveyProblem, indicator: Analysis) -> None:
         self.problem, self.indicator, self.categories = problem, indicator, indicator.columns
-        self.route, self.questions = indicator.route, problem.questions  # Q
+        self.route, self.questions = indicator.route, problem.variable_count  # Q
 
     @property
     def weight(self) -> Scalar:

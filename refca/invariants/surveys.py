@@ -27,7 +27,7 @@ class _Answers:
     def __init__(self, checked: CheckedResult) -> None:
         assert isinstance(checked.result, MultipleResult)
         self.result, self.problem = checked.result, checked.result.problem
-        self.questions = self.problem.questions
+        self.questions = self.problem.variable_count
         self.weights = checked.counts.max(axis=1)  # whole numbers, up to a factor
         self.unit = Fraction(1, self.problem.counts.whole[1])
 

@@ -1,42 +1,39 @@
 """How many axes to keep: by Malinvaud's test, and by the mean eigenvalue (D14)."""
 
-from fractions import Fraction
 from itertools import takewhile
-from typing import Any
 
 import numpy as np
 
 from refca.digits import as_fraction, settled
 from refca.language.phrasebook import Phrasebook, Text
 from refca.results.floats import as_floats
-from refca.results.multiple import MultipleResult
 from refca.results.result import Result
+from refca.results.solution import Number
 
 LEVEL = 0.05
 FEW_EXPECTED = 5  # below this expected count, the χ² law is a poor guide
 
 
-def mean_eigenvalue(result: Result) -> Any:
-    """Over the axes that a table of this shape can have. That of a survey is 1/Q."""
-    if isinstance(result, MultipleResult):
-        return Fraction(1, len(result.problem.counts.variables))
-    return result.total_inertia / result.problem.most_axes
+def mean_eigenvalue(result: Result) -> Number:
+    """The mean over the axes that a table of this shape can have; for a survey, 1/Q."""
+    return result.problem.mean_eigenvalue(result.total_inertia)
 
 
 def axes_above_the_mean(result: Result) -> int:
+    """How many eigenvalues exceed the mean eigenvalue by more than their rounding error."""
     mean = as_fraction(settled(mean_eigenvalue(result)))
     return sum(as_fraction(settled(value)) > mean for value in result.eigenvalues)
 
 
 def why_no_test(result: Result) -> str | None:
-    """The key of the reason why the test does not apply, if it does not."""
+    """Why Malinvaud's test does not apply, as "method" or "entries"; None if it applies."""
     if not result.method.has("axis_p_values"):
         return "method"
     return None if result.table.has_whole_entries else "entries"
 
 
 def significant_axes(result: Result) -> int:
-    """The test goes from axis to axis, and stops at the first that it does not keep."""
+    """How many axes Malinvaud's test keeps. It stops at the first that it does not keep."""
     return len(list(takewhile(lambda p: p < LEVEL, result.axis_p_values)))
 
 
@@ -47,11 +44,11 @@ def few_expected(result: Result) -> int:
     return few if few > len(rows) * len(columns) / 5 or rows.min() * columns[0] < 1 - 1e-12 else 0
 
 
-def advice(result: Result, say: Phrasebook, mean: Any) -> Text:
-    """What both rules say, in sentences. `mean` is the mean eigenvalue as it is to be shown."""
+def advice(result: Result, say: Phrasebook, mean: str | Text) -> Text:
+    """How many axes each rule keeps, in sentences. `mean` is the mean eigenvalue as shown."""
     found = len(result.eigenvalues)
 
-    def count_of(key: str, count: int, **values: Any) -> Text:
+    def count_of(key: str, count: int, **values: str | Text) -> Text:
         form = "none" if not count else "at_least" if count == found != result.rank else "some"
         return *say(f"choosing.{key}_{form}", count=count, **values), " "
 

@@ -7,8 +7,9 @@ from fractions import Fraction
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from refca.digits import fixed, is_missing, ratio, significant
+from refca.digits import Numeric, fixed, is_missing, ratio, significant
 from refca.language.notes import Note
 from refca.language.phrasebook import Phrasebook
 from refca.output.choosing import advice, mean_eigenvalue, why_no_test
@@ -20,22 +21,23 @@ from refca.results.quantities import COLUMNS, POINTS, ROWS, SUPPLEMENTARY
 from refca.results.result import Result
 from refca.results.survey_quantities import NUMBERS, SUPPLEMENTARY_VARIABLES, VARIABLES
 
+type Writer = Callable[[Numeric], str]
+
 MOST_EIGENVALUES = 10
 MOST_AXES = 4
 MOST_POINTS = 30
 SHOWN_DIGITS = 10
+TEST_FACTS = "dof", "p_value", "critical_value"  # the χ² test needs whole counts
 
 
 def report(result: Result, lang: str = "en") -> Document:
+    """The report on a result: its heading, its eigenvalues, and the tables of its points."""
     say = Phrasebook(lang)
     blocks = [*heading(result, say), *eigenvalues(result, say)]
     if len(result.eigenvalues):
         mean = say.decimal(significant(mean_eigenvalue(result), 4))
         blocks.append(Paragraph(advice(result, say, mean)))
-    if isinstance(result, MultipleResult):
-        blocks += _of_survey(result, say)
-    else:
-        blocks += (block for part in POINTS for block in _points(result, part, say))
+    blocks += POINT_TABLES[result.method.name](result, say)
     if len(result.eigenvalues) > MOST_AXES:
         blocks.append(Paragraph(say("report.axes_shown", count=MOST_AXES)))
     return Document(blocks, say=say)
@@ -53,56 +55,49 @@ def for_notebook(result: Result) -> Document:
 
 
 def heading(result: Result, say: Phrasebook) -> Iterator[Block]:
+    """The title, the back-end, the notes, and the single numbers such as the total inertia."""
     backend = say.plain(f"report.{result.backend}", count=result.digits or 0)
     yield Lines([title(result, say), backend])
     if result.notes:
         yield Lines(notes(result.notes, say))
-    yield Facts({say.plain(f"report.{key}"): text for key, text in _facts(result, say)})
+    facts = {path.replace(".", "_"): _fact(result, path, say) for path in result.method.facts}
+    yield Facts({say.plain(f"report.{key}"): text for key, text in facts.items() if text})
 
 
 def title(result: Result, say: Phrasebook) -> str:
-    (n, p), (all_n, all_p) = (
-        map(say.whole, each.shape) for each in (result.problem, result.problem.counts)
-    )
-    if isinstance(result, MultipleResult):
-        return say.plain("report.multiple_title", n=n, p=p, q=len(result.problem.labels[VARIABLES]))
-    key = "report.title" if result.method.has("chi2") else "report.subset_title"
-    return say.plain(key, n=n, p=p, all_n=all_n, all_p=all_p)
+    problem = result.problem
+    n, p = map(say.whole, problem.shape)
+    all_n, all_p = map(say.whole, problem.counts.shape)
+    key = f"report.{result.method.name}_title"
+    return say.plain(key, n=n, p=p, all_n=all_n, all_p=all_p, q=problem.variable_count)
 
 
 def notes(remarks: Iterable[Note], say: Phrasebook) -> list[str]:
     return [say.plain("notes.note", note=note.said(say)) for note in remarks]
 
 
-def _facts(result: Result, say: Phrasebook) -> Iterator[tuple[str, str]]:
-    if not isinstance(result, MultipleResult):
-        yield "total", say.decimal(_with_fraction(result.total))
-    if result.method.has("chi2"):
-        yield from _of_test(result, say)
-    yield "total_inertia", say.decimal(_with_fraction(result.total_inertia))
-    if isinstance(result, MultipleResult):
-        yield "burt_inertia", say.decimal(_with_fraction(result.burt.total_inertia))
-        if not is_missing(result.adjusted.total_inertia):
-            yield "adjusted_inertia", say.decimal(_with_fraction(result.adjusted.total_inertia))
-    if result.rank is not None:
-        yield "rank", str(result.rank)
+def _fact(result: Result, path: str, say: Phrasebook) -> str | None:
+    """One number of the heading, as text. None if it is undefined, or its test does not apply."""
+    if path in TEST_FACTS and not result.table.has_whole_entries:
+        return None
+    if path == "critical_value":
+        return say.decimal(significant(result.critical_value(), 6))
+    value = result.method.by_path[path].of(result)
+    if is_missing(value):
+        return None
+    if path == "p_value":
+        return _p_value(result, value, say)
+    return str(value) if path in ("dof", "rank") else say.decimal(_with_fraction(value))
 
 
-def _of_test(result: Result, say: Phrasebook) -> Iterator[tuple[str, str]]:
-    yield "chi2", say.decimal(_with_fraction(result.chi2))
-    if result.table.has_whole_entries:
-        yield "dof", str(result.dof)
-        yield "p_value", _p_value(result, result.p_value, say)
-        yield "critical_value", say.decimal(significant(result.critical_value(), 6))
-
-
-def _p_value(result: Result, value: Any, say: Phrasebook) -> str:
+def _p_value(result: Result, value: Numeric, say: Phrasebook) -> str:
     if result.backend == "float" and value < 1e-300:
         return say.plain("report.underflow")
     return say.decimal(significant(value, 4))
 
 
-def _with_fraction(value: Any, digits: int = SHOWN_DIGITS) -> str:
+def _with_fraction(value: Numeric, digits: int = SHOWN_DIGITS) -> str:
+    """A number in decimals, and then as a fraction if it is a short one."""
     if isinstance(value, Fraction) and max(value.as_integer_ratio()) < 10**20:
         if value.denominator == 1:
             return str(value)
@@ -111,6 +106,7 @@ def _with_fraction(value: Any, digits: int = SHOWN_DIGITS) -> str:
 
 
 def eigenvalues(result: Result, say: Phrasebook, most: int | None = None) -> Iterator[Block]:
+    """The table of the first eigenvalues, and on the exact back-end all their digits."""
     count = len(result.eigenvalues.iloc[:most])
     axes = range(1, min(count, MOST_EIGENVALUES) + 1)
     if not axes:
@@ -141,7 +137,7 @@ def eigenvalues(result: Result, say: Phrasebook, most: int | None = None) -> Ite
 
 
 def _trusted_digits(result: Result, axis: int) -> int:
-    """In floats, no more are shown than the error bound vouches for (A2)."""
+    """How many digits of an eigenvalue to show: in floats, those within the error bound (A2)."""
     if result.backend == "exact":
         return SHOWN_DIGITS
     sigma = result.singular_values
@@ -149,29 +145,44 @@ def _trusted_digits(result: Result, axis: int) -> int:
     return max(1, min(SHOWN_DIGITS, int(-math.log10(relative_error)) - 1))
 
 
-def _of_survey(result: MultipleResult, say: Phrasebook) -> Iterator[Block]:
+def _two_way_points(result: Result, say: Phrasebook) -> Iterator[Block]:
+    """The tables of the rows and the columns, active and then supplementary."""
+    for part in POINTS:
+        yield from _points(result, part, say)
+
+
+def _survey_points(result: MultipleResult, say: Phrasebook) -> Iterator[Block]:
+    """The tables of a survey: eigenvalues by convention, categories, variables, individuals."""
     yield from conventions(result, say)
     yield from _points(result, COLUMNS, say)
     yield from of_variables(result, say)
     yield from _points(result, SUPPLEMENTARY[COLUMNS], say)
-    if len(result.rows) > MOST_POINTS:  # which spares working them out
+    if len(result.rows) > MOST_POINTS:  # their coordinates are then never worked out
         yield Paragraph(say("report.many_individuals"))
     else:
         yield from _points(result, ROWS, say)
     yield from _points(result, SUPPLEMENTARY[ROWS], say)
 
 
+# For each method, what its report has after the eigenvalues. Each takes that method's result.
+POINT_TABLES: dict[str, Callable[[Any, Phrasebook], Iterator[Block]]] = {
+    "simple": _two_way_points,
+    "subset": _two_way_points,
+    "multiple": _survey_points,
+}
+
+
 def conventions(result: MultipleResult, say: Phrasebook) -> Iterator[Block]:
-    """The three side by side. An axis with λ ≤ 1/Q has no adjusted value."""
+    """A survey's indicator, Burt and adjusted eigenvalues. One of λ ≤ 1/Q has no adjustment."""
     axes, burt, adjusted = result.eigenvalues.index[:MOST_EIGENVALUES], result.burt, result.adjusted
 
-    def column(key: str, values: Any, write: Callable[[Any], str]) -> list[str]:
+    def column(key: str, values: pd.Series[Any], write: Writer) -> list[str]:
         return [say.plain(key), *(_or_dash(write, values.get(k)) for k in axes)]
 
-    def size(value: Any) -> str:
+    def size(value: Numeric) -> str:
         return say.decimal(fixed(value, 6))
 
-    def share(value: Any) -> str:
+    def share(value: Numeric) -> str:
         return say.percent(value, 2)
 
     yield Paragraph(say("report.conventions"))
@@ -191,6 +202,7 @@ def conventions(result: MultipleResult, say: Phrasebook) -> Iterator[Block]:
 
 
 def of_variables(result: MultipleResult, say: Phrasebook) -> Iterator[Block]:
+    """The tables of η² of a survey's variables, and of the correlations of its numbers."""
     for quantity in reported(result):
         if quantity.part in (VARIABLES, SUPPLEMENTARY_VARIABLES, NUMBERS):
             frame = quantity.of(result).iloc[:, :MOST_AXES]
@@ -206,21 +218,22 @@ def of_variables(result: MultipleResult, say: Phrasebook) -> Iterator[Block]:
             yield Tabular([header, *lines])
 
 
-def _or_dash(write: Callable[[Any], str], value: Any) -> str:
-    return "–" if is_missing(value) else write(value)
+def _or_dash(write: Writer, value: Numeric | None) -> str:
+    return "–" if value is None or is_missing(value) else write(value)
 
 
 def _points(result: Result, part: str, say: Phrasebook) -> Iterator[Block]:
-    points, words = getattr(result, part), result.method.words
+    """Two tables of one kind of point: its coordinates, and then its contributions and cos²."""
+    points, words = getattr(result, part), result.method.point_words
     if not len(points):
         return
     size = points.inertias if isinstance(points, Cloud) else points.squared_distances
     shown = np.sort(np.argsort(-size.to_numpy(), kind="stable")[:MOST_POINTS])
 
-    def column(title: str, values: Any, write: Callable[[Any], str] = _figure) -> list[str]:
+    def column(title: str, values: pd.Series[Any], write: Writer = _figure) -> list[str]:
         return [title, *(say.decimal(_or_dash(write, value)) for value in values.iloc[shown])]
 
-    def by_axis(title: str, frame: Any, write: Callable[[Any], str] = _figure) -> list[list[str]]:
+    def by_axis(title: str, frame: pd.DataFrame, write: Writer = _figure) -> list[list[str]]:
         return [column(f"{title} {k}", frame[k], write) for k in frame.columns[:MOST_AXES]]
 
     names = [say.plain(f"{words}.{part}"), *map(str, points.labels[shown])]
@@ -245,5 +258,5 @@ def _points(result: Result, part: str, say: Phrasebook) -> Iterator[Block]:
         yield Tabular.of_columns([names, *quality])
 
 
-def _figure(value: Any) -> str:
-    return fixed(value, 4) if abs(value) < 10_000 else significant(value, 5)
+def _figure(value: Numeric) -> str:
+    return fixed(value, 4) if -10_000 < value < 10_000 else significant(value, 5)

@@ -7,14 +7,14 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from refca.errors import InputError
+from refca.errors import InputError, quoted
 from refca.language.notes import Note
 from refca.reading.columns import COMMON, SAMPLE, Column
 from refca.reading.frames import UNNAMED, as_typed, columns_of, grid_of, is_numbered
 from refca.reading.grid import Grid, text_of
 from refca.reading.options import Options
 from refca.tables.entries import Array
-from refca.tables.labels import numbered, quoted
+from refca.tables.labels import numbered
 
 FEWEST_LINES = 6  # among fewer lines, a unique answer is no evidence by itself
 MANY_LINES = 30  # among fewer lines, a line is foreign only if all its answers are unique

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from refca.errors import InputError, option, way_to_analyse_a_survey
+from refca.errors import InputError, option, quoted, way_to_analyse_a_survey
 from refca.language.notes import Note
 from refca.reading.columns import Column
 from refca.reading.grid import NUMBER, Grid, kind_of
@@ -17,7 +17,7 @@ from refca.reading.options import Options
 from refca.reading.questions import Question, about_lines, about_the_header, ask
 from refca.reading.screening import COUNT_NAME, is_serial
 from refca.tables.entries import Array, over_common_denominator
-from refca.tables.labels import as_tuple, listed, position, positions, quoted
+from refca.tables.labels import as_tuple, listed, position, positions
 from refca.tables.table import Table, require_room
 
 MOST_UNNAMED = 4  # a file of more columns is a two-way table, unless the options say otherwise

@@ -8,7 +8,7 @@ from numbers import Integral, Number
 import numpy as np
 import pandas as pd
 
-from refca.errors import InputError, LimitError, option, way_to_analyse_a_survey
+from refca.errors import InputError, LimitError, option, quoted, way_to_analyse_a_survey
 from refca.language.notes import Note
 from refca.reading.files import read_file
 from refca.reading.frames import UNNAMED, grid_of, in_pandas, is_numbered
@@ -18,7 +18,7 @@ from refca.reading.margins import cleaned
 from refca.reading.options import Options
 from refca.reading.records import read_records
 from refca.reading.screening import MOST_CODES
-from refca.tables.labels import as_tuple, place, quoted, select
+from refca.tables.labels import as_tuple, place, select
 from refca.tables.table import Table
 
 _ROW_OPTIONS = "drop_rows", "supplementary_rows", "subset_rows"

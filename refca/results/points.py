@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from refca.errors import InputError
+from refca.errors import InputError, quoted
 from refca.results.parts import Part, as_frame, as_series
 from refca.results.quantities import ROWS, SUPPLEMENTARY
 from refca.results.solution import CloudFormulas, Number, PointFormulas
 from refca.tables.entries import Array
-from refca.tables.labels import printable_frame, quoted, select
+from refca.tables.labels import printable_frame, select
 
 
 class Points(Part):

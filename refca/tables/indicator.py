@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -128,9 +129,13 @@ class SurveyProblem(Problem):
     incomplete_numbers: dict[int, IncompleteNumber]
 
     @property
-    def questions(self) -> int:
-        """The number Q of active variables (M1)."""
+    def variable_count(self) -> int:
+        """Q, the number of active variables."""
         return len(self.counts.variables)
+
+    def mean_eigenvalue(self, total_inertia: object) -> Fraction:
+        """1/Q, whatever the total inertia is (D14)."""
+        return Fraction(1, self.variable_count)
 
     @cached_property
     def labels(self) -> dict[str, pd.Index]:

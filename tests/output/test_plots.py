@@ -1,5 +1,3 @@
-import subprocess
-import sys
 from itertools import combinations
 from pathlib import Path
 from xml.etree import ElementTree
@@ -143,7 +141,7 @@ def test_the_remark_under_a_narrow_scree_plot_stays_inside_it():
 
 @pytest.mark.parametrize("size", [(12.7, 7.62), "12.7x7.62", "127 × 76.2 mm", "5x3in"])
 def test_a_size_may_have_a_unit(size):
-    assert drawn(COURSE, size=size).figure.get_size_inches() == pytest.approx([5, 3])
+    assert plots.figure(COURSE, size=size, labels=0).get_size_inches() == pytest.approx([5, 3])
 
 
 @pytest.mark.parametrize("size", ["20,15", "6x4", "8inx6cm", (), (8, 8, 8), float("nan")])
@@ -274,14 +272,11 @@ def test_bad_options_are_refused(options, message):
         COURSE.plot(ax=Figure().add_subplot(), **options)
 
 
-def test_an_independent_table_gets_a_plain_message(tmp_path):
+def test_an_independent_table_gets_a_plain_message(refca, tmp_path):
     (tmp_path / "table.csv").write_text(",a,b\nx,1,2\ny,3,6\n")
-    command = [sys.executable, "-m", "refca", "plot", "table.csv", "--output", "map.svg"]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 2
-    assert (
-        done.stderr == "refca: the table is independent: it has no axis, and so nothing to plot\n"
-    )
+    status, _, err = refca("plot", tmp_path / "table.csv", "--output", tmp_path / "map.svg")
+    assert status == 2
+    assert err == "refca: the table is independent: it has no axis, and so nothing to plot\n"
     assert not (tmp_path / "map.svg").exists()
 
 

@@ -1,22 +1,25 @@
-"""Bar charts: the profiles and the contributions."""
+"""Bar charts: the profiles, the contributions, and the scree plot of the eigenvalues."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from refca.errors import InputError, require_choice
-from refca.output.plots.canvas import Canvas, text_size
+from refca.errors import require_choice
+from refca.output.choosing import mean_eigenvalue, significant_axes, why_no_test
+from refca.output.plots.canvas import Canvas, Handle, text_size
 from refca.output.plots.fonts import as_typed
-from refca.output.plots.points import chosen_axes, sides_meant
+from refca.output.plots.points import chosen_axes, chosen_sides, in_floats, with_unit
 from refca.output.plots.style import (
     BLUE,
     PALETTE,
     VERMILION,
     legend_name,
+    localize_ticks,
     wrapped,
 )
 from refca.output.widths import shortened
@@ -29,13 +32,14 @@ LONGEST_IF_NARROW = 20
 MOST_PROFILES = 30
 MOST_CONTRIBUTIONS = 15  # of each side
 
+MOST_SCREE_AXES = 20
+PALE = "#B9C7D1"
+
 
 def profiles(result: Result, canvas: Canvas, side: str = "rows") -> Axes:
     """A bar for each profile. Where colours run out, the lightest categories share the last."""
     say = canvas.say
     require_choice("side", side, ("rows", "columns"))
-    if not result.method.has("chi2"):
-        raise InputError("profiles are drawn for a whole two-way table only")
     cloud = getattr(result, side)
     shown = np.sort(_largest(cloud.masses, MOST_PROFILES))
     bars = np.vstack([cloud.profiles.iloc[shown], cloud.mean_profile]).astype(float)
@@ -72,11 +76,11 @@ def profiles(result: Result, canvas: Canvas, side: str = "rows") -> Axes:
 def contributions(
     result: Result, canvas: Canvas, axes: Iterable[int] | int = 1, side: str | None = None
 ) -> Axes:
-    """To an axis, or to a plane: its axes then count in proportion to their eigenvalues."""
+    """The largest contributions to an axis, or to a plane, whose axes weigh as their λ."""
     say, chosen = canvas.say, chosen_axes(result, axes, 2)
     weights = as_floats(result.eigenvalues[chosen] / result.eigenvalues[chosen].sum())
     shares, levels, top = {}, {}, 0.0
-    for part in sides_meant(result, side):
+    for part in chosen_sides(result, side):
         every = pd.Series(
             as_floats(getattr(result, part).contributions[chosen]) @ weights,
             result.problem.labels[part],
@@ -86,7 +90,7 @@ def contributions(
         top = levels[part][-1] + 1.6
     names = [wrapped(label) for each in shares.values() for label in each.index]
     ax = _horizontal(canvas, np.concatenate(list(levels.values())), names)
-    handles: list[Any] = []
+    handles: list[Handle] = []
     for part, own in shares.items():
         colour = BLUE if part == ROWS else VERMILION
         bars = ax.barh(levels[part], own, color=colour, label=legend_name(say, result, part))
@@ -110,11 +114,12 @@ def contributions(
     return ax
 
 
-def _largest(values: Any, most: int) -> Array:
+def _largest(values: pd.Series[Any], most: int) -> Array:
+    """The positions of the `most` largest values, largest first."""
     return np.argsort(-values.to_numpy(), kind="stable")[:most]
 
 
-def _horizontal(canvas: Canvas, levels: Any, names: list[str]) -> Axes:
+def _horizontal(canvas: Canvas, levels: Sequence[float] | Array, names: list[str]) -> Axes:
     """Axes for named bars of percentages, from the top down."""
     say, ax = canvas.say, canvas.axes(1.4 + 0.3 * max(len(names), 5))
     if text_size(ax) < 9:  # the bars need their room
@@ -127,3 +132,62 @@ def _horizontal(canvas: Canvas, levels: Any, names: list[str]) -> Axes:
     ax.locator_params("x", nbins=5 if text_size(ax) > 7 else 4, steps=[1, 2, 2.5, 5, 10])
     ax.spines[["right", "top"]].set_visible(False)
     return ax
+
+
+def scree(result: Result, canvas: Canvas) -> Axes:
+    """A bar for each eigenvalue, with the two rules that tell how many axes to keep."""
+    say, shares = canvas.say, result.inertia_shares.iloc[:MOST_SCREE_AXES]
+    count, mean = len(shares), mean_eigenvalue(result)
+    heights, exponent = in_floats(np.array([*result.eigenvalues.iloc[:count], mean]))
+    obstacle = why_no_test(result)
+    kept = count if obstacle else min(significant_axes(result), count)
+
+    ax = canvas.axes(4.6)
+    ax.bar(shares.index, heights[:-1], width=0.7, color=[BLUE] * kept + [PALE] * (count - kept))
+    right = ax.twinx()  # these axes lie on top, so the shares are written on them, over both lines
+    size, is_crowded = text_size(ax), count > (10 if text_size(ax) > 7 else 5)
+    behind = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
+    for k, share in enumerate(shares):
+        place = k + 1, heights[k]
+        text = right.annotate(say.percent(share), place, (0, 3), ax.transData, "offset points")
+        text.set(size=size, rotation=90 * is_crowded, ha="center", va="bottom", bbox=behind)
+    line = ax.axhline(
+        heights[-1], color="black", ls="--", lw=0.8, zorder=2, label=say.plain("plot.mean")
+    )
+    ax.set(
+        xticks=shares.index[:: 2 if is_crowded and size < 9 else 1], xlim=(0.3, max(count, 3) + 0.7)
+    )
+    ax.set(
+        ylim=(0, heights[0] * 1.3), ylabel=with_unit(say, say.plain("report.eigenvalue"), exponent)
+    )
+    localize_ticks(ax.yaxis, say)
+    ax.set_xlabel(
+        say.plain("common.axis")
+        + (f"\n{say.plain(f'plot.no_test_{obstacle}')}" if obstacle else "")
+    )
+
+    handles: list[Handle] = [line, _cumulative(right, canvas, result, count)]
+    if not obstacle:
+        verdicts = [(BLUE, "significant", kept), (PALE, "not_significant", count - kept)]
+        handles += [Patch(color=c, label=say.plain(f"plot.{key}")) for c, key, n in verdicts if n]
+    for each in ax, right:
+        each.spines["top"].set_visible(False)
+    title = say.plain("plot.scree")
+    if result.rank != count:
+        title = say.plain("plot.first_axes", title=title, count=count)
+    canvas.head(ax, title, handles)
+    return ax
+
+
+def _cumulative(right: Axes, canvas: Canvas, result: Result, count: int) -> Line2D:
+    """Draw the cumulative shares as a line, on the scale at the right."""
+    say = canvas.say
+    shares = as_floats(result.cumulative_shares.iloc[:count])
+    label = say.plain("plot.cumulative")
+    (line,) = right.plot(range(1, count + 1), shares, "o-", c=VERMILION, ms=3, lw=1, label=label)
+    ticks = np.linspace(0, 1, 5)
+    right.set_yticks(
+        ticks, [say.percent(tick, 0) for tick in ticks], color=VERMILION, size=text_size(right)
+    )
+    right.set_ylim(0, 1.04)
+    return line

@@ -1,24 +1,22 @@
-"""What a map shows, whatever draws it."""
+"""The points of a map, with their coordinates and series, for matplotlib or for plain text."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Integral, Real
-from typing import Any
 
 import numpy as np
 
 from refca.digits import to_decimal
-from refca.errors import InputError, require_choice, require_whole
+from refca.errors import InputError, quoted, require_choice, require_whole
 from refca.language.phrasebook import Phrasebook
-from refca.output.plots.series import Groups, Series, series_of
+from refca.output.plots.style import Groups, Series, series_of
 from refca.results.floats import as_floats
-from refca.results.multiple import MultipleResult
 from refca.results.points import Cloud, Points
 from refca.results.quantities import COLUMNS, POINTS, ROWS, SIDES, SUPPLEMENTARY
 from refca.results.result import Result
 from refca.tables.entries import Array
-from refca.tables.labels import as_tuple, positions, quoted
+from refca.tables.labels import as_tuple, positions
 
 Axes = Iterable[int] | int
 
@@ -31,7 +29,7 @@ SCALINGS = {
     "contribution": ("principal", "contribution_coordinates"),
     "standard": ("standard", "standard"),
 }
-SIDES_MEANT = {
+SIDES_BY_NAME = {
     "both": SIDES,
     "rows": (ROWS,),
     "columns": (COLUMNS,),
@@ -66,7 +64,7 @@ class Scatter:
 
     coordinates: Array  # point by axis
     parts: Array  # for each point, its place in POINTS
-    members: Array  # and that of its series
+    members: Array  # for each point, its place in `series`
     labels: Array
     masses: Array  # NaN for a supplementary point
     cos2: Array  # on all the axes shown together
@@ -76,7 +74,7 @@ class Scatter:
 
 
 def chosen_axes(result: Result, axes: Axes | None, most: int) -> list[int]:
-    """By default, the first two."""
+    """The numbers of up to `most` different axes to plot; by default, the first two."""
     chosen = existing_axes(result, result.eigenvalues.index[:2] if axes is None else axes)
     if not 1 <= len(set(chosen)) == len(chosen) <= most:
         raise InputError(f"this plot takes 1 to {most} different axes, not {chosen}")
@@ -84,6 +82,7 @@ def chosen_axes(result: Result, axes: Axes | None, most: int) -> list[int]:
 
 
 def existing_axes(result: Result, axes: Axes) -> list[int]:
+    """The numbers of one axis or several, as a list. An axis that is not there is refused."""
     chosen, count = list(axes) if isinstance(axes, Iterable) else [axes], len(result.eigenvalues)
     for axis in chosen:
         if not (isinstance(axis, Integral) and 1 <= axis <= count):
@@ -92,32 +91,33 @@ def existing_axes(result: Result, axes: Axes) -> list[int]:
     return chosen
 
 
-def sides_meant(result: Result, side: str | None) -> tuple[str, ...]:
-    """By default, both sides of a table, and the categories of a survey."""
-    side = side or ("categories" if isinstance(result, MultipleResult) else "both")
-    require_choice("side", side, SIDES_MEANT)
-    return SIDES_MEANT[side]
+def chosen_sides(result: Result, side: str | None) -> tuple[str, ...]:
+    """The sides to plot: by default, both sides of a table, and the categories of a survey."""
+    side = side or result.method.default_side
+    require_choice("side", side, SIDES_BY_NAME)
+    return SIDES_BY_NAME[side]
 
 
 def scatter(result: Result, say: Phrasebook, view: View) -> Scatter:
+    """The points that a view shows, in its scaling, with the map's title and captions."""
     chosen, flipped = chosen_axes(result, view.axes, 3), existing_axes(result, view.flip)
-    sides = sides_meant(result, view.side)
-    kinds = {
-        side: kind
-        for side, kind in zip(SIDES, SCALINGS[view.scaling], strict=True)
-        if side in sides
-    }
-    kinds |= {SUPPLEMENTARY[side]: kind for side, kind in kinds.items()}
-    clouds: list[Points] = [getattr(result, part) for part in kinds if part in result.problem.kinds]
-    if not all(result.method.has(f"{cloud.name}.{kinds[cloud.name]}") for cloud in clouds):
+    sides = chosen_sides(result, view.side)
+    # For each kind of point that is shown, the name of its coordinates, such as "principal".
+    of_sides = dict(zip(SIDES, SCALINGS[view.scaling], strict=True))
+    scalings = {side: of_sides[side] for side in sides}
+    scalings |= {SUPPLEMENTARY[side]: of_sides[side] for side in sides}
+    clouds: list[Points] = [
+        getattr(result, part) for part in scalings if part in result.problem.kinds
+    ]
+    if not all(result.method.has(f"{cloud.name}.{scalings[cloud.name]}") for cloud in clouds):
         raise InputError("a supplementary column has no mass, and so no contribution coordinates")
 
-    frames = [getattr(cloud, kinds[cloud.name])[chosen] for cloud in clouds]
+    frames = [getattr(cloud, scalings[cloud.name])[chosen] for cloud in clouds]
     coordinates, exponent = in_floats(np.vstack(frames))
     coordinates *= [-1 if axis in flipped else 1 for axis in chosen]
     cos2 = np.concatenate([as_floats(cloud.cos2[chosen]).sum(axis=1) for cloud in clouds])
-    weights = np.concatenate([_weights(result, cloud, chosen) for cloud in clouds])
-    order = np.argsort(-weights, kind="stable")
+    priorities = np.concatenate([_priorities(result, cloud, chosen) for cloud in clouds])
+    order = np.argsort(-priorities, kind="stable")
     # A point at the centroid has no cos², but is shown where it is.
     order = order[~(cos2[order] < view.min_cos2 - 1e-12)][: view.most_points]
     if not len(order):
@@ -126,18 +126,17 @@ def scatter(result: Result, say: Phrasebook, view: View) -> Scatter:
     masses = [
         as_floats(c.masses) if isinstance(c, Cloud) else np.full(len(c), np.nan) for c in clouds
     ]
+    parts = np.concatenate([np.full(len(cloud), POINTS.index(cloud.name)) for cloud in clouds])
     series, members = series_of(result, clouds, _groups(view.groups, clouds), say)
     return Scatter(
         coordinates=coordinates[order],
-        parts=np.repeat([POINTS.index(cloud.name) for cloud in clouds], list(map(len, clouds)))[
-            order
-        ],
+        parts=parts[order],
         members=members[order],
         labels=np.concatenate([cloud.labels.to_numpy(dtype=object) for cloud in clouds])[order],
         masses=np.concatenate(masses)[order],
         cos2=cos2[order],
         series=series,
-        title=_title(result, say, view, {side: kinds[side] for side in sides}),
+        title=_title(result, say, view, {side: scalings[side] for side in sides}),
         captions=[with_unit(say, caption(result, say, axis), exponent) for axis in chosen],
     )
 
@@ -146,15 +145,15 @@ def caption(result: Result, say: Phrasebook, axis: int) -> str:
     return f"{say.plain('common.axis')} {axis} ({say.percent(result.inertia_shares[axis])})"
 
 
-def _weights(result: Result, cloud: Points, axes: list[int]) -> Array:
-    """Supplementary points were asked for. The others go by what they bring to the axes shown."""
+def _priorities(result: Result, cloud: Points, axes: list[int]) -> Array:
+    """Each point's claim to a name: its share of the map's inertia; infinite if supplementary."""
     if not isinstance(cloud, Cloud):
         return np.full(len(cloud), np.inf)
-    return np.asarray(as_floats(cloud.contributions[axes]) @ as_floats(result.inertia_shares[axes]))
+    return as_floats(cloud.contributions[axes]) @ as_floats(result.inertia_shares[axes])
 
 
 def _groups(given: Groups | None, clouds: list[Points]) -> Groups:
-    """With each label as the result has it. A range stands for all its labels."""
+    """The group of each label, with the labels as the result has them and ranges spelt out."""
     if given is None:
         return {}
     groups, every = {}, {label for cloud in clouds for label in cloud.labels}
@@ -170,7 +169,8 @@ def _groups(given: Groups | None, clouds: list[Points]) -> Groups:
 
 
 def _title(result: Result, say: Phrasebook, view: View, kinds: dict[str, str]) -> str:
-    names = [say.plain(f"{result.method.words}s.{side}") for side in kinds]
+    """The title of a map, which says in which coordinates each side is. `kinds` names those."""
+    names = [say.plain(f"{result.method.point_words}s.{side}") for side in kinds]
     scalings = [say.plain(f"scalings.{kind}") for kind in kinds.values()]
     form = "one" if len(names) == 1 else "alike" if len(set(scalings)) == 1 else "apart"
     words = {
@@ -184,7 +184,7 @@ def _title(result: Result, say: Phrasebook, view: View, kinds: dict[str, str]) -
     return say.plain("plot.min_cos", title=title, least=least) if view.min_cos2 else title
 
 
-def in_floats(values: Any) -> tuple[Array, int]:
+def in_floats(values: Array) -> tuple[Array, int]:
     """The values, in units of a power of ten where matplotlib could not draw them as they are."""
     exponent = to_decimal(np.abs(values).max(), 3).adjusted()
     if abs(exponent) < 20:

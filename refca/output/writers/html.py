@@ -1,4 +1,4 @@
-"""One page that needs no network and no script: MathML for the formulas, SVG for the map."""
+"""A document as one HTML page with no network and no script: MathML formulas, and an SVG map."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -19,8 +19,8 @@ from refca.output.document import (
     spans,
 )
 
-# What TeX does by itself: a sign that hugs its number, upright capitals, a prime of full size.
-_TOUCHES = {
+# Corrections that make MathML look as TeX does: a close minus, upright capitals, a full-size prime.
+_CORRECTIONS = {
     "(&#x0(?:0028|003D|2248);</mo>|<mspace[^>]*>)<mo>&#x02212;": r'\1<mo form="prefix">−',
     "<mi>(&#x003(?:94|A6|A8);)": r'<mi mathvariant="normal">\1',
     r"<msup>(<mi>\w</mi>)<mi>&#x02032;</mi></msup>": r"<mrow>\1<mi>′</mi></mrow>",
@@ -46,7 +46,7 @@ def write(document: Document) -> str:
 
 
 def write_for_notebook(document: Document) -> str:
-    """The classes keep a notebook from typesetting what lies between two dollar signs."""
+    """The document as a fragment of HTML, in which a notebook will not typeset $…$."""
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(_blocks(document))}</div>'
 
 
@@ -69,8 +69,9 @@ def _blocks(document: Document) -> Iterator[str]:
                 yield f'<div class="formula">{typeset}</div>'
             case Tabular():
                 yield _table(document, block)
-            case Map():
-                svg = plots.encoded(block.figure(document.say.lang), ".svg").decode()
+            case Map(result, most, width):
+                drawn = plots.figure(result, lang=document.say.lang, most_points=most, size=width)
+                svg = plots.encoded(drawn, ".svg").decode()
                 yield f"<figure>{svg[svg.index('<svg') :]}</figure>"
 
 
@@ -78,7 +79,7 @@ def _math(document: Document, tex: str, display: bool = False) -> str:
     from latex2mathml.converter import convert
 
     mathml = convert(tex, display="block")
-    for pattern, replacement in _TOUCHES.items():
+    for pattern, replacement in _CORRECTIONS.items():
         mathml = re.sub(pattern, replacement, mathml)
     mathml = re.sub(r"<mn>[\d.]+", lambda number: document.say.decimal(number[0]), mathml)
     return re.sub("^<math.*?>", '<math displaystyle="true">' if display else "<math>", mathml)

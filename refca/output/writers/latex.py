@@ -1,4 +1,4 @@
-"""One file for pdflatex, XeLaTeX or LuaLaTeX, with the map drawn in it."""
+"""A document as one file for pdflatex, XeLaTeX or LuaLaTeX, with the map drawn in it."""
 
 import re
 import unicodedata
@@ -7,6 +7,7 @@ from importlib.resources import files
 from itertools import groupby, pairwise
 
 from refca.language.phrasebook import Math, Text
+from refca.output import plots
 from refca.output.document import (
     Document,
     Facts,
@@ -23,7 +24,7 @@ from refca.output.widths import NAME_WIDTH, TITLE_WIDTH, width
 
 _ESCAPES = {
     **{char: f"\\{char}" for char in "#$%&_{}"},
-    **{char: f"{{{char}}}" for char in "[]*"},  # which a preceding \\ would take for its own
+    **{char: f"{{{char}}}" for char in "[]*"},  # or a preceding \\ would read them as options
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
     "~": r"\textasciitilde{}",
@@ -43,6 +44,7 @@ _TO_DRAW = re.compile(f"({_RIGHT_TO_LEFT}(?: {_RIGHT_TO_LEFT})*|{_FOREIGN}{{1,16
 
 
 def write(document: Document) -> str:
+    """The whole file. Each word that pdflatex has no letters for is first defined as a drawing."""
     from refca.output.writers.tikz import outline
 
     preamble = files(__package__).joinpath("preamble.tex").read_text(encoding="utf-8")
@@ -54,6 +56,8 @@ def write(document: Document) -> str:
 
 
 def escaped(text: str) -> str:
+    """Users' text as LaTeX that prints it as typed, with no ligature."""
+
     def latin(part: str) -> str:
         part = re.sub(r"\S{30}(?=\S)", "\\g<0>\0", part).translate(str.maketrans(_ESCAPES))
         unligated = re.sub(r"([-,–‘’])(?=[-,‘’])", r"\1\\kern0pt", part)
@@ -82,8 +86,8 @@ def _blocks(document: Document) -> Iterator[str]:
             case Tabular():
                 glue = r"\nopagebreak" if isinstance(before, Paragraph) else ""
                 yield glue + _table(document, block)
-            case Map():
-                drawn = block.figure(document.say.lang)
+            case Map(result, most, size):
+                drawn = plots.figure(result, lang=document.say.lang, most_points=most, size=size)
                 yield f"\\nopagebreak\\centred{{%\n{picture(drawn, escaped)}}}"
 
 
@@ -117,7 +121,7 @@ def _table(document: Document, table: Tabular) -> str:
 
 
 def _cell(document: Document, words: Words, is_name: bool) -> str:
-    """A long label is stacked in lines. Its words stay whole unless they are very long."""
+    """A cell of a table. A long label is stacked in lines, and only a very long word is cut."""
     room = NAME_WIDTH if is_name else TITLE_WIDTH
     lines: list[Text] = [()]
     for part in spans(words):
