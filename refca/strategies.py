@@ -1,17 +1,21 @@
 """Hypothesis strategies that build each hard family of tables, and of surveys, on purpose.
 
 A table is nested lists of ints or short floats, with at least two rows and two columns, none
-empty. They shrink towards small tables of small counts.
+empty. Tables shrink towards small ones of small counts, and surveys towards small sizes.
 """
 
+from collections.abc import Callable
+from itertools import product
 from typing import Any
 
 import numpy as np
+from hypothesis import assume
 from hypothesis import strategies as st
 
 from refca.tables.entries import Array
+from refca.tables.survey import Category
 
-Rows = list[list[Any]]
+Rows = list[list[int | float]]
 
 _SIZES = st.integers(2, 6)
 
@@ -144,70 +148,104 @@ def subsets(draw: st.DrawFn) -> dict[str, Any]:
     return {"data": table, "subset_rows": rows, "subset_columns": columns or every}
 
 
-# Surveys. Each family gives the answers by variable, of which the first is not constant.
+# Surveys
 
-Answers = dict[str, list[Any]]
-
-
-def _answers(draw: st.DrawFn, individuals: int, variables: int, categories: int = 4) -> Answers:
-    codes = _integers(draw, individuals * variables, 0, categories - 1).reshape(variables, -1)
-    codes[0, :2] = 0, 1
-    return {"ABCDEFGH"[q]: ["abcdefgh"[code] for code in row] for q, row in enumerate(codes)}
+Records = list[list[Category]]  # for each individual, an answer to each variable
+LETTERS = "abcde"  # the categories of every variable, so that their names are shared
 
 
 @st.composite
-def ordinary_answers(draw: st.DrawFn) -> Answers:
-    """Variables whose categories share their names."""
-    return _answers(draw, draw(st.integers(5, 14)), draw(st.integers(2, 4)))
+def answers(
+    draw: st.DrawFn, individuals: tuple[int, int], variables: tuple[int, int], gaps: bool = False
+) -> Records:
+    """Random answers, with each size drawn between two bounds. With `gaps`, some are missing."""
+    generator = np.random.RandomState(draw(st.integers(0, 2**32 - 1)))
+    size = draw(st.integers(*individuals))
+    columns = []
+    for _ in range(draw(st.integers(*variables))):
+        categories: list[Category] = list(LETTERS[: generator.randint(2, 5)])
+        if gaps:
+            categories.append(None)
+        columns.append([categories[k] for k in generator.randint(len(categories), size=size)])
+    return list(map(list, zip(*columns, strict=True)))
 
 
-@st.composite
-def few_individuals(draw: st.DrawFn) -> Answers:
+def ordinary_answers() -> st.SearchStrategy[Records]:
+    """A small survey in which every individual answers every question."""
+    return answers(individuals=(5, 20), variables=(2, 5))
+
+
+def with_gaps() -> st.SearchStrategy[Records]:
+    """A small survey in which some answers are missing."""
+    return answers(individuals=(6, 20), variables=(2, 4), gaps=True)
+
+
+def few_individuals() -> st.SearchStrategy[Records]:
     """Fewer individuals than categories, which gives null axes and ties."""
-    return _answers(draw, draw(st.integers(2, 4)), draw(st.integers(2, 5)))
+    return answers(individuals=(2, 6), variables=(3, 7))
 
 
 @st.composite
-def balanced(draw: st.DrawFn) -> Answers:
-    """Every combination once, so that each λ is 1/Q; and maybe a few more individuals."""
+def balanced(draw: st.DrawFn) -> Records:
+    """Every combination of answers once, so that each λ is 1/Q; and maybe a few of them again."""
     sizes = draw(st.lists(st.integers(2, 3), min_size=2, max_size=3))
-    design = np.indices(sizes).reshape(len(sizes), -1)
-    more = draw(st.lists(st.integers(0, design.shape[1] - 1), max_size=2))
-    return {"ABC"[q]: [*row, *row[more]] for q, row in enumerate(design + 1)}
+    every: Records = list(map(list, product(*(LETTERS[:size] for size in sizes))))
+    return draw(st.permutations(every)) + draw(st.lists(st.sampled_from(every), max_size=3))
 
 
 @st.composite
-def redundant(draw: st.DrawFn) -> Answers:
-    """With a copy of a variable, or a constant one."""
-    answers = draw(ordinary_answers())
-    return answers | {"Z": draw(st.sampled_from([answers["A"], ["z"] * len(answers["A"])]))}
+def with_repeated_variable(draw: st.DrawFn) -> Records:
+    """The first variable comes twice, which gives null axes."""
+    records = draw(answers(individuals=(5, 15), variables=(1, 3)))
+    return [[*record, record[0]] for record in records]
 
 
 @st.composite
-def with_gaps(draw: st.DrawFn) -> Answers:
-    """Some answers are missing."""
-    answers = draw(ordinary_answers())
-    return {name: [None if x == "d" else x for x in row] for name, row in answers.items()}
+def with_constant_variable(draw: st.DrawFn) -> Records:
+    """Every individual gives the same answer to the last variable."""
+    return [[*record, "a"] for record in draw(ordinary_answers())]
+
+
+def redundant() -> st.SearchStrategy[Records]:
+    """A survey with a variable that adds nothing: a repeated one, or a constant one."""
+    return with_repeated_variable() | with_constant_variable()
+
+
+@st.composite
+def disconnected_answers(draw: st.DrawFn) -> Records:
+    """A few individuals share no category with the others, which gives an eigenvalue of 1."""
+    records = draw(ordinary_answers())
+    return records + [["z"] * len(records[0])] * draw(st.integers(1, 3))
 
 
 SURVEY_FAMILIES = ordinary_answers, few_individuals, balanced, redundant, with_gaps
 
 
 @st.composite
-def surveys(draw: st.DrawFn, family: Any = None) -> dict[str, Any]:
+def surveys(
+    draw: st.DrawFn, family: Callable[[], st.SearchStrategy[Records]] | None = None
+) -> dict[str, Any]:
     """The arguments of `analyze_multiple`, with or without each of its features."""
-    answers = draw((family or draw(st.sampled_from(SURVEY_FAMILIES)))())
-    size = len(answers["A"])
-    options: dict[str, Any] = {"variables": list(answers)}
+    records = draw((family or draw(st.sampled_from(SURVEY_FAMILIES)))())
+    # Two individuals who differ on A go first. They stay active, so that the survey has an axis.
+    by_answer = {record[0]: k for k, record in enumerate(records) if record[0] is not None}
+    assume(len(by_answer) > 1)
+    first = list(by_answer.values())[:2]
+    order = first + [k for k in range(len(records)) if k not in first]
+    frame: dict[str, list[object]] = {
+        chr(ord("A") + q): [records[k][q] for k in order] for q in range(len(records[0]))
+    }
+    size = len(records)
+    options: dict[str, object] = {"variables": list(frame)}
     weights = draw(st.sampled_from([None, [0, 1, 2, 7], [0.1, 0.25, 1.5], [1, 10**6, 10**12]]))
     if weights:
         drawn = draw(st.lists(st.sampled_from(weights), min_size=size, max_size=size))
         options["weights"] = [weight or int(k < 2) for k, weight in enumerate(drawn)]
     if draw(st.booleans()):
-        options |= {"exclude": [("B", answers["B"][0])], "missing": "passive"}
+        options |= {"exclude": [("B", frame["B"][0])], "missing": "passive"}
     if draw(st.booleans()):
-        answers["S"] = _integers(draw, size, 1, 3).tolist()
-        answers["X"] = [-2.5, 3, *(x if x % 4 else None for x in _integers(draw, size - 2, -9, 9))]
+        frame["S"] = _integers(draw, size, 1, 3).tolist()
+        frame["X"] = [-2.5, 3, *(x if x % 4 else None for x in _integers(draw, size - 2, -9, 9))]
         options |= {"supplementary_variables": ["S"], "supplementary_numbers": ["X"]}
         options["supplementary_rows"] = range(max(size - 1, 2), size)
-    return {"frame": answers, **options}
+    return {"frame": frame, **options}

@@ -14,9 +14,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from conformance import referee
+from conformance.catalogue.tables import circulant
 from refca import strategies
-from refca.checking.catalogue.tables import circulant
-from refca.checking.fuzzing.drawing import random_cases
+from refca.checking.fuzzing import random_cases
 from refca.checking.suite.loading import load_case, stored_ids
 from refca.checking.suite.making import make_case
 from refca.checking.suite.requests import plain_request

@@ -10,13 +10,11 @@ import pytest
 
 from refca.checking.rule.precision import Precision
 from refca.checking.running.known import Known, read_known
-from refca.checking.running.required import required_paths
-from refca.checking.running.run import Run
+from refca.checking.running.run import Run, required_paths
 from refca.checking.running.serving import Implementation, answer
 from refca.checking.suite.case import Case
 from refca.checking.suite.loading import suite
 from refca.errors import InputError
-from refca.tables.labels import listed
 
 
 def conformance_test(
@@ -54,18 +52,14 @@ def conformance_test(
         return dict(json.loads(answer(implementation, json.dumps(request))))
 
     @cache
-    def problems_of_the_whole() -> list[str]:
-        """It tries cases itself, for a worker of pytest may be given only a few of them."""
+    def untested_on_any_case() -> list[str]:
+        """Runs cases until nothing is untested, since a pytest worker may get only a few."""
         for case in sorted(cases, key=lambda case: case.refusal != "wrong"):
             run.verdicts.append(run.try_case(ask, case))
             is_each_tried = tested == {verdict.case.method for verdict in run.verdicts}
-            if is_each_tried and not (run.unjudged_methods or run.never_reported):
-                return []
-        if run.judged_nothing:
-            return ["nothing is judged, on any case"]
-        if run.unjudged_methods:
-            return [f"nothing is judged, on any case of {name} CA" for name in run.unjudged_methods]
-        return [f"no case reports {listed(run.never_reported)}, as required"]
+            if is_each_tried and not run.untested():
+                break
+        return [f"over all the cases, {failure.text}" for failure in run.untested()]
 
     @cache
     def try_further_keys() -> None:
@@ -77,13 +71,11 @@ def conformance_test(
         verdict = run.try_case(ask, case)
         if case.data.optional_parts and not verdict.is_judged:
             try_further_keys()
-        problems = run.objections_to(verdict)
-        if verdict.is_failure and not known.excuse(verdict):
-            problems.append(verdict.explanation)
+        problems = run.case_failures(verdict)
         if known.is_stale(verdict):
-            problems.append("it no longer fails: take it out of the known failures")
+            problems.append("the case no longer fails: take it out of the known failures")
         if required or not verdict.is_judged:
-            problems += problems_of_the_whole()
+            problems += untested_on_any_case()
         if problems:
             pytest.fail("\n".join(problems), pytrace=False)
         if reason := known.excuse(verdict):

@@ -6,20 +6,20 @@ import jsonschema
 import numpy as np
 import pytest
 
+from conformance import catalogue
+from conformance.catalogue.schema import fresh_schema
+from conformance.catalogue.tables import blocks, circulant
 from refca import InputError
-from refca.checking import catalogue
-from refca.checking.catalogue.tables import blocks, circulant
 from refca.checking.rule.comparison import judge
 from refca.checking.suite.json_files import FOLDER
 from refca.checking.suite.loading import load_case, stored_ids, suite
 from refca.checking.suite.making import make_case
 from refca.checking.suite.requests import plain_request
-from refca.checking.suite.schema import fresh_schema
 from refca.results.paths import flattened, nested
 
 
 def test_the_stored_cases_are_fresh():
-    """If this fails, run python -m refca.checking.catalogue."""
+    """If this fails, run python -m conformance.catalogue."""
     stored = {id: path.read_text(encoding="utf-8") for id, path in stored_ids().items()}
     assert stored == {case.id: case.as_json() for case in catalogue.cases()}
     assert (FOLDER / "case.schema.json").read_text(encoding="utf-8") == fresh_schema()

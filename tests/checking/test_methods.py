@@ -6,10 +6,9 @@ from functools import cache, partial
 import numpy as np
 import pytest
 
+from conformance.catalogue.surveys import NINE, worded_request
 from refca import InputError
-from refca.checking.catalogue.surveys import NINE, worded_request
-from refca.checking.fuzzing.drawing import random_cases
-from refca.checking.fuzzing.shrinking import shrink_failures
+from refca.checking.fuzzing import random_cases, shrink_failures
 from refca.checking.rule.causes import causes
 from refca.checking.rule.comparison import judge
 from refca.checking.rule.form import AXIS_MISSING

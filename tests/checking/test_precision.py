@@ -3,7 +3,7 @@
 import pytest
 from hypothesis import settings
 
-from refca.checking.fuzzing.drawing import random_cases
+from refca.checking.fuzzing import random_cases
 from refca.checking.rule import symptoms
 from refca.checking.rule.causes import causes
 from refca.checking.rule.precision import Precision

@@ -6,11 +6,9 @@ from functools import partial
 import numpy as np
 import pytest
 
-from refca.checking.fuzzing.drawing import random_cases
-from refca.checking.fuzzing.shrinking import shrink_failures
-from refca.checking.rule.causes import causes
+from refca.checking.fuzzing import random_cases, shrink_failures
+from refca.checking.rule.causes import causes, reconciled
 from refca.checking.rule.precision import FULL
-from refca.checking.rule.reconciling import reconciled
 from refca.checking.running.run import Run
 from refca.checking.running.serving import answer
 from refca.checking.suite.loading import suite

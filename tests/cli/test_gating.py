@@ -154,5 +154,5 @@ def test_a_part_of_the_pytest_tests_is_not_green_if_nothing_is_judged():
     def unsupported(request):
         raise NotImplementedError
 
-    with pytest.raises(pytest.fail.Exception, match="nothing is judged"):
+    with pytest.raises(pytest.fail.Exception, match="nothing was judged"):
         conformance_test(unsupported, ids=["shape/*"])(*suite(ids=["shape/2x2"]))

@@ -13,12 +13,11 @@ from hypothesis import strategies as st
 from conformance import referee
 from refca import InputError, analyze_multiple, strategies
 from refca.analysis import solve
-from refca.checking.fuzzing.smaller import smaller
 from refca.checking.rule.comparison import judge
 from refca.checking.running.run import Run
 from refca.checking.suite.loading import load_case
 from refca.checking.suite.making import certificate, own_case
-from refca.checking.suite.requests import records_request, survey_request
+from refca.checking.suite.requests import data_of, records_request, survey_request
 from refca.invariants import INVARIANTS, check
 from refca.language.phrasebook import Phrasebook
 from refca.methods.multiple import pose
@@ -302,5 +301,6 @@ def test_an_adapter_that_knows_no_gaps_is_not_failed(is_strict):
 
 def test_shrinking_keeps_each_gap_with_its_individual():
     request = request_with({"X": NUMBERS["X"]})
-    shorter = [each for each in smaller(request) if each["records"] == request["records"][1:]]
+    smaller = data_of(request).smaller()
+    shorter = [each for each in smaller if each["records"] == request["records"][1:]]
     assert [each["incomplete_numbers"][0]["values"] for each in shorter] == [NUMBERS["X"][1:]]

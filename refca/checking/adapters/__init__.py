@@ -11,37 +11,23 @@ from refca.errors import InputError
 
 
 @dataclass(frozen=True)
-class CutOff:
-    """A documented choice, by which a package leaves out small axes."""
-
-    text: str
-    smallest: float  # eigenvalue that it keeps
-    is_relative: bool = False  # to the first
-
-
-@dataclass(frozen=True)
 class Peer:
     language: str
     module: str
     package: str
-    cut_off: CutOff | None = None
 
-
-_MCA = CutOff("it leaves out axes with λ below TOL, 1e-4 by default", 1e-4)
-_ADE4 = CutOff("it leaves out axes with λ/λ₁ below tol, 1e-7", 1e-7, is_relative=True)
-_VEGAN = CutOff("it leaves out axes with λ below 1.5e-8, ZERO in its source", 2**-26)
 
 PEERS = {
     "refca": Peer("Python", "refca", "refca"),
     "prince": Peer("Python", "prince", "prince"),
     "prince-scipy": Peer("Python", "prince", "prince"),
     "scikit-bio": Peer("Python", "skbio", "scikit-bio"),
-    "mca": Peer("Python", "mca", "mca", _MCA),
+    "mca": Peer("Python", "mca", "mca"),
     "fanalysis": Peer("Python", "fanalysis", "fanalysis"),
     "FactoMineR": Peer("R", "FactoMineR", "FactoMineR"),
     "ca": Peer("R", "ca", "ca"),
-    "ade4": Peer("R", "ade4", "ade4", _ADE4),
-    "vegan": Peer("R", "vegan", "vegan", _VEGAN),
+    "ade4": Peer("R", "ade4", "ade4"),
+    "vegan": Peer("R", "vegan", "vegan"),
     "MASS": Peer("R", "MASS", "MASS"),
 }
 

@@ -1,1 +1,120 @@
-"""Random cases from every family of the suite, and a small one for each cause of failure."""
+"""Fuzzing: draw random cases from each family in turn, and shrink those that fail."""
+
+import math
+import tempfile
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from itertools import count, islice, zip_longest
+
+import hypothesis
+from hypothesis.configuration import set_hypothesis_home_dir
+from hypothesis.strategies import SearchStrategy
+
+from refca.checking.fuzzing.families import FAMILIES
+from refca.checking.rule.causes import cause_key, causes, reconciled, roots
+from refca.checking.rule.verdict import Verdict
+from refca.checking.running.run import Ask, Run
+from refca.checking.suite.case import Case
+from refca.checking.suite.loading import DEFAULT_METHODS
+from refca.checking.suite.making import make_case
+from refca.checking.suite.requests import Request
+from refca.errors import InputError, require_choice
+
+SIMPLEST = 5  # the first draws of a strategy, which are much the same for every seed
+MOST_AT_ONCE = 200
+MOST_CAUSES = 12  # how many causes get a shrunk case
+EFFORT = 300  # tries at shrinking for each cause; a try on a large table counts for more
+CELLS_A_TRY = 200
+
+
+def fuzz_case(request: Request) -> Case:
+    return make_case(request, "fuzz", ["C1", "C2"], "Any fault on this random table.")
+
+
+def random_cases(
+    how_many: int,
+    seed: int,
+    without: Collection[str] = (),
+    methods: Collection[str] = DEFAULT_METHODS,
+) -> Iterator[Case]:
+    """The options are checked at once, and each case is made when it is asked for."""
+    strategies = {name: each for method in methods for name, each in FAMILIES[method].items()}
+    for name in without:
+        require_choice("a family", name, strategies)
+    # The methods take turns, so that even a short run tries each.
+    kept = ([name for name in FAMILIES[method] if name not in without] for method in methods)
+    names = [name for turn in zip_longest(*kept) for name in turn if name]
+    if not names:
+        raise InputError("every family is left out")
+    batch = min(math.ceil(how_many / len(names)), MOST_AT_ONCE)
+    streams = {name: _distinct(strategies[name], f"{name} {seed}", batch) for name in names}
+    requests = (
+        next(stream) | {"id": f"fuzz/seed-{seed}-{name}-{number}"}
+        for number in count(1)
+        for name, stream in streams.items()
+    )
+    return map(fuzz_case, islice(requests, how_many))
+
+
+def _distinct(strategy: SearchStrategy[Request], seed: str, batch: int) -> Iterator[Request]:
+    seen = set()
+    for round in count():
+        for request in _drawn(strategy, f"{seed} {round}", SIMPLEST + batch)[SIMPLEST:]:
+            if (key := hash(str(request))) not in seen:
+                seen.add(key)
+                yield request
+
+
+def _drawn(strategy: SearchStrategy[Request], seed: str, how_many: int) -> list[Request]:
+    drawn: list[Request] = []
+
+    @hypothesis.seed(seed)
+    @hypothesis.settings(
+        max_examples=how_many,
+        database=None,
+        deadline=None,
+        derandomize=False,
+        phases=[hypothesis.Phase.generate],
+        suppress_health_check=list(hypothesis.HealthCheck),
+        verbosity=hypothesis.Verbosity.quiet,
+    )
+    @hypothesis.given(strategy)
+    def collect(request: Request) -> None:
+        drawn.append(request)
+
+    # Hypothesis would leave a folder of its own in the user's.
+    with tempfile.TemporaryDirectory() as home:
+        set_hypothesis_home_dir(home)
+        try:
+            collect()
+        finally:
+            set_hypothesis_home_dir(None)
+    return drawn
+
+
+def shrink_failures(run: Run, ask: Ask) -> None:
+    """Put a small case in the place of one case of each cause."""
+    found = causes([verdict for verdict in reconciled(run.verdicts) if verdict.is_failure])
+    smallest = {cause.cases[0].id for cause in found[:MOST_CAUSES]}
+    run.verdicts = [_shrunk(v, run, ask) if v.case.id in smallest else v for v in run.verdicts]
+
+
+def _shrunk(verdict: Verdict, run: Run, ask: Ask) -> Verdict:
+    effort, tried, mistakes = float(EFFORT), set(), _mistakes(verdict)
+    candidates = verdict.case.data.smaller()
+    # To wait out a time-out at each step would take far too long.
+    while effort > 0 and not run.time_outs and (request := next(candidates, None)):
+        if str(request) in tried:
+            continue
+        tried.add(str(request))
+        with suppress(InputError):  # too little of the table is left
+            case = fuzz_case(request)
+            effort -= 1 + case.size[0] / CELLS_A_TRY
+            other = run.try_case(ask, case)
+            if case.refusal == verdict.case.refusal and _mistakes(other) >= mistakes:
+                verdict, candidates = other, case.data.smaller()
+    return verdict
+
+
+def _mistakes(verdict: Verdict) -> set[str]:
+    return set(map(cause_key, roots(verdict))) if verdict.is_failure else set()

@@ -5,7 +5,6 @@ from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from refca.checking.reports import summary
-from refca.checking.reports.choices import causes_of
 from refca.checking.rule.verdict import Finding, Verdict
 from refca.checking.running.run import Run
 from refca.tables.labels import printable
@@ -42,7 +41,7 @@ def _run(run: Run) -> dict[str, Any]:
         },
         "causes": [
             {"cause": cause.title, "cases": [case.id for case in cause.cases]}
-            for cause in causes_of(run)
+            for cause in run.causes()
         ],
         "stale": run.stale,
         "required_but_never_reported": run.never_reported,
@@ -80,13 +79,8 @@ def as_junit(runs: list[Run]) -> str:
         SubElement(properties, "property", name="precision", value=str(run.precision))
         for verdict in run.verdicts:
             _test(suite, f"refca.{verdict.case.level}", verdict.case.id, *_problem(run, verdict))
-        # What fails a run without failing a case must show too.
-        for entry in run.stale:
-            _test(suite, "refca.known-failures", entry, "failure", entry)
-        for path in run.never_reported:
-            _test(suite, "refca.required", path, "failure", f"no case reports {path}")
-        if run.judged_nothing or run.unjudged_methods:
-            _test(suite, "refca.run", "something is judged", "failure", summary.conclusion(run))
+        for failure in run.run_failures():
+            _test(suite, f"refca.{failure.kind}", failure.name, "failure", failure.text)
         suite.set("tests", str(len(suite.findall("testcase"))))
         for attribute, tag in ("failures", "failure"), ("errors", "error"), ("skipped", "skipped"):
             suite.set(attribute, str(len(suite.findall(f"*/{tag}"))))

@@ -7,7 +7,7 @@ from refca.checking.adapters import PEERS
 from refca.checking.running.run import Run
 from refca.digits import score
 from refca.output.document import Tabular
-from refca.tables.labels import counted, listed
+from refca.tables.labels import counted
 
 MOST_WARNINGS = 5
 
@@ -50,13 +50,12 @@ def alternatives_of(run: Run) -> Iterator[str]:
 
 
 def objections(run: Run) -> Iterator[str]:
-    """What fails a run, apart from the outcomes of its cases."""
-    for entry in run.stale:
-        yield f"Stale known failure: {entry}."
+    """Why a run fails, apart from its wrong cases and from what its conclusion says."""
+    for failure in run.run_failures():
+        if failure.kind != "run":
+            yield f"{failure.text[0].upper()}{failure.text[1:]}."
     for objection, ids in run.objections.items():
         yield f"On {on_cases(ids)}, {objection}."
-    if run.never_reported:
-        yield f"No case reports {listed(run.never_reported)}, as required."
 
 
 def on_cases(ids: list[str]) -> str:

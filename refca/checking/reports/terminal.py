@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from refca.checking.reports import summary
-from refca.checking.reports.choices import causes_of, is_choice
 from refca.checking.rule.causes import Cause
 from refca.checking.running.run import Run
 from refca.digits import score
@@ -26,7 +25,7 @@ def _section(run: Run, by_case: bool) -> Iterator[Block]:
     if by_case:
         yield _cases(run)
     yield _levels(run)
-    found = causes_of(run)
+    found = run.causes()
     for number, cause in enumerate(found[:MOST_CAUSES], 1):
         yield Lines(list(_cause(run, number, cause)))
     if len(found) > MOST_CAUSES:
@@ -58,7 +57,7 @@ def _cause(run: Run, number: int, cause: Cause) -> Iterator[str]:
         yield f"{start}: {cause.title}."
     yield f"   Smallest: {smallest.id}, {smallest.data}"
     yield f"   {finding}"
-    if is_choice(run, cause):
+    if cause.is_documented_choice:
         yield "   This is a documented choice."
     if cause.other_quantities:
         yield f"   Also wrong there: {_briefly(cause.other_quantities)}"

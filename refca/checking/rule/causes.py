@@ -1,13 +1,22 @@
 """Failures grouped by cause, so that one mistake is reported once."""
 
 import re
-from collections import defaultdict
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
-from refca.checking.rule.diagnosis import FACTORS
-from refca.checking.rule.form import UNKNOWN_KEY
+import numpy as np
+
+from refca.checking.rule.conventions import CUT_OFFS
+from refca.checking.rule.diagnosis import CONSTANT_FACTOR, FACTORS, NEARLY_ONE
+from refca.checking.rule.form import AXIS_DROPPED, AXIS_MISSING, UNKNOWN_KEY
+from refca.checking.rule.symptoms import NOT_A_NUMBER
 from refca.checking.rule.verdict import Finding, Verdict
 from refca.checking.suite.case import Case
+
+OVERFLOW = "wrong on large counts only, as when sums or products overflow"
+
+PLAIN = 1e-3  # a table whose masses and inertia are above this is not a hard one
 
 
 @dataclass(frozen=True)
@@ -17,7 +26,11 @@ class Cause:
     title: str
     cases: list[Case]
     finding: Finding
-    other_quantities: list[str]  # that are wrong on that case too
+    other_quantities: list[str]  # what else is wrong on the smallest case
+
+    @property
+    def is_documented_choice(self) -> bool:
+        return any(self.title == cut_off.text for cut_off in CUT_OFFS.values())
 
 
 def causes(failures: list[Verdict]) -> list[Cause]:
@@ -64,3 +77,115 @@ def _cause(members: list[tuple[Verdict, Finding]]) -> Cause:
     cases = {each.case.id: each.case for each, _ in members}
     others = [one.quantity for one in verdict.findings if one.quantity != finding.quantity]
     return Cause(_title(finding), list(cases.values()), finding, list(dict.fromkeys(others)))
+
+
+def reconciled(verdicts: list[Verdict]) -> list[Verdict]:
+    """The same verdicts, each finding with the cause that the whole run bears out, or none."""
+    # A program has other code for each method, and so other mistakes.
+    by_method = {
+        method: iter(_reconciled([each for each in verdicts if each.case.method is method]))
+        for method in {verdict.case.method for verdict in verdicts}
+    }
+    return [next(by_method[verdict.case.method]) for verdict in verdicts]
+
+
+def _reconciled(verdicts: list[Verdict]) -> list[Verdict]:
+    findings: defaultdict[str, list[Finding]] = defaultdict(list)
+    for verdict in verdicts:
+        for finding in verdict.findings:
+            findings[finding.quantity].append(finding)
+    judged = Counter(path for verdict in verdicts for path in verdict.judged)
+    upheld = {
+        path: _upheld(each, is_ever_right=judged[path] > len(each))
+        for path, each in findings.items()
+    }
+
+    def best_fit(finding: Finding) -> str | None:
+        fits = finding.diagnosis.fits
+        return (
+            next((c for c in upheld[finding.quantity] if c in fits), None)
+            if fits
+            else finding.cause
+        )
+
+    def overflow(finding: Finding) -> str | None:
+        return OVERFLOW if _may_be_overflow(finding) else finding.cause
+
+    def no_cut_off(finding: Finding) -> str | None:
+        return AXIS_MISSING if finding.cause == AXIS_DROPPED else finding.cause
+
+    verdicts = [_with_causes(verdict, best_fit) for verdict in verdicts]
+    if any(one.cause == AXIS_MISSING for each in findings.values() for one in each):
+        verdicts = [_with_causes(verdict, no_cut_off) for verdict in verdicts]  # large ones go too
+    if _overflows(verdicts):
+        return [_with_causes(v, overflow) if _is_large(v.case) else v for v in verdicts]
+    return verdicts
+
+
+def _with_causes(verdict: Verdict, cause: Callable[[Finding], str | None]) -> Verdict:
+    findings = [
+        replace(finding, diagnosis=replace(finding.diagnosis, cause=cause(finding)))
+        for finding in verdict.findings
+    ]
+    return replace(verdict, findings=findings)
+
+
+def _upheld(findings: list[Finding], is_ever_right: bool) -> list[str]:
+    """The mistakes that each explain most of what is left to explain of a quantity, in order."""
+    left = [one for one in findings if one.diagnosis.fits or (one.is_gross and not one.cause)]
+    fitting = Counter(cause for one in left for cause in one.diagnosis.fits)
+    named = [cause for cause, _ in fitting.most_common() if cause not in FACTORS]
+    upheld: list[str] = []
+    for cause in *named, *FACTORS:
+        unexplained = [one for one in left if cause not in one.diagnosis.fits]
+        support = _support(cause, left)
+        # A lone fit, where other tables are right or explained, is more likely chance.
+        least = 2 if is_ever_right or upheld else 1
+        if support >= max(least, sum(one.is_gross for one in unexplained)):
+            upheld.append(cause)
+            left = unexplained
+    return upheld
+
+
+def _support(cause: str, findings: list[Finding]) -> int:
+    """On how many tables a mistake is borne out."""
+    fitting = [one for one in findings if cause in one.diagnosis.fits]
+    shown = sum(one.cause == cause for one in fitting)
+    if cause not in FACTORS:
+        return len(fitting) if shown else 0
+    # Some factor fits any lone value. Such a fit counts only if the same factor comes back.
+    if cause == CONSTANT_FACTOR:
+        excesses = Counter(float(f"{one.diagnosis.factors[0] - 1:.3g}") for one in fitting)
+        for excess, count in excesses.items():
+            # Rounding gives the same tiny factor on each of the few tables that are alike.
+            shown = max(shown, count if count > (2 if abs(excess) > NEARLY_ONE else 12) else 0)
+    return shown if 3 * shown >= len(fitting) else 0
+
+
+def _overflows(verdicts: list[Verdict]) -> bool:
+    """Whether plain tables give gross errors when their counts are large, and only then."""
+    plain = [v for v in verdicts if v.case.expected and _is_plain(v.case) and v.judged]
+    spoilt = {v.case.id for v in plain if any(map(_may_be_overflow, v.findings))}
+    large = {v.case.id for v in plain if _is_large(v.case)}
+    return bool(spoilt) and spoilt <= large and len(large) < len(plain)
+
+
+def _may_be_overflow(finding: Finding) -> bool:
+    return finding.cause == NOT_A_NUMBER or (finding.is_gross and not finding.cause)
+
+
+def _is_large(case: Case) -> bool:
+    """Whether the entries are integers, and N² passes 2³², so that a product may overflow."""
+    entries = case.data.amounts
+    return all(isinstance(entry, int) for entry in entries) and sum(entries) ** 2 > 2**32
+
+
+def _is_plain(case: Case) -> bool:
+    """Whether the table has no light point, no small axis and no tie."""
+    assert case.expected is not None
+    masses = [*case.expected["rows"]["masses"], *case.expected["columns"]["masses"]]
+    eigenvalues = np.array([*case.expected["eigenvalues"], 0], dtype=float)[
+        : case.request["axes"] + 1
+    ]
+    has_axes = len(eigenvalues) > case.request["axes"]
+    return has_axes and min(*map(float, masses), *-np.diff(eigenvalues)) > PLAIN

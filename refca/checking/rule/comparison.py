@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from refca.checking.rule import alternatives, form
+from refca.checking.rule import conventions, form
 from refca.checking.rule.diagnosis import Diagnosis, Evidence
 from refca.checking.rule.method_confusions import ANOTHER_TABLE
 from refca.checking.rule.precision import FULL, Precision
 from refca.checking.rule.reference import COORDINATES, Reference
-from refca.checking.rule.reply import Reply, read_reply
 from refca.checking.rule.symptoms import diagnose_program
 from refca.checking.rule.verdict import ERROR_ON_FURTHER_KEYS, REFUSAL, Finding, Verdict
 from refca.checking.suite.case import Case
+from refca.checking.suite.reply import Reply, read_reply
 from refca.results.floats import as_digits, correct_digits, with_axes
 from refca.results.quantities import SIDES, Quantity
 from refca.results.survey_quantities import ADJUSTED
@@ -73,7 +73,7 @@ def _of_refusal(case: Case, message: str) -> Verdict:
 
 def _of_result(case: Case, reply: Reply, precision: Precision) -> Verdict:
     reference = Reference(case, reply.values, precision)
-    if alternatives.adjusts_without_diagonal(reference):
+    if conventions.adjusts_without_diagonal(reference):
         return _without_adjusted(case, reply, precision)
     compared = list(_compared(reference))
     judged = [each.quantity.path for each in compared if _is_judged(each)]
@@ -110,7 +110,7 @@ def _without_adjusted(case: Case, reply: Reply, precision: Precision) -> Verdict
     others = {path: values for path, values in reply.values.items() if path not in adjusted}
     verdict = _of_result(case, replace(reply, values=others), precision)
     not_judged = [*verdict.not_judged, *adjusted]
-    return replace(verdict, not_judged=not_judged, alternative=alternatives.WITHOUT_DIAGONAL)
+    return replace(verdict, not_judged=not_judged, alternative=conventions.WITHOUT_DIAGONAL)
 
 
 def _compared(reference: Reference) -> Iterator[Evidence]:

@@ -9,6 +9,7 @@ import numpy as np
 from refca.results.quantities import POINTS, SHARES, SIDES, Quantity
 from refca.results.tolerances import TrueValues
 from refca.tables.entries import Array
+from refca.tables.problem import Problem
 
 
 @dataclass(frozen=True)
@@ -16,9 +17,12 @@ class Confusion:
     names: str  # of the quantities that it shows in: paths, or names that any points or cells have
     text: str
     values: Callable[[Array, TrueValues], Any]  # from the true ones, and the truth around them
-    needs_masses: bool = False
+    needs_masses: bool = False  # so it cannot show in supplementary points
+    needs_inactive_points: bool = False  # so it cannot show in a subset that is the whole table
 
-    def may_show_in(self, quantity: Quantity) -> bool:
+    def may_show_in(self, quantity: Quantity, problem: Problem) -> bool:
+        if self.needs_inactive_points and problem.is_all_active:
+            return False
         names = self.names.split()
         is_named = quantity.name in names and quantity.part in (*POINTS, "cells")
         has_masses = quantity.part in SIDES

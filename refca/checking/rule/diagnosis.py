@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from refca.checking.rule.method_confusions import confusions_of
+from refca.checking.rule.method_confusions import CONFUSIONS_BY_METHOD
 from refca.results.floats import with_axes
 from refca.results.quantities import POINTS, SIDES, Quantity
 from refca.results.tolerances import TrueValues
@@ -98,9 +98,9 @@ def diagnose(evidence: Evidence) -> Diagnosis:
 
 def _mistakes(evidence: Evidence) -> Iterator[tuple[str, Array]]:
     """Each known mistake, with the values that it would give."""
-    quantity, right = evidence.quantity, evidence.right
-    for confusion in confusions_of(evidence.truth.problem):
-        if confusion.may_show_in(quantity):
+    quantity, right, problem = evidence.quantity, evidence.right, evidence.truth.problem
+    for confusion in CONFUSIONS_BY_METHOD[problem.method]:
+        if confusion.may_show_in(quantity, problem):
             yield confusion.text, confusion.values(right, evidence.truth)
     if quantity.is_signed:
         signs = np.where(_factors(evidence, by_axis=True) < 0, -1, 1)

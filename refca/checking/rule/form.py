@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from refca.checking.rule.diagnosis import REORDERED, Diagnosis
 from refca.checking.rule.reference import COORDINATES, Reference
-from refca.checking.rule.reply import Reply
 from refca.checking.rule.verdict import Finding
 from refca.checking.suite.case import Case
+from refca.checking.suite.reply import Reply
 from refca.results.paths import unknown_path
 from refca.results.quantities import SUPPLEMENTARY
 from refca.results.survey_quantities import NUMBERS

@@ -1,4 +1,4 @@
-"""The confusions that only a subset or a survey can show, and which ones a problem may show."""
+"""The confusions that only a subset or a survey can show, and the confusions of each method."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -18,8 +18,6 @@ from refca.results.floats import as_floats, with_axes
 from refca.results.quantities import OTHER_SIDE, SUPPLEMENTARY
 from refca.results.tolerances import TrueValues
 from refca.tables.entries import Array
-from refca.tables.indicator import SurveyProblem
-from refca.tables.problem import Problem
 
 # The eigenvalues of a table that is not the one asked for.
 
@@ -68,14 +66,15 @@ def _distances_within_subset(other: str, x: Array, truth: TrueValues) -> Any:
 _WITHIN = "a profile is divided by its total in the subset, not in the whole table"
 
 OF_A_SUBSET = (
-    Confusion("eigenvalues", _RECOMPUTED, _of_the_part_alone),
-    Confusion("eigenvalues", _WHOLE, _of_the_whole),
-    Confusion("profiles", _WITHIN, over_sum),
+    Confusion("eigenvalues", _RECOMPUTED, _of_the_part_alone, needs_inactive_points=True),
+    Confusion("eigenvalues", _WHOLE, _of_the_whole, needs_inactive_points=True),
+    Confusion("profiles", _WITHIN, over_sum, needs_inactive_points=True),
     *(
         Confusion(
             f"{part}.squared_distances",
             _WITHIN,
             partial(_distances_within_subset, OTHER_SIDE[side]),
+            needs_inactive_points=True,
         )
         for side, part in SUPPLEMENTARY.items()
     ),
@@ -257,7 +256,8 @@ OF_A_SURVEY = (
 _GENERAL = tuple(each for each in CONFUSIONS if each.text not in (SQUARED, SCALED_BY_EIGENVALUE))
 
 
-def confusions_of(problem: Problem) -> tuple[Confusion, ...]:
-    if isinstance(problem, SurveyProblem):
-        return _GENERAL + OF_A_SURVEY
-    return CONFUSIONS if problem.is_all_active else CONFUSIONS + OF_A_SUBSET
+CONFUSIONS_BY_METHOD = {
+    "simple": CONFUSIONS,
+    "subset": CONFUSIONS + OF_A_SUBSET,
+    "multiple": _GENERAL + OF_A_SURVEY,
+}

@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from refca.checking.suite.case import Case
+from refca.checking.suite.case import Case, tolerances_of
 from refca.errors import require_choice, require_whole
-from refca.results.tolerances import gaps
 from refca.tables.entries import Array
 from refca.tables.labels import counted
 
@@ -83,21 +82,3 @@ class Precision:
 
 
 FULL = Precision()
-
-
-def tolerances_of(eigenvalues: Array, tau: float) -> dict[str, Any]:
-    """τ, and each group of close axes with its relative tolerance t (C1, C2)."""
-    groups: list[list[int]] = []
-    for k, value in enumerate(eigenvalues):
-        if k and eigenvalues[k - 1] - value < min(1e4 * tau, tau**0.5, value):
-            groups[-1].append(k)
-        else:
-            groups.append([k])
-    angles = tau / np.maximum(gaps(eigenvalues, groups), 1e-300)
-    return {
-        "eigenvalues": tau,
-        "groups": [
-            {"axes": [k + 1 for k in group], "tolerance": float(angles[group[0]])}
-            for group in groups
-        ],
-    }

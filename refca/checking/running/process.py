@@ -4,9 +4,7 @@ import json
 import math
 import os
 import queue
-import signal
 import subprocess
-import sys
 import threading
 import time
 from codecs import BOM_UTF8
@@ -16,8 +14,11 @@ from typing import Any
 
 import ujson
 
+from refca.checking.running.process_tree import ProcessTree
 from refca.checking.suite.requests import data_of
 from refca.errors import InputError
+
+SECONDS_TO_DIE = 5  # after a kill, past which the run goes on without waiting
 
 
 class Broken(Exception):
@@ -71,45 +72,14 @@ def _parse(line: bytes, id: str) -> dict[str, Any]:
     return reply
 
 
-# A shell starts a guard in the adapter's session, and then becomes the adapter. The guard waits on
-# a pipe from refca, and kills the session when that closes: so nothing outlives refca, even if it
-# is interrupted in the middle of starting the adapter, or killed.
-_GUARDED = """
-(
-  (trap '' HUP INT TERM; read _ < /dev/fd/{lifeline}; pkill -KILL -s $$; kill -s KILL 0) &
-) < /dev/null > /dev/null 2>&1
-exec "$@"
-"""
-
-
-def _start(command: str | Sequence[str], lifeline: int) -> Any:
-    pipes: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
-    pipes["bufsize"] = 2**20  # a reply may have hundreds of megabytes
-    if sys.platform == "win32":
-        return subprocess.Popen(command, shell=isinstance(command, str), **pipes)
-    words = ["/bin/sh", "-c", command] if isinstance(command, str) else command
-    guarded = ["/bin/sh", "-c", _GUARDED.format(lifeline=lifeline), "sh", *words]
-    return subprocess.Popen(guarded, start_new_session=True, pass_fds=[lifeline], **pipes)
-
-
-def _kill(pid: int) -> None:
-    """The adapter and all that it started."""
-    if sys.platform == "win32":
-        subprocess.run(["taskkill", "/F", "/T", "/PID", str(pid)], capture_output=True)
-        return
-    with suppress(FileNotFoundError):  # for children that lead a group, as `timeout` does
-        subprocess.run(["pkill", "-KILL", "-s", str(pid)], capture_output=True)
-    with suppress(ProcessLookupError, PermissionError):
-        os.killpg(pid, signal.SIGKILL)
-
-
 class _Child:
     """Threads do all the reading and writing, so that no full pipe can block the run."""
 
     def __init__(self, command: str | Sequence[str]) -> None:
-        lifeline, self._held_end = os.pipe()
-        self.process = _start(command, lifeline)
-        os.close(lifeline)
+        self._tree = ProcessTree(command)
+        self.process = process = self._tree.process
+        assert process.stdin and process.stdout and process.stderr
+        self._stdin, self._stdout, self._stderr = process.stdin, process.stdout, process.stderr
         self._errors = b""
         self._threads: list[threading.Thread] = []
         self._listener = self._spawn(self._listen)
@@ -125,18 +95,18 @@ class _Child:
         return self._threads[-1]
 
     def _listen(self) -> None:
-        while chunk := self.process.stderr.read1():
+        while chunk := os.read(self._stderr.fileno(), 2**16):
             self._errors = (self._errors + chunk)[-2000:]
 
     def exchange(self, request: str, timeout: float, limit: int) -> bytes:
         lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
         def write() -> None:
-            self.process.stdin.write(request.encode() + b"\n")
-            self.process.stdin.flush()
+            self._stdin.write(request.encode() + b"\n")
+            self._stdin.flush()
 
         def read() -> None:
-            while (line := self.process.stdout.readline(limit)) in (b"\n", b"\r\n"):
+            while (line := self._stdout.readline(limit)) in (b"\n", b"\r\n"):
                 pass
             lines.put(line)
 
@@ -164,16 +134,16 @@ class _Child:
     def stop(self, patience: float) -> None:
         """Give it time to end by itself at the end of its input, then kill what is left."""
         try:
-            self._spawn(self.process.stdin.close)
+            self._spawn(self._stdin.close)
             with suppress(subprocess.TimeoutExpired):
                 self.process.wait(patience)
         finally:
-            _kill(self.process.pid)
-            os.close(self._held_end)
-            self.process.wait()
+            self._tree.kill()
+            with suppress(subprocess.TimeoutExpired):
+                self.process.wait(SECONDS_TO_DIE)
         deadline = time.monotonic() + 1
         for thread in self._threads:
             thread.join(max(deadline - time.monotonic(), 0))
         if not any(thread.is_alive() for thread in self._threads):  # else closing would block
-            self.process.stdout.close()
-            self.process.stderr.close()
+            self._stdout.close()
+            self._stderr.close()

@@ -2,26 +2,46 @@
 
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
+import numpy as np
+
+from refca.checking.rule.causes import Cause, causes
 from refca.checking.rule.comparison import judge
+from refca.checking.rule.conventions import CUT_OFFS, attributed_to
 from refca.checking.rule.diagnosis import Diagnosis
 from refca.checking.rule.precision import FULL, Precision
+from refca.checking.rule.reference import Reference
 from refca.checking.rule.verdict import ERROR_ON_FURTHER_KEYS, Finding, Verdict
 from refca.checking.running.known import Known
 from refca.checking.running.process import Broken, TimedOut
-from refca.checking.running.required import left_out
 from refca.checking.suite.case import Case
+from refca.errors import InputError
+from refca.results.methods import Method
+from refca.results.paths import unknown_path
+from refca.results.quantities import SIDES
+from refca.results.survey_quantities import VARIABLES
 from refca.tables.labels import listed
 
 # From a request to its reply; or to None, if a file of replies has none for it.
 Ask = Callable[[dict[str, Any]], dict[str, Any] | None]
 
 
+@dataclass(frozen=True)
+class RunFailure:
+    """A reason why a run fails that is not the fault of any one case."""
+
+    kind: Literal["known-failures", "required", "run"]
+    name: str  # of the test that stands for it in a JUnit report
+    text: str
+
+
 @dataclass
 class Run:
+    """One program's verdicts. `case_failures` and `run_failures` are every reason why it fails."""
+
     name: str
     selector: str  # the words after `refca check` that name the implementation and its precision
     precision: Precision = FULL
@@ -64,6 +84,12 @@ class Run:
         """Those that are not known."""
         return [v for v in self.verdicts if v.is_failure and not self.known.excuse(v)]
 
+    def causes(self) -> list[Cause]:
+        """The causes of the unexcused failures, with the package's cut-off named where it is one."""
+        if cut_off := CUT_OFFS.get(self.name):
+            return causes([attributed_to(cut_off, verdict) for verdict in self.failures])
+        return causes(self.failures)
+
     @property
     def stale(self) -> list[str]:
         """The entries of the known failures that no longer hold."""
@@ -76,7 +102,7 @@ class Run:
 
     def objections_to(self, verdict: Verdict) -> list[str]:
         """What fails the run on a case, whatever its outcome."""
-        lacking = left_out(self.required, verdict)
+        lacking = _unreported(self.required, verdict)
         required = [f"it does not report {listed(lacking, 4)}, as required"] if lacking else []
         return [*self.known.regressions(verdict), *required, *self._hidden_refusal(verdict)]
 
@@ -118,11 +144,33 @@ class Run:
     def judged_nothing(self) -> bool:
         return not _judges_any(self.verdicts)
 
+    def case_failures(self, verdict: Verdict) -> list[str]:
+        """Every reason why one case fails the run."""
+        is_unexcused = verdict.is_failure and not self.known.excuse(verdict)
+        is_wrong = is_unexcused or verdict.outcome == "not run"
+        return self.objections_to(verdict) + ([verdict.explanation] if is_wrong else [])
+
+    def run_failures(self) -> list[RunFailure]:
+        """Every reason why the run fails as a whole: stale known failures, and untested things."""
+        stale = [RunFailure("known-failures", x, f"stale known failure: {x}") for x in self.stale]
+        return stale + self.untested()
+
+    def untested(self) -> list[RunFailure]:
+        """Each required quantity that no case reports, and any method that was never judged."""
+        failures = [
+            RunFailure("required", path, f"no case reports {path}, which is required")
+            for path in self.never_reported
+        ]
+        if self.judged_nothing:
+            failures.append(RunFailure("run", "something is judged", "nothing was judged"))
+        elif self.unjudged_methods:
+            text = f"nothing was judged of {' or '.join(self.unjudged_methods)} CA"
+            failures.append(RunFailure("run", "something is judged", text))
+        return failures
+
     @property
     def passed(self) -> bool:
-        is_untested = self.judged_nothing or self.unjudged_methods
-        is_incomplete = is_untested or self.counts()["not run"] or self.never_reported
-        return not (self.failures or self.stale or self.objections or is_incomplete)
+        return not (self.run_failures() or any(map(self.case_failures, self.verdicts)))
 
     @property
     def levels(self) -> list[str]:
@@ -159,3 +207,34 @@ def _judges_any(verdicts: list[Verdict]) -> bool:
     """Refusing bad input is not enough: some valid table must have been put to the test."""
     valid = [verdict for verdict in verdicts if verdict.case.refusal == "wrong"]
     return any(verdict.is_judged for verdict in valid or verdicts)
+
+
+def required_paths(names: Iterable[str], methods: Iterable[Method]) -> tuple[str, ...]:
+    """A name such as "cos2" stands for that quantity of both sides, and "eta2" of the variables."""
+    vocabulary = {path: each for method in methods for path, each in method.vocabulary.items()}
+    paths: list[str] = []
+    for name in names:
+        named = [each for each in vocabulary.values() if each.name == name]
+        active = [each for each in named if each.part in (*SIDES, "cells", VARIABLES)]
+        meant = [each.path for each in active or named]
+        if name not in vocabulary and not meant:
+            raise InputError(f"cannot require {unknown_path(name, vocabulary)}")
+        paths += [name] if name in vocabulary else meant
+    return tuple(dict.fromkeys(paths))
+
+
+def _unreported(required: Iterable[str], verdict: Verdict) -> list[str]:
+    """Those that a result lacks, though its case has them."""
+    if not verdict.reported:
+        return []
+    return [p for p in required if p not in verdict.reported and _is_due(p, verdict.case)]
+
+
+def _is_due(path: str, case: Case) -> bool:
+    quantity = case.method.vocabulary.get(path)
+    if quantity is None or quantity.part in case.data.absent_parts:
+        return False
+    reference = Reference(case, {}, FULL)
+    if quantity.is_by_axis:
+        return reference.axes_due(quantity) > 0
+    return not np.isnan(reference(path)).all()

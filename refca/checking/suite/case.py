@@ -11,6 +11,8 @@ import numpy as np
 from refca.checking.suite.requests import Data, Request, data_of
 from refca.output.saving import write_file
 from refca.results.methods import Method
+from refca.results.tolerances import gaps
+from refca.tables.entries import Array
 
 FORMAT = 1
 LEVELS = "core", "edge", "precision"
@@ -57,3 +59,21 @@ class Case:
             if value != []
         ]
         return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def tolerances_of(eigenvalues: Array, tau: float) -> dict[str, Any]:
+    """τ, and each group of close axes with its relative tolerance t (C1, C2)."""
+    groups: list[list[int]] = []
+    for k, value in enumerate(eigenvalues):
+        if k and eigenvalues[k - 1] - value < min(1e4 * tau, tau**0.5, value):
+            groups[-1].append(k)
+        else:
+            groups.append([k])
+    angles = tau / np.maximum(gaps(eigenvalues, groups), 1e-300)
+    return {
+        "eigenvalues": tau,
+        "groups": [
+            {"axes": [k + 1 for k in group], "tolerance": float(angles[group[0]])}
+            for group in groups
+        ],
+    }

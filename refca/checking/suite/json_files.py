@@ -1,13 +1,18 @@
-"""The JSON files that users keep: cases, figures and known failures."""
+"""The JSON files that users keep: cases, figures, known failures and replies."""
 
 import json
+import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NoReturn
 
 from refca.errors import InputError, LimitError
 from refca.output.widths import shortened
+from refca.reading.files import read_text
+from refca.tables.labels import quoted
 
 MAX_BYTES = 200_000_000
+_SPACE = re.compile(r"\s*")
 
 _PACKAGE = Path(__file__).parents[2]
 # The wheel holds the folder inside the package, and a checkout holds it beside.
@@ -64,3 +69,25 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             raise ValueError(f"the key {key!r} is there twice")
         content[key] = value
     return content
+
+
+def read_replies(path: Path) -> dict[str, dict[str, object]]:
+    """The replies of a program that ran in batch or on another machine, by id (P5)."""
+    replies: dict[str, dict[str, object]] = {}
+    try:
+        for number, reply in enumerate(_json_values(read_text(path)), 1):
+            if not (isinstance(reply, dict) and isinstance(reply.get("id"), str)):
+                raise InputError(f"{path}: reply {number} is no JSON object with an id")
+            if replies.setdefault(reply["id"], reply) is not reply:
+                raise InputError(f"{path} has two replies to {quoted(reply['id'])}")
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise InputError(f"cannot read {path} as JSON: {error}") from None
+    return replies
+
+
+def _json_values(text: str) -> Iterator[object]:
+    """The JSON values in a text, however they lie on its lines. A list gives its items."""
+    decoder, end = json.JSONDecoder(parse_int=float), 0
+    while (space := _SPACE.match(text, end)) and space.end() < len(text):
+        value, end = decoder.raw_decode(text, space.end())
+        yield from value if isinstance(value, list) else [value]

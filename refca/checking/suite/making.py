@@ -5,8 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from refca.analysis import solve
-from refca.checking.rule.precision import tolerances_of
-from refca.checking.suite.case import Case
+from refca.checking.suite.case import Case, tolerances_of
 from refca.checking.suite.requests import Data, Request, data_of
 from refca.digits import as_fraction
 from refca.output.export import decimals

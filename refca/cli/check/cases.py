@@ -31,7 +31,7 @@ def chosen(selection: Selection, reading: Reading, are_saved: bool = False) -> I
             "to choose the cases, use --method"
         )
     if selection.fuzz:
-        from refca.checking.fuzzing.drawing import random_cases
+        from refca.checking.fuzzing import random_cases
 
         return random_cases(selection.fuzz, selection.seed, selection.without or (), methods)
     if selection.table:

@@ -11,28 +11,43 @@ from refca.methods import subset
 from refca.tables.entries import Array, exact, over_common_denominator
 
 
-def request_of(source: Source, id: str, axes: int | None, amounts: Array | None = None) -> Request:
-    """`amounts` take the place of the entries of the table, or of the weights of the survey."""
-    if source.multiple:
-        survey = source.survey if amounts is None else replace(source.survey, weights=amounts)
-        return survey_request(id, survey, axes)
-    table, rows, columns = source.parts
-    table = table if amounts is None else replace(table, entries=amounts)
-    whole = labelled_request(id, table, rows, columns, axes)
-    if source.problem.method != "subset":
-        return whole
-    masks = subset.masks(table, source.subset_row or None, source.subset_column or None)
-    return subset_request(whole, *map(np.flatnonzero, masks))
+def request_of(source: Source, id: str, axes: int | None) -> Request:
+    """The request for a user's table or survey. JSON rounds its long decimals to float64."""
+    return REQUEST_MAKERS[source.problem.method](source, id, axes, is_exact=False)[0]
 
 
 def exact_request_of(source: Source, id: str, axes: int | None) -> tuple[Request, int]:
-    """Long decimals, which JSON would round, are made whole by the factor that comes with it."""
-    amounts = source.survey.weights if source.multiple else source.parts[0].dense().entries
-    if amounts is None or _fit_in_json(amounts.ravel()):
-        return request_of(source, id, axes), 1
-    whole, factor = over_common_denominator(amounts)
-    return request_of(source, id, axes, whole), factor
+    """The request with nothing rounded, and the factor that made its long decimals whole."""
+    return REQUEST_MAKERS[source.problem.method](source, id, axes, is_exact=True)
+
+
+def _of_table(source: Source, id: str, axes: int | None, is_exact: bool) -> tuple[Request, int]:
+    table, rows, columns = source.parts
+    factor = 1
+    if is_exact and not _fit_in_json(table.dense().entries):
+        entries, factor = over_common_denominator(table.dense().entries)
+        table = replace(table, entries=entries)
+    return labelled_request(id, table, rows, columns, axes), factor
+
+
+def _of_subset(source: Source, id: str, axes: int | None, is_exact: bool) -> tuple[Request, int]:
+    whole, factor = _of_table(source, id, axes, is_exact)
+    masks = subset.masks(source.parts[0], source.subset_row or None, source.subset_column or None)
+    return subset_request(whole, *map(np.flatnonzero, masks)), factor
+
+
+def _of_survey(source: Source, id: str, axes: int | None, is_exact: bool) -> tuple[Request, int]:
+    survey, factor = source.survey, 1
+    if is_exact and survey.weights is not None and not _fit_in_json(survey.weights):
+        weights, factor = over_common_denominator(survey.weights)
+        survey = replace(survey, weights=weights)
+    return survey_request(id, survey, axes), factor
+
+
+REQUEST_MAKERS = {"simple": _of_table, "subset": _of_subset, "multiple": _of_survey}
 
 
 def _fit_in_json(amounts: Array) -> bool:
-    return list(map(exact, json_numbers(amounts))) == list(map(exact, amounts.tolist()))
+    """Whether every entry or weight keeps its exact value as a JSON number."""
+    flat = amounts.ravel()
+    return list(map(exact, json_numbers(flat))) == list(map(exact, flat.tolist()))

@@ -10,15 +10,13 @@ from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
 
 from refca.checking import adapters, reports
-from refca.checking.reports.choices import causes_of
+from refca.checking.rule.causes import reconciled
 from refca.checking.rule.precision import Precision
-from refca.checking.rule.reconciling import reconciled
-from refca.checking.running.batch import Replies
 from refca.checking.running.known import Known, read_known, write_known
 from refca.checking.running.process import Adapter
-from refca.checking.running.required import required_paths
-from refca.checking.running.run import Ask, Run
+from refca.checking.running.run import Ask, Run, required_paths
 from refca.checking.suite.case import Case
+from refca.checking.suite.json_files import read_replies
 from refca.checking.suite.loading import case_files
 from refca.cli.check import cases
 from refca.cli.check.options import EXTENSIONS, Gate, Output, Programs, Selection
@@ -111,11 +109,16 @@ def _programs(programs: Programs, gate: Gate) -> tuple[list[Program], list[str]]
         adapter = Adapter(command, programs.timeout)
         planned.append((run(command, "--command", command), closing(adapter)))
     for path in programs.replies or ():
-        replies = Replies(path)
-        planned.append((run(str(path), "--replies", str(path)), nullcontext(replies)))
+        planned.append((run(str(path), "--replies", str(path)), nullcontext(_from_file(path))))
     if not planned:
         raise InputError("; ".join(absent))
     return planned, absent
+
+
+def _from_file(path: Path) -> Ask:
+    """Look up each request in a file of replies, in place of asking an adapter."""
+    replies = read_replies(path)
+    return lambda request: replies.get(request["id"])
 
 
 def _stop_adapters_on_signals() -> None:
@@ -133,7 +136,7 @@ def _carry_out(
             run.verdicts.append(run.try_case(ask, case))
             advance()
         if selection.fuzz and isinstance(ask, Adapter):  # a file can be asked nothing new
-            from refca.checking.fuzzing.shrinking import shrink_failures
+            from refca.checking.fuzzing import shrink_failures
 
             shrink_failures(run, ask)
     run.verdicts = reconciled(run.verdicts)
@@ -143,7 +146,7 @@ def _save(run: Run, places: Iterator[Path], selection: Selection) -> None:
     """Each table of the user's own; or of random ones, the smallest for each cause."""
     saved = {verdict.case.id: verdict.case for verdict in run.verdicts}
     if selection.fuzz:
-        saved = {cause.cases[0].id: cause.cases[0] for cause in causes_of(run)}
+        saved = {cause.cases[0].id: cause.cases[0] for cause in run.causes()}
     for case in saved.values():
         path = next(places)
         case.save(path)

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, ClassVar
 
+import numpy as np
+
 from refca.errors import LimitError
 from refca.results.methods import Method
 from refca.tables.entries import Array
@@ -91,6 +93,10 @@ class Data(ABC):
     def descriptions(self) -> tuple[str, str]:
         """The data in full, and only its size."""
 
+    @abstractmethod
+    def smaller(self) -> Iterator[Request]:
+        """The requests that are one step smaller: with fewer points, then with plainer amounts."""
+
     def __str__(self) -> str:
         in_full, in_short = self.descriptions()
         text = in_full if len(in_full) <= LONGEST_DESCRIPTION else in_short
@@ -108,3 +114,35 @@ def _json_number(number: Any) -> int | float:
     if number and not 1e-300 < abs(number) < 1e300:
         raise LimitError("an entry is past the range of float64, in which programs are checked")
     return int(number) if number == int(number) else float(number)
+
+
+def fewer(size: int, least: int) -> Iterator[list[int]]:
+    """The positions below `size` that are left without each half, then each quarter, and so on.
+
+    At least `least` positions are left.
+
+    >>> list(fewer(4, 2))
+    [[2, 3], [0, 1], [1, 2, 3], [0, 2, 3], [0, 1, 3], [0, 1, 2]]
+    """
+    gap = min(size - least, (size + 1) // 2)
+    while gap > 0:
+        for start in range(0, size, gap):
+            yield [k for k in range(size) if not start <= k < start + gap]
+        gap //= 2
+
+
+def plainer(amounts: Array) -> Iterator[Array]:
+    """Simpler versions of some entries or weights: whole, then all smaller, then one smaller."""
+    if float in map(type, amounts.flat):
+        yield np.frompyfunc(round, 1, 1)(amounts / abs(amounts).max() * 9)
+        return
+    for divisor in 1000, 10, 2:
+        if abs(amounts).max() >= divisor:
+            rounded_up = -(-abs(amounts) // divisor)  # so that none vanishes
+            yield np.sign(amounts) * rounded_up
+    for place, entry in np.ndenumerate(amounts):
+        for value in dict.fromkeys([1, entry // 2]):
+            if 0 < value < entry:
+                changed = amounts.copy()
+                changed[place] = value
+                yield changed

@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from refca.checking.suite.requests.data import PROTOCOL, Data, Request, json_numbers
+from refca.checking.suite.requests.data import PROTOCOL, Data, Request, fewer, json_numbers, plainer
 from refca.errors import InputError
 from refca.methods import multiple
 from refca.results.methods import MULTIPLE
@@ -263,6 +264,48 @@ class SurveyData(Data):
             text += f" with the supplementary number {json.dumps(each['values'])}"
         sizes = counted(self.shape[0], "individual"), counted(len(request["variables"]), "variable")
         return text, " and ".join(sizes)
+
+    def smaller(self) -> Iterator[Request]:
+        request, groups = self.request, self._further(SUPPLEMENTARY_VARIABLES)
+        keys = "records", "variables", "weights", "excluded", "axes"
+        arguments = {key: request[key] for key in keys} | {
+            "extra": request["supplementary_records"],
+            "groups": {each["name"]: each["answers"] for each in groups},
+            "numbers": {each["name"]: each["values"] for each in self.numbers},
+        }
+        for smaller in _smaller_arguments(arguments):
+            with suppress(InputError):  # too little of the survey is left
+                yield records_request(request["id"], **smaller)
+
+
+def _smaller_arguments(given: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """The arguments of `records_request`, made one step smaller in each way."""
+    for key in "groups", "numbers", "weights":
+        if given[key]:
+            yield given | {key: None}
+    for key in "extra", "excluded":
+        for kept in fewer(len(given[key]), 0):
+            yield given | {key: _taken(given[key], kept)}
+    for kept in fewer(len(given["records"]), 2):
+        yield given | {
+            "records": _taken(given["records"], kept),
+            "weights": given["weights"] and _taken(given["weights"], kept),
+            "groups": {name: _taken(each, kept) for name, each in given["groups"].items()},
+            "numbers": {name: _taken(each, kept) for name, each in given["numbers"].items()},
+        }
+    for kept in fewer(len(given["variables"]), 2):
+        yield given | {
+            "variables": _taken(given["variables"], kept),
+            "records": [_taken(record, kept) for record in given["records"]],
+            "extra": [_taken(record, kept) for record in given["extra"]],
+        }
+    if given["weights"]:
+        for weights in plainer(np.array(given["weights"], dtype=object)):
+            yield given | {"weights": weights.tolist()}
+
+
+def _taken[T](values: list[T], positions: list[int]) -> list[T]:
+    return [values[k] for k in positions]
 
 
 def _in_words(records: Sequence[Answers]) -> str:

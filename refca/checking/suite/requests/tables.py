@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from refca.checking.suite.requests.data import PROTOCOL, Data, Request, json_numbers
+from refca.checking.suite.requests.data import PROTOCOL, Data, Request, fewer, json_numbers, plainer
 from refca.methods import simple, subset
 from refca.results.methods import SIMPLE, SUBSET
 from refca.results.quantities import COLUMNS, OTHER_SIDE, ROWS, SIDES, SUPPLEMENTARY
@@ -140,6 +140,30 @@ class TableData(Data):
                 text += f" with supplementary {side} {json.dumps(points)}"
         return text, "{} × {}".format(*self.shape)
 
+    def smaller(self) -> Iterator[Request]:
+        n, p = self.shape
+        for part in SUPPLEMENTARY.values():
+            for kept in fewer(len(self.request[part]), 0):
+                yield self.request | {part: [self.request[part][k] for k in kept]}
+        blocks = [(kept, list(range(p))) for kept in fewer(n, 2)]
+        blocks += [(list(range(n)), kept) for kept in fewer(p, 2)]
+        for rows, columns in sorted(blocks, key=lambda block: len(block[0]) * len(block[1])):
+            if (request := self._restricted(rows, columns))["axes"]:  # or no subset is left
+                yield request
+        for table in plainer(np.array(self.request["table"], dtype=object)):
+            yield self.request | {"table": table.tolist()}
+
+    def _restricted(self, rows: list[int], columns: list[int]) -> Request:
+        """The request for the table that has only the rows and columns at these positions."""
+        request = self.request
+        return plain_request(
+            request["id"],
+            [[request["table"][i][j] for j in columns] for i in rows],
+            request["axes"],
+            [[row[j] for j in columns] for row in request["supplementary_rows"]],
+            [[column[i] for i in rows] for column in request["supplementary_columns"]],
+        )
+
 
 class SubsetData(TableData):
     method = SUBSET
@@ -174,3 +198,7 @@ class SubsetData(TableData):
                 in_full += f", on the {side} {positions}"
                 in_short += f", on {len(positions)} of its {side}"
         return in_full, in_short
+
+    def _restricted(self, rows: list[int], columns: list[int]) -> Request:
+        masks = np.isin(rows, self._positions(ROWS)), np.isin(columns, self._positions(COLUMNS))
+        return subset_request(super()._restricted(rows, columns), *map(np.flatnonzero, masks))

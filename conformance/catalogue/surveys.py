@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from refca.checking.catalogue.groups import Group, made
+from conformance.catalogue.groups import Group, made
 from refca.checking.suite.case import Case
 from refca.checking.suite.json_files import FOLDER
 from refca.checking.suite.requests import Request, records_request

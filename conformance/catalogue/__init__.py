@@ -1,11 +1,11 @@
-"""The data of the conformance suite. `python -m refca.checking.catalogue` writes their cases.
+"""The data of the conformance suite. `python -m conformance.catalogue` writes their cases.
 
 An id is permanent: to change a table or a survey, give it a new one.
 """
 
 from collections.abc import Iterator
 
-from refca.checking.catalogue import subsets, surveys, tables
+from conformance.catalogue import subsets, surveys, tables
 from refca.checking.suite.case import Case
 
 

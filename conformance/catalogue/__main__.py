@@ -1,7 +1,6 @@
 """Write the cases and their schema again."""
 
-from refca.checking.catalogue import cases
-from refca.checking.suite import schema
+from conformance.catalogue import cases, schema
 from refca.checking.suite.json_files import FOLDER
 from refca.output.saving import write_file
 

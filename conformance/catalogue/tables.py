@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from refca.checking.catalogue.groups import Group, made
+from conformance.catalogue.groups import Group, made
 from refca.checking.suite.case import Case
 from refca.checking.suite.json_files import FOLDER
 from refca.checking.suite.making import make_case

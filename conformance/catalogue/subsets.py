@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from refca.checking.catalogue.groups import Group, made
-from refca.checking.catalogue.tables import CLIENTS, circulant, poisson, powers, table_request
+from conformance.catalogue.groups import Group, made
+from conformance.catalogue.tables import CLIENTS, circulant, poisson, powers, table_request
 from refca.checking.suite.case import Case
 from refca.checking.suite.requests import Request, subset_request
 
