@@ -56,7 +56,7 @@ def tied(draw: st.DrawFn) -> Rows:
 
 @st.composite
 def nearly_tied(draw: st.DrawFn) -> Rows:
-    """A tie, split by one more count among up to 10³⁰."""
+    """A table with tied eigenvalues, split by one more count among up to 10³⁰."""
     counts = np.array(draw(tied()), dtype=object) * 10 ** draw(st.integers(1, 30))
     counts[0, 0] += 1
     return _rows(counts)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import Any
 
 from refca.checking.suite.case import LEVELS, Case
 from refca.checking.suite.making import make_case
@@ -10,13 +9,17 @@ from refca.checking.suite.requests import Request
 
 # A group of cases: its name, its clauses, the fault that it catches, and the data of each by name.
 # The data may come in a pair with options.
-Group = tuple[str, str, str, dict[str, Any]]
+Group = tuple[str, str, str, dict[str, object]]
 
 
-def made(
+def cases_of(
     levels: Iterable[Iterable[Group]], request: Callable[..., Request], needs: dict[str, list[str]]
 ) -> Iterator[Case]:
-    """`request` takes an id, the data and the options. `needs` are by the start of an id."""
+    """The cases of each group, given the groups of each level in the order of `LEVELS`.
+
+    `request` makes a request from an id, the data and its options. `needs` gives the quantities
+    that a case is there to test, by the start of its id.
+    """
     for level, groups in zip(LEVELS, levels, strict=True):
         for group, clauses, catches, entries in groups:
             for name, entry in entries.items():

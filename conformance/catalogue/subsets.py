@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from conformance.catalogue.groups import Group, made
-from conformance.catalogue.tables import CLIENTS, circulant, poisson, powers, table_request
+from conformance.catalogue.groups import Group, cases_of
+from conformance.catalogue.tables import CLIENTS, Entries, circulant, poisson, powers, table_request
 from refca.checking.suite.case import Case
 from refca.checking.suite.requests import Request, subset_request
 
@@ -56,7 +56,7 @@ def edge() -> Iterator[Group]:
     }
 
 
-def hard() -> Iterator[Group]:
+def precision() -> Iterator[Group]:
     clients = np.array(CLIENTS, dtype=object)
     yield "subset", "S1 C8", "A subset of little mass, lost to a guard or to a cut-off.", {
         "light": (clients * powers(0, 6, 0, 6), {"j": [0, 2]}),
@@ -65,11 +65,11 @@ def hard() -> Iterator[Group]:
 
 
 def _request(
-    id: str, table: Any, i: Sequence[int] = (), j: Sequence[int] = (), **options: Any
+    id: str, table: Entries, i: Sequence[int] = (), j: Sequence[int] = (), **options: Any
 ) -> Request:
     whole = table_request(id, table, **options)
     return subset_request(whole, i or range(len(table)), j or range(len(table[0])))
 
 
 def cases() -> Iterator[Case]:
-    return made((core(), edge(), hard()), _request, NEEDS)
+    return cases_of((core(), edge(), precision()), _request, NEEDS)

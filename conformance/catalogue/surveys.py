@@ -4,20 +4,20 @@ Most surveys are written in words. A word is an individual, its letters are the 
 variables A, B, C and so on, and a dash is a missing answer.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Any
 
 import numpy as np
 
-from conformance.catalogue.groups import Group, made
+from conformance.catalogue.groups import Group, cases_of
 from refca.checking.suite.case import Case
 from refca.checking.suite.json_files import FOLDER
 from refca.checking.suite.requests import Request, records_request
 from refca.reading import read_table
 from refca.tables.survey import Category
 
-# Its five eigenvalues differ, and two exceed 1/Q.
+# Nine individuals. The five eigenvalues differ, and two exceed 1/Q.
 NINE = "apx apx aqx bqy bqy bry crx cry cpx"
 WEIGHTS = [3, 1, 2, 5, 1, 4, 2, 7, 1]
 GAPS = "apx apx -qx bqy b-y bry cr- cry -px"
@@ -38,7 +38,7 @@ def drawn(seed: int, individuals: int, variables: int, categories: str) -> list[
     return list(records.tolist())
 
 
-def hair_and_eyes() -> tuple[list[tuple[str, str]], dict[str, Any]]:
+def hair_and_eyes() -> tuple[list[tuple[str, str]], dict[str, object]]:
     """Snee's two-way table, with a weighted individual for each cell."""
     table = read_table(FOLDER / "printed" / "haireye.csv")
     cells = list(product(table.row_labels, table.column_labels))
@@ -144,7 +144,7 @@ def edge() -> Iterator[Group]:
     }
 
 
-def hard() -> Iterator[Group]:
+def precision() -> Iterator[Group]:
     just_above = [20_001, 20_000, 20_000, 20_001]
     yield "multiple", "M5", "A real adjusted axis, lost to a margin around 1/Q.", {
         "adjusted-just-above": ("ap aq bp bq", {"weights": just_above}),
@@ -171,12 +171,12 @@ def _words(text: str) -> list[list[Category]]:
     return list(map(_letters, text.split()))
 
 
-def worded_request(id: str, records: Any, **options: Any) -> Request:
-    """As `records_request`, from words. An excluded category is its variable and its letter."""
+def worded_request(id: str, records: str | Sequence[Sequence[Category]], **options: Any) -> Request:
+    """The request for a survey in words. An excluded category is its variable and its letter."""
     options |= {key: _words(options[key]) for key in ("excluded", "extra") if key in options}
     options["groups"] = {name: _letters(word) for name, word in options.get("groups", {}).items()}
     return records_request(id, _words(records) if isinstance(records, str) else records, **options)
 
 
 def cases() -> Iterator[Case]:
-    return made((core(), edge(), hard()), worded_request, NEEDS)
+    return cases_of((core(), edge(), precision()), worded_request, NEEDS)

@@ -5,17 +5,25 @@ from typing import Any
 
 import numpy as np
 
-from conformance.catalogue.groups import Group, made
+from conformance.catalogue.groups import Group, cases_of
 from refca.checking.suite.case import Case
 from refca.checking.suite.json_files import FOLDER
 from refca.checking.suite.making import make_case
-from refca.checking.suite.requests import Request, labelled_request, plain_request
+from refca.checking.suite.requests import Number, Request, labelled_request, plain_request
 from refca.methods.simple import split
 from refca.reading import read_table
 from refca.tables.entries import Array
 
-CLIENTS = [[14, 2, 5, 1], [45, 20, 26, 10], [8, 40, 8, 16], [12, 19, 12, 32], [5, 1, 17, 7]]
-# What a case cannot do its work without, by the start of its id.
+Entries = Array | list[list[Number]]
+
+CLIENTS: list[list[Number]] = [
+    [14, 2, 5, 1],
+    [45, 20, 26, 10],
+    [8, 40, 8, 16],
+    [12, 19, 12, 32],
+    [5, 1, 17, 7],
+]
+# The quantities that a case is there to test, by the start of its id.
 NEEDS = {
     "axes/": ["inertia_shares", "rows.cos2", "columns.cos2"],
     "supplementary/outside-row": ["supplementary_rows.cos2"],
@@ -24,7 +32,7 @@ NEEDS = {
 PUBLISHED = "caith", "flavours", "haireye", "housetasks", "mental", "nobel", "sas_phd", "smoke"
 
 
-def poisson(seed: int, n: int, p: int, mean: Any) -> Array:
+def poisson(seed: int, n: int, p: int, mean: int) -> Array:
     # RandomState's streams are frozen for good; those of numpy's newer generators are not.
     return np.random.RandomState(seed).poisson(mean, (n, p)).astype(object)
 
@@ -33,7 +41,8 @@ def circulant(*first: int) -> Array:
     return np.array([np.roll(first, shift) for shift in range(len(first))], dtype=object)
 
 
-def blocks(*parts: Any) -> Array:
+def blocks(*parts: Entries) -> Array:
+    """The block-diagonal table of these parts."""
     return np.block(
         [
             [
@@ -56,7 +65,8 @@ def powers(*exponents: int) -> Array:
     return np.array([10**exponent for exponent in exponents], dtype=object)
 
 
-def shifted(table: Any, places: int) -> list[list[float]]:
+def shifted(table: Entries, places: int) -> list[list[float]]:
+    """The table divided by 10^places, as short decimals."""
     return [[float(f"{count}e-{places}") for count in row] for row in table]
 
 
@@ -182,7 +192,7 @@ def edge() -> Iterator[Group]:
     }
 
 
-def hard() -> Iterator[Group]:
+def precision() -> Iterator[Group]:
     outer, noise = np.outer([1, 3, 11, 4], [2, 3, 5]).astype(object), poisson(31, 4, 3, 5)
     yield "near-independence", "D7 C8", "An error, or noise above τ, where f − rc cancels.", {
         f"1e{power}": outer * 10**power + noise for power in (2, 3, 4, 6, 10)
@@ -227,8 +237,8 @@ def cases() -> Iterator[Case]:
     parts = split(births, births.row_labels[-2:], births.column_labels[-2:])
     yield make_case(labelled_request("published/births", *parts), "core", ["D11"], catches)
 
-    yield from made((core(), edge(), hard()), table_request, NEEDS)
+    yield from cases_of((core(), edge(), precision()), table_request, NEEDS)
 
 
-def table_request(id: str, table: Any, **options: Any) -> Request:
+def table_request(id: str, table: Entries, **options: Any) -> Request:
     return plain_request(id, table.tolist() if isinstance(table, np.ndarray) else table, **options)

@@ -4,16 +4,16 @@ import json
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import pytest
 
 from refca.checking.rule.precision import Precision
-from refca.checking.running.known import Known, read_known
+from refca.checking.running.known import KnownFailures, read_known
 from refca.checking.running.run import Run, required_paths
 from refca.checking.running.serving import Implementation, answer
 from refca.checking.suite.case import Case
 from refca.checking.suite.loading import suite
+from refca.checking.suite.requests import Request
 from refca.errors import InputError
 
 
@@ -31,24 +31,24 @@ def conformance_test(
     """A test with one instance for each case. Assign it to a name that begins with `test_`.
 
     Args:
-        implementation: from a request to the body of its reply.
+        implementation: a function from a request to the body of its reply.
         methods: any of "simple", "subset" and "multiple"; only the first by default.
-        levels: only the cases of these levels.
-        ids: only those whose id matches one of these patterns.
+        levels: run only the cases of these levels.
+        ids: run only the cases whose id matches one of these patterns.
         known_failures: a file that `refca check --write-known-failures` wrote.
         precision: "float64" or "float32".
         digits: allow each value an error of 10^-digits of its scale.
         require: quantities that every result must have.
     """
     cases = suite(levels, ids, methods)
-    known = read_known(Path(known_failures)) if known_failures else Known()
+    known = read_known(Path(known_failures)) if known_failures else KnownFailures()
     if unmatched := known.unmatched(case.id for case in cases):
         raise InputError(f"{known_failures}: {unmatched[0]} matches no case")
     tested = {case.method for case in cases}
     required = required_paths(require, tested)
     run = Run("", "", Precision(precision, digits), known, required)
 
-    def ask(request: dict[str, Any]) -> dict[str, Any]:
+    def ask(request: Request) -> dict[str, object]:
         return dict(json.loads(answer(implementation, json.dumps(request))))
 
     @cache
@@ -62,15 +62,15 @@ def conformance_test(
         return [f"over all the cases, {failure.text}" for failure in run.untested()]
 
     @cache
-    def try_further_keys() -> None:
-        """An error on one such case is excused only if none of them is answered (C11)."""
+    def try_optional_keys() -> None:
+        """Run each case that has optional keys: an answer to one forbids an error on any (C11)."""
         run.verdicts += [run.try_case(ask, case) for case in cases if case.data.optional_parts]
 
     @pytest.mark.parametrize("case", cases, ids=lambda case: case.id)
     def test(case: Case) -> None:
         verdict = run.try_case(ask, case)
         if case.data.optional_parts and not verdict.is_judged:
-            try_further_keys()
+            try_optional_keys()
         problems = run.case_failures(verdict)
         if known.is_stale(verdict):
             problems.append("the case no longer fails: take it out of the known failures")

@@ -1,6 +1,7 @@
 """The stored cases, and the comparison rule at the edge of each tolerance."""
 
 import json
+import tomllib
 
 import jsonschema
 import numpy as np
@@ -31,6 +32,13 @@ def test_the_cases_follow_their_schema_and_stay_small():
     for path in stored_ids().values():
         validator.validate(json.loads(path.read_bytes()))
     assert sum(path.stat().st_size for path in FOLDER.rglob("*")) < 3_000_000
+
+
+def test_the_wheel_has_every_conformance_file_but_the_catalogue():
+    project = tomllib.loads((FOLDER.parent / "pyproject.toml").read_text(encoding="utf-8"))
+    included = project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
+    names = {path.name for path in FOLDER.iterdir()} - {"catalogue", "__pycache__"}
+    assert included == {f"conformance/{name}": f"refca/conformance/{name}" for name in names}
 
 
 @pytest.mark.parametrize("text", ["", "[]", "{}", '{"format": 2}', '{"id": 1, "id": 2}'])
@@ -295,8 +303,9 @@ NO_ROWS = dict.fromkeys(["rows__principal", "rows__standard"], ...)
     ],
 )
 def test_the_form_of_a_reply(id, changes, findings):
-    assert changed(id, **changes).outcome == ("failed" if findings else "passed")
-    found = [str(finding) for finding in changed(id, **changes).findings]
+    judged = changed(id, **changes)
+    assert judged.outcome == ("failed" if findings else "passed")
+    found = [str(finding) for finding in judged.findings]
     assert len(found) == len(findings)
     assert [text[: len(start)] for text, start in zip(found, findings, strict=True)] == findings
 

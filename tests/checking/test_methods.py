@@ -1,26 +1,31 @@
 """On subsets and surveys too, correct programs pass, and faulty ones fail with no wrong cause."""
 
 import json
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 import pytest
 
 from conformance.catalogue.surveys import NINE, worded_request
 from refca import InputError
-from refca.checking.fuzzing import random_cases, shrink_failures
+from refca.checking.adapters.peers import ADAPTERS
+from refca.checking.fuzzing import shrink_failures
+from refca.checking.fuzzing.families import FAMILIES
 from refca.checking.rule.causes import causes
 from refca.checking.rule.comparison import judge
 from refca.checking.rule.form import AXIS_MISSING
+from refca.checking.rule.method_confusions import CONFUSIONS_BY_METHOD
 from refca.checking.rule.precision import Precision
 from refca.checking.rule.symptoms import NOT_A_NUMBER
 from refca.checking.running.run import Run
 from refca.checking.suite.loading import load_case, suite
 from refca.checking.suite.making import make_case
-from refca.checking.suite.requests import KINDS
+from refca.checking.suite.requests import DATA_BY_METHOD
+from refca.cli.check.own import REQUEST_MAKERS
+from refca.results.methods import METHODS
+from tests.checking.harness import asking, drawn, run
 from tests.checking.method_programs import changed, mca, subset_ca
 from tests.checking.programs import printed
-from tests.checking.test_verdicts import asking, run
 
 pytestmark = pytest.mark.clause("C11")
 
@@ -29,17 +34,19 @@ CASES = {method: suite(methods=[method]) for method in PROGRAMS}
 KEYS = "protocol id method variables records weights supplementary_records categories excluded axes"
 
 
-@cache
-def drawn(method):
-    return list(random_cases(42, 3, methods=[method]))
-
-
 def problems(found):
     return {verdict.case.id: verdict.explanation for verdict in found.failures}
 
 
 def named(found):
     return {finding.cause for each in found.failures for finding in each.findings} - {None}
+
+
+@pytest.mark.parametrize(
+    "table", [DATA_BY_METHOD, CONFUSIONS_BY_METHOD, FAMILIES, REQUEST_MAKERS, ADAPTERS["refca"]]
+)
+def test_each_table_by_method_has_every_method(table):
+    assert table.keys() == METHODS.keys()
 
 
 CORRECT = [
@@ -57,7 +64,7 @@ CORRECT = [
 
 @pytest.mark.parametrize(("method", "options"), CORRECT, ids=str)
 def test_a_correct_program_passes_every_case_and_random_ones(method, options):
-    cases = CASES[method] + drawn(method)
+    cases = CASES[method] + drawn(42, 3, method)
     found = run(partial(PROGRAMS[method], **options), cases)
     assert problems(found) == {}
     assert found.counts() == {"passed": len(cases)}
@@ -190,7 +197,7 @@ def test_a_faulty_program_fails_and_is_accused_of_nothing_else(method, name):
 
 
 def test_counts_that_overflow_a_byte_fail_in_the_suite_and_in_fuzzing():
-    for cases in CASES["multiple"], drawn("multiple"):
+    for cases in CASES["multiple"], drawn(42, 3, "multiple"):
         failures = run(fault("single bytes"), cases).failures
         assert failures
         assert all("crowd" in verdict.case.id for verdict in failures)
@@ -205,7 +212,7 @@ def test_a_mass_on_an_individual_of_no_weight_is_named():
 def test_an_error_of_one_in_a_billion_in_any_quantity_fails(method):
     ids = ["multiple/supplementary-weights", "multiple/supplementary-rows", "subset/supp*-both"]
     cases = [case for case in suite(ids=ids) if case.method.name == method]
-    for path in KINDS[method].method.vocabulary:
+    for path in METHODS[method].vocabulary:
         program = changed(PROGRAMS[method], path, lambda x, _: x * (1 + 1e-9))
         failures = run(program, cases).failures
         assert {finding.quantity for each in failures for finding in each.findings} == {path}
@@ -295,7 +302,7 @@ def test_what_cancels_in_a_correct_program_is_allowed_for():
 def test_fuzzing_shrinks_a_failure(method, name, cells):
     program = FAULTY[method][name][0]
     found = Run("program", "")
-    found.verdicts = [found.try_case(asking(program), case) for case in drawn(method)[:3]]
+    found.verdicts = [found.try_case(asking(program), case) for case in drawn(42, 3, method)[:3]]
     before = min(verdict.case.size[0] for verdict in found.failures)
     shrink_failures(found, asking(program))
     assert min(verdict.case.size[0] for verdict in found.failures) <= cells < before

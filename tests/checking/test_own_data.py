@@ -1,7 +1,6 @@
 """`refca check` and `verify --certificate` on subsets and surveys, from the command line."""
 
 import json
-import shlex
 import sys
 from functools import partial
 from pathlib import Path
@@ -12,11 +11,12 @@ from conformance import referee
 from refca.checking.pytest import conformance_test
 from refca.checking.suite.loading import suite
 from tests.checking.method_programs import mca
+from tests.shell import command_line
 
 pytestmark = pytest.mark.clause("P6", "P7")
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-ADAPTER = "--command", shlex.join([sys.executable, str(EXAMPLES / "multiple_adapter.py")])
+ADAPTER = "--command", command_line(sys.executable, str(EXAMPLES / "multiple_adapter.py"))
 SURVEY = """name,A,B,S,X,w
 i1,a,p,u,1.5,2
 i2,a,q,v,2,1

@@ -2,10 +2,17 @@
 
 import json
 import os
+from contextlib import closing
+from functools import cache
 
 import pytest
 
-from refca.checking import adapters
+from refca.checking import adapters, reports
+from refca.checking.rule.causes import reconciled
+from refca.checking.running.process import Adapter
+from refca.checking.running.run import Run
+from refca.checking.suite.loading import suite
+from tests.checking.harness import CASES
 
 NEGATIVE = {"negative/cell": "negative entry"}
 OVERFLOW = {"large/sum-past-int64": "overflow"}
@@ -59,14 +66,29 @@ RIGHT_BY_METHOD = {
     "multiple": ["three-variables", "binary", "tie"],
     "subset": ["columns", "rows", "both"],
 }
+OTHER_CASES = {method: suite(methods=[method]) for method in RIGHT_BY_METHOD}
 
 
-def run_of(refca, name, *options):
+@cache
+def run_of(name):
+    """A peer's JSON report on every method that is tested. One start-up serves them all."""
     if (advice := adapters.missing(name)) and not os.environ.get("REFCA_REQUIRE_PEERS"):
         pytest.skip(advice)
-    _, out, _ = refca("check", name, "--format", "json", *options)
-    (run,) = json.loads(out)["implementations"]
-    return run, out
+    others = [method for peer, method in FAULTS_BY_METHOD if peer == name]
+    cases = CASES + [case for method in others for case in OTHER_CASES[method]]
+    if name == "MASS":
+        cases += suite(ids=["subset/rows"])
+    run = Run(name, name)
+    with closing(Adapter(adapters.command(name), timeout=60)) as ask:
+        run.verdicts = reconciled([run.try_case(ask, case) for case in cases])
+    (report,) = json.loads(reports.formatted([run], "json"))["implementations"]
+    return report
+
+
+def cases_of(run, method):
+    """The entries of a report for one method's cases, by their id within the method."""
+    ids = {case.id for case in OTHER_CASES.get(method, CASES)}
+    return {x["id"].removeprefix(f"{method}/"): x for x in run["cases"] if x["id"] in ids}
 
 
 def finds(run, id, words):
@@ -74,9 +96,9 @@ def finds(run, id, words):
 
 
 @pytest.mark.parametrize(("name", "method"), FAULTS_BY_METHOD)
-def test_a_peer_on_another_method(refca, name, method):
-    run, _ = run_of(refca, name, "--method", method)
-    cases = {case["id"].removeprefix(f"{method}/"): case for case in run["cases"]}
+def test_a_peer_on_another_method(name, method):
+    run = run_of(name)
+    cases = cases_of(run, method)
     assert {case["outcome"] for case in cases.values()} == {"passed", "failed", "unsupported"}
     assert {cases[id]["outcome"] for id in RIGHT_BY_METHOD[method]} == {"passed"}
     for id, faults in FAULTS_BY_METHOD[name, method].items():
@@ -87,20 +109,20 @@ def test_a_peer_on_another_method(refca, name, method):
         assert {cases[id]["outcome"] for id in ("weights", "missing")} == {"passed"}
 
 
-def test_a_peer_that_lacks_a_method_says_so(refca):
-    run, _ = run_of(refca, "MASS", "--case", "subset/rows")
-    assert [case["reason"] for case in run["cases"]] == ["it has no subset correspondence analysis"]
+def test_a_peer_that_lacks_a_method_says_so():
+    reason = cases_of(run_of("MASS"), "subset")["rows"]["reason"]
+    assert reason == "it has no subset correspondence analysis"
 
 
 @pytest.mark.parametrize("name", FAULTS)
-def test_a_peer(refca, name):
-    run, out = run_of(refca, name)
-    outcomes = {case["id"]: case["outcome"] for case in run["cases"]}
+def test_a_peer(name):
+    run = run_of(name)
+    outcomes = {id: case["outcome"] for id, case in cases_of(run, "simple").items()}
     assert set(outcomes.values()) - {"unsupported"} == {"passed", "failed"}
     assert {outcomes[id] for id in RIGHT_IN_ALL} == {"passed"}
     if name not in ("mca", "scikit-bio", "fanalysis", "MASS"):
         assert outcomes["supplementary/both"] == "passed"
     if name == "MASS":
-        assert "got a result and the warning 'negative" in out
+        assert "got a result and the warning 'negative" in json.dumps(run)
     for id, words in FAULTS[name].items():
         assert finds(run, id, words), id

@@ -3,13 +3,13 @@
 import pytest
 from hypothesis import settings
 
-from refca.checking.fuzzing import random_cases
 from refca.checking.rule import symptoms
 from refca.checking.rule.causes import causes
 from refca.checking.rule.precision import Precision
 from refca.checking.suite.loading import suite
+from tests.checking.harness import CASES, drawn, run, runs
 from tests.checking.programs import ca, printed
-from tests.checking.test_verdicts import CASES, CORRECT, FAULTY, run
+from tests.checking.test_verdicts import CORRECT, FAULTY
 
 SMALL = [case for case in CASES if case.size[0] < 100]
 if settings().max_examples < 100:  # the thorough profile has them all
@@ -20,6 +20,7 @@ if settings().max_examples < 100:  # the thorough profile has them all
             *("negative/cell", "small-axis/1e2", "masses/graded-rows", "large/sum-*", "tiny/1e-18"),
         ]
     )
+FLAT = [case for case in CASES if case.id.startswith("flat/")]
 WRONG_FORMULAS = list(FAULTY)[: list(FAULTY).index("rounded")]
 FLOAT32 = Precision("float32")
 
@@ -48,10 +49,9 @@ def named(found):
 def test_a_correct_program_passes_at_its_precision_and_is_accused_of_nothing_else(name, way):
     coarsened, precision, truths = COARSE[way]
     program = coarsened(CORRECT[name])
-    found = run(program, SMALL, precision)
+    found, too_strict = runs(program, SMALL, [precision, Precision()])
     assert {verdict.case.id: verdict.explanation for verdict in found.failures} == {}
     assert found.counts()["passed"] > len(SMALL) / 2
-    too_strict = run(program, SMALL)
     assert not too_strict.passed
     assert [cause for cause in named(too_strict) if not any(t in cause for t in truths)] == []
 
@@ -60,7 +60,7 @@ def test_a_correct_program_passes_at_its_precision_and_is_accused_of_nothing_els
 @each_way
 def test_so_does_it_on_large_and_random_tables(way, draws):
     coarsened, precision, _ = COARSE[way]
-    found = run(coarsened(ca), [*suite(ids=["flat/*"]), *random_cases(draws, 2)], precision)
+    found = run(coarsened(ca), [*FLAT, *drawn(draws, 2)], precision)
     assert {verdict.case.id: verdict.explanation for verdict in found.failures} == {}
 
 
@@ -68,8 +68,7 @@ def test_so_does_it_on_large_and_random_tables(way, draws):
 @pytest.mark.parametrize("words", FAULTY)
 def test_a_faulty_program_is_accused_of_nothing_but_its_fault(words, way):
     coarsened, precision, truths = COARSE[way]
-    for each in Precision(), precision:
-        found = run(coarsened(FAULTY[words]), SMALL, each)
+    for found in runs(coarsened(FAULTY[words]), SMALL, [Precision(), precision]):
         assert [c for c in named(found) if not any(t in c for t in [words, *truths])] == []
     if words in WRONG_FORMULAS:
         assert words in causes(found.failures)[0].title

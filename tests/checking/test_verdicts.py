@@ -1,6 +1,5 @@
 """The checker passes every correct program, and fails each faulty one for the right reason."""
 
-import json
 from functools import partial
 
 import numpy as np
@@ -8,30 +7,12 @@ import pytest
 
 from refca.checking.fuzzing import random_cases, shrink_failures
 from refca.checking.rule.causes import causes, reconciled
-from refca.checking.rule.precision import FULL
 from refca.checking.running.run import Run
-from refca.checking.running.serving import answer
-from refca.checking.suite.loading import suite
 from refca.results.methods import SIMPLE
+from tests.checking.harness import CASES, asking, drawn, run
 from tests.checking.programs import altered, ca
 
-CASES = suite()
-SMALL = [case for case in CASES if case.size[0] < 5000]
 COORDINATES = "rows.principal columns.principal"
-
-
-def asking(program):
-    def ask(request):
-        with np.errstate(all="ignore"):
-            return json.loads(answer(program, json.dumps(request)))
-
-    return ask
-
-
-def run(program, cases=SMALL, precision=FULL):
-    found = Run("program", "", precision)
-    found.verdicts = reconciled([found.try_case(asking(program), case) for case in cases])
-    return found
 
 
 def uneven_axes(request):
@@ -66,7 +47,7 @@ def test_a_correct_program_passes_every_case(name):
 
 @pytest.mark.parametrize("name", ["any signs and bases", "null axes kept, by eigen", "dual"])
 def test_a_correct_program_passes_random_tables(name, draws):
-    found = run(CORRECT[name], random_cases(draws, 1))
+    found = run(CORRECT[name], drawn(draws, 1))
     assert [(v.case.request, v.explanation) for v in found.failures] == []
     assert len({str(verdict.case.request["table"]) for verdict in found.verdicts}) > 0.9 * draws
 
@@ -150,7 +131,9 @@ def test_a_subtle_fault_is_caught_by_the_case_made_for_it(fault, case):
 @pytest.mark.clause("C4")
 @pytest.mark.parametrize("path", SIMPLE.vocabulary)
 def test_an_error_of_one_in_a_billion_in_any_quantity_fails(path):
-    cases = suite(ids=["supplementary/both", "supplementary/outside-row"])
+    cases = [
+        case for case in CASES if case.id in ("supplementary/both", "supplementary/outside-row")
+    ]
     failures = run(altered(path, lambda x, *_: x * (1 + 1e-9)), cases).failures
     assert {finding.quantity for verdict in failures for finding in verdict.findings} == {path}
 
@@ -164,11 +147,9 @@ def test_two_mistakes_are_two_causes():
     assert [title[:9] for title in titles] == ["percent, ", "the lower"]
 
 
-def fuzzed(program, count, seed=7, without=()):
+def fuzzed(program, count, seed=7):
     found = Run("program", "")
-    found.verdicts = [
-        found.try_case(asking(program), c) for c in random_cases(count, seed, without)
-    ]
+    found.verdicts = [found.try_case(asking(program), c) for c in random_cases(count, seed)]
     shrink_failures(found, asking(program))
     found.verdicts = reconciled(found.verdicts)
     return found
@@ -187,5 +168,5 @@ def test_fuzzing_goes_on_past_a_failure_and_shrinks_one_table_for_each_cause():
 
 
 def test_fuzzing_finds_a_fault_of_large_tables_unless_their_family_is_left_out():
-    assert not fuzzed(FAULTY["randomized"], 32).passed
-    assert fuzzed(FAULTY["randomized"], 32, without=["flat"]).passed
+    assert not run(FAULTY["randomized"], random_cases(32, 7)).passed
+    assert run(FAULTY["randomized"], random_cases(32, 7, without=["flat"])).passed

@@ -5,9 +5,11 @@ import os
 import shlex
 import shutil
 import signal
+import sqlite3
 import subprocess
 import sys
 import time
+from contextlib import closing
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -15,6 +17,7 @@ import pytest
 
 from refca.checking import adapters
 from refca.cli.check.options import NAMES
+from tests.shell import command_line, posix_only
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 GOOD = (EXAMPLES / "adapter.py").read_text(encoding="utf-8")
@@ -34,7 +37,7 @@ def test_the_example_adapters_pass(refca, runner, suffix):
     if not shutil.which(runner) or (suffix == "R" and adapters.missing("MASS")):
         pytest.skip(f"{runner} is not installed, or lacks jsonlite")
     status, out, _ = refca(
-        "check", "--command", shlex.join([runner, str(EXAMPLES / f"adapter.{suffix}")])
+        "check", "--command", command_line(runner, str(EXAMPLES / f"adapter.{suffix}"))
     )
     assert status == 0, out
     assert "Not reported: total" in out
@@ -45,7 +48,7 @@ def test_the_example_adapters_pass(refca, runner, suffix):
 def test_the_javascript_adapter_runs_in_either_kind_of_project(refca, tmp_path, kind):
     (tmp_path / "package.json").write_text(json.dumps({"type": kind}), encoding="utf-8")
     adapter = shutil.copy(EXAMPLES / "adapter.js", tmp_path)
-    status, out, _ = refca("check", "--command", shlex.join(["node", adapter]), "--level", "core")
+    status, out, _ = refca("check", "--command", command_line("node", adapter), "--level", "core")
     assert (status, "PASSED" in out) == (0, True), out
 
 
@@ -97,6 +100,7 @@ def test_the_run_goes_on_after_a_crash(refca, script):
     assert (status, outcomes(out)) == (1, ["passed", "broken", "passed"])
 
 
+@posix_only
 def test_a_command_that_cannot_start_is_a_usage_error(refca):
     status, out, err = refca("check", "--command", "no-such-program-anywhere")
     assert (status, out) == (2, "")
@@ -107,6 +111,44 @@ def test_a_command_that_cannot_start_is_a_usage_error(refca):
 def test_an_adapter_that_computes_nothing_never_passes(refca, script, reply):
     code = GOOD.replace("**reply", reply)
     assert refca("check", *script(code), "--level", "edge")[0] == 1
+
+
+# The adapter starts a child that holds its pipes and a lock on a file, and neither ever replies.
+HANGS = """
+import sqlite3, subprocess, sys, time
+if len(sys.argv) == 1:
+    subprocess.Popen([sys.executable, __file__, "child"], stdout=sys.stdout, stderr=sys.stderr)
+else:
+    lock = sqlite3.connect(__file__ + ".lock")
+    lock.execute("begin exclusive")
+    open(__file__ + ".ready", "w").close()
+if len(sys.argv) > 1 or STAYS:
+    time.sleep(600)
+"""
+
+
+@pytest.mark.clause("P4")
+@pytest.mark.parametrize(("stays", "is_killed"), [(True, False), (False, False), (True, True)])
+def test_a_hung_adapter_is_stopped_with_its_child_on_any_system(script, tmp_path, stays, is_killed):
+    _, command = script(HANGS.replace("STAYS", str(stays)))
+    starter = (
+        "import sys; from refca.checking.running.process_tree import ProcessTree\n"
+        "tree = ProcessTree(sys.argv[1]); input(); tree.kill(); input()"
+    )
+    with subprocess.Popen([sys.executable, "-c", starter, command], stdin=subprocess.PIPE) as owner:
+        try:
+            while not (tmp_path / "script.py.ready").exists():
+                assert owner.poll() is None
+                time.sleep(0.02)
+            if is_killed:
+                owner.kill()
+            else:
+                owner.stdin.write(b"\n")
+                owner.stdin.flush()
+            with closing(sqlite3.connect(tmp_path / "script.py.lock", timeout=20)) as lock:
+                lock.execute("begin exclusive")  # which is free only once the child is gone
+        finally:
+            owner.kill()
 
 
 def is_gone(pid):
@@ -121,6 +163,7 @@ def is_gone(pid):
 @pytest.mark.clause("P4")
 @pytest.mark.skipif(not shutil.which("ps"), reason="needs ps")
 @pytest.mark.parametrize("stop", [None, signal.SIGINT, signal.SIGTERM])
+@posix_only
 def test_no_process_is_left_behind(tmp_path, stop):
     note = tmp_path / "pid"
     command = f"sleep 600 & echo $! > {note}.new; mv {note}.new {note}; wait"
@@ -151,7 +194,8 @@ def test_no_process_is_left_behind(tmp_path, stop):
 @pytest.mark.clause("P4")
 @pytest.mark.skipif(not shutil.which("ps"), reason="needs ps")
 @pytest.mark.parametrize("stop", ["INT", "TERM", "KILL"])
-def test_nor_is_one_that_has_only_just_started(tmp_path, stop):
+@posix_only
+def test_an_adapter_that_has_only_just_started_is_not_left_behind(tmp_path, stop):
     command = f"echo $$ > {tmp_path}/pid; kill -{stop} $PPID; exec sleep 600"
 
     def on_one_core():
@@ -165,7 +209,8 @@ def test_nor_is_one_that_has_only_just_started(tmp_path, stop):
 
 @pytest.mark.skipif(not shutil.which("pkill"), reason="needs pkill")
 @pytest.mark.parametrize("ending", ["", "kill -KILL $REFCA;"])
-def test_nor_is_one_in_a_process_group_of_its_own(tmp_path, ending):
+@posix_only
+def test_a_child_in_a_process_group_of_its_own_is_not_left_behind(tmp_path, ending):
     inner = shlex.quote(f"echo $$ > {tmp_path}/pid; {ending} exec sleep 600")
     command = f"REFCA=$PPID timeout 600 sh -c {inner}; exit"
     words = ["check", "--command", command, "--case", "shape/2x2", "--timeout", "1"]

@@ -2,7 +2,6 @@
 
 import json
 import os
-import resource
 import shlex
 import shutil
 import subprocess
@@ -17,9 +16,10 @@ import refca as package
 from refca.checking.suite.json_files import FOLDER
 from refca.checking.suite.loading import load_case
 from refca.teaching import explain
+from tests.shell import command_line, posix_only
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-ADAPTER = "--command", shlex.join([sys.executable, str(EXAMPLES / "adapter.py")])
+ADAPTER = "--command", command_line(sys.executable, str(EXAMPLES / "adapter.py"))
 REFCA = f"{shlex.quote(sys.executable)} -m refca"
 ODD = "\x1b\x00\x85\u202f\u2009\u200b\u200d\ufeff\ufffe\uffff\u202e\u0301\ud800\U000e0001"
 
@@ -62,13 +62,17 @@ def test_no_output_replaces_an_input_or_another_output(refca, words):
     assert (status, "would be overwritten" in err, snapshot()) == (2, True, before)
 
 
+@posix_only
 def test_standard_input_is_an_input_too():
     before = snapshot()
     assert shell(f"{REFCA} explain - -o t.md < t.md").returncode == 2
     assert snapshot() == before
 
 
+@posix_only
 def test_a_write_that_fails_leaves_the_old_file():
+    import resource
+
     before = snapshot()
     done = shell(
         f"{REFCA} explain t.csv -o t.md",
@@ -81,6 +85,7 @@ def test_a_write_that_fails_leaves_the_old_file():
     )
 
 
+@posix_only
 def test_a_replaced_file_keeps_its_link_and_its_permissions(refca):
     Path("t.csv").chmod(0o600)
     assert refca("explain", "t.md", "-o", "link.md")[0] == 0
@@ -97,6 +102,7 @@ def test_a_replaced_file_keeps_its_link_and_its_permissions(refca):
         ("verify t.csv >&-", 0),
     ],
 )
+@posix_only
 def test_a_closed_stream_is_not_a_failed_check(command, status):
     done = shell(f"{REFCA} {command}")
     assert (done.returncode, "Traceback" in done.stderr) == (status, False)
@@ -107,7 +113,7 @@ def test_any_words_of_an_adapter_can_be_stored(refca):
         "import json, sys\nfor line in sys.stdin:\n"
         f"    print(json.dumps({{'id': json.loads(line)['id'], 'error': {ODD!a}}}), flush=True)"
     )
-    odd = "check", "--command", shlex.join([sys.executable, "odd.py"])
+    odd = "check", "--command", command_line(sys.executable, "odd.py")
     assert refca(*odd, "--fuzz", 5, "--save", "saved.json", "--report", "junit.xml")[0] == 1
     assert ElementTree.parse("junit.xml").find("*/*/failure") is not None
     assert refca("check", *ADAPTER, "--case", "saved.json")[0] == 0

@@ -12,6 +12,8 @@ from refca.errors import InputError
 
 @dataclass(frozen=True)
 class Peer:
+    """A package that has an adapter: the name to import, and the name to install."""
+
     language: str
     module: str
     package: str
@@ -33,6 +35,7 @@ PEERS = {
 
 
 def proper_name(name: str) -> str:
+    """A peer's name as `PEERS` spells it, from the name in any case."""
     for known in PEERS:
         if known.lower() == name.lower():
             return known
@@ -40,6 +43,7 @@ def proper_name(name: str) -> str:
 
 
 def command(name: str) -> list[str]:
+    """The command that starts a peer's adapter."""
     if PEERS[name].language == "R":
         return [
             "Rscript",

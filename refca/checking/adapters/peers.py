@@ -1,18 +1,20 @@
 """The adapters of the Python packages. Each is called as its documentation shows."""
 
 import sys
+from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from refca.checking.adapters import PEERS
 from refca.checking.running.serving import serve
 
 Request = dict[str, Any]
-Reply = dict[str, Any]
+Reply = dict[str, object]
 
 
 def _frames(request: Request) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
@@ -27,6 +29,9 @@ def _frames(request: Request) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]
         pd.DataFrame(columns).add_prefix("s", axis=1),
     )
     return pd.DataFrame(table), *extra
+
+
+# Simple CA
 
 
 def refca(request: Request) -> Reply:
@@ -45,12 +50,12 @@ def prince(request: Request, engine: str = "sklearn") -> Reply:
     table, rows, columns = _frames(request)
     np.random.seed(0)  # the default engine is random, and a verdict must be repeatable
     fit = CA(n_components=request["axes"], engine=engine).fit(table)
-    reply = {
+    reply: Reply = {
         "eigenvalues": fit.eigenvalues_,
         "total_inertia": fit.total_inertia_,
         "inertia_shares": fit.percentage_of_variance_ / 100,
     }
-    # Its methods take the table with the supplementary points in it.
+    # prince's methods take the table with the supplementary points in it.
     for side, index, extra in ("row", 0, rows), ("column", 1, columns):
         whole = pd.concat([table, extra], axis=1 if index else 0) if extra.size else table
         count = table.shape[index]
@@ -85,7 +90,7 @@ def mca(request: Request) -> Reply:
     count = min(request["axes"], int(fit.rank))
     reply: Reply = {"eigenvalues": fit.L}
     for side, letter, extra in ("rows", "r", rows), ("columns", "c", columns):
-        if count:  # it takes no N of 0
+        if count:  # the package refuses N=0
             names = {"principal": "fs", "contributions": "cont", "cos2": "cos"}
             reply[side] = {
                 name: getattr(fit, f"{own}_{letter}")(N=count) for name, own in names.items()
@@ -135,7 +140,7 @@ def prince_multiple(request: Request, engine: str = "sklearn") -> Reply:
     )
     # A corrected fit has contributions only on adjusted axes. They are taken where it has all.
     of_columns = benzecri if (benzecri.eigenvalues_ > 0).all() else fit
-    reply = {
+    reply: Reply = {
         "eigenvalues": fit.eigenvalues_,
         "total_inertia": fit.total_inertia_,
         "inertia_shares": fit.percentage_of_variance_ / 100,
@@ -192,9 +197,9 @@ def fanalysis_multiple(request: Request) -> Reply:
     return _fanalysis_reply(fit, extra)
 
 
-def _fanalysis_reply(fit: Any, supplementary_rows: Any) -> Reply:
-    """It has the same results for a table and for a survey."""
-    reply = {"eigenvalues": fit.eig_[0], "inertia_shares": fit.eig_[1] / 100}
+def _fanalysis_reply(fit: Any, supplementary_rows: NDArray[np.generic]) -> Reply:
+    """The reply from a fit of fanalysis, which has the same attributes for CA and for MCA."""
+    reply: Reply = {"eigenvalues": fit.eig_[0], "inertia_shares": fit.eig_[1] / 100}
     for side, own in ("rows", "row"), ("columns", "col"):
         reply[side] = {
             "principal": getattr(fit, f"{own}_coord_"),
@@ -207,7 +212,7 @@ def _fanalysis_reply(fit: Any, supplementary_rows: Any) -> Reply:
 
 
 # For each package, its adapter for each method that it has.
-ADAPTERS: dict[str, dict[str, Any]] = {
+ADAPTERS: dict[str, dict[str, Callable[[Request], Reply]]] = {
     "refca": {"simple": refca, "subset": refca, "multiple": refca},
     "prince": {"simple": prince, "multiple": prince_multiple},
     "prince-scipy": {
@@ -220,7 +225,8 @@ ADAPTERS: dict[str, dict[str, Any]] = {
 }
 
 
-def by_method(name: str, request: Request) -> Any:
+def by_method(name: str, request: Request) -> Reply:
+    """A package's reply to a request, from its adapter for the request's method."""
     method = request.get("method", "simple")
     if method not in ADAPTERS[name]:
         raise NotImplementedError(f"it has no {method} correspondence analysis")

@@ -11,7 +11,7 @@ from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.strategies import SearchStrategy
 
 from refca.checking.fuzzing.families import FAMILIES
-from refca.checking.rule.causes import cause_key, causes, reconciled, roots
+from refca.checking.rule.causes import cause_key, causes, reconciled, root_findings
 from refca.checking.rule.verdict import Verdict
 from refca.checking.running.run import Ask, Run
 from refca.checking.suite.case import Case
@@ -37,7 +37,7 @@ def random_cases(
     without: Collection[str] = (),
     methods: Collection[str] = DEFAULT_METHODS,
 ) -> Iterator[Case]:
-    """The options are checked at once, and each case is made when it is asked for."""
+    """Random cases from each family but those in `without`. Each is made when it is asked for."""
     strategies = {name: each for method in methods for name, each in FAMILIES[method].items()}
     for name in without:
         require_choice("a family", name, strategies)
@@ -57,6 +57,7 @@ def random_cases(
 
 
 def _distinct(strategy: SearchStrategy[Request], seed: str, batch: int) -> Iterator[Request]:
+    """Endless requests from a strategy, none twice, drawn `batch` at a time."""
     seen = set()
     for round in count():
         for request in _drawn(strategy, f"{seed} {round}", SIMPLEST + batch)[SIMPLEST:]:
@@ -66,6 +67,7 @@ def _distinct(strategy: SearchStrategy[Request], seed: str, batch: int) -> Itera
 
 
 def _drawn(strategy: SearchStrategy[Request], seed: str, how_many: int) -> list[Request]:
+    """Draw requests from a Hypothesis strategy, the same ones for the same seed."""
     drawn: list[Request] = []
 
     @hypothesis.seed(seed)
@@ -93,13 +95,14 @@ def _drawn(strategy: SearchStrategy[Request], seed: str, how_many: int) -> list[
 
 
 def shrink_failures(run: Run, ask: Ask) -> None:
-    """Put a small case in the place of one case of each cause."""
+    """Replace one failing case of each cause by a smaller one that fails the same way."""
     found = causes([verdict for verdict in reconciled(run.verdicts) if verdict.is_failure])
     smallest = {cause.cases[0].id for cause in found[:MOST_CAUSES]}
     run.verdicts = [_shrunk(v, run, ask) if v.case.id in smallest else v for v in run.verdicts]
 
 
 def _shrunk(verdict: Verdict, run: Run, ask: Ask) -> Verdict:
+    """The verdict on the smallest case found that still shows every mistake of this one."""
     effort, tried, mistakes = float(EFFORT), set(), _mistakes(verdict)
     candidates = verdict.case.data.smaller()
     # To wait out a time-out at each step would take far too long.
@@ -117,4 +120,4 @@ def _shrunk(verdict: Verdict, run: Run, ask: Ask) -> Verdict:
 
 
 def _mistakes(verdict: Verdict) -> set[str]:
-    return set(map(cause_key, roots(verdict))) if verdict.is_failure else set()
+    return set(map(cause_key, root_findings(verdict))) if verdict.is_failure else set()

@@ -41,6 +41,7 @@ def _flat(draw: st.DrawFn) -> Request:
 
 
 def _noise(draw: st.DrawFn, rows: tuple[int, int], columns: tuple[int, int]) -> Rows:
+    """A table of Poisson counts, with each size drawn between two bounds."""
     shape = draw(st.integers(*rows)), draw(st.integers(*columns))
     counts = np.random.RandomState(draw(st.integers(0, 2**32 - 1))).poisson(9, shape) + 1
     return list(counts.tolist())
@@ -48,15 +49,15 @@ def _noise(draw: st.DrawFn, rows: tuple[int, int], columns: tuple[int, int]) -> 
 
 @st.composite
 def _supplementary(draw: st.DrawFn) -> Request:
+    """A table with one or two supplementary points."""
     table = draw(strategies.ordinary() | strategies.tied() | strategies.low_rank())
-    counts = draw(st.sampled_from([(1, 0), (0, 1), (2, 0), (0, 2), (1, 1)]))
-    rows, columns = (
-        [
-            draw(st.lists(st.integers(0, 9), min_size=size, max_size=size).filter(any))
-            for _ in range(count)
-        ]
-        for size, count in zip((len(table[0]), len(table)), counts, strict=True)
-    )
+    row_count, column_count = draw(st.sampled_from([(1, 0), (0, 1), (2, 0), (0, 2), (1, 1)]))
+
+    def point(size: int) -> list[int]:
+        return draw(st.lists(st.integers(0, 9), min_size=size, max_size=size).filter(any))
+
+    rows = [point(len(table[0])) for _ in range(row_count)]
+    columns = [point(len(table)) for _ in range(column_count)]
     return plain_request("", table, None, rows, columns)
 
 
@@ -78,6 +79,7 @@ def _negative(draw: st.DrawFn) -> Request:
 
 @st.composite
 def _small_axis(draw: st.DrawFn) -> Request:
+    """A table of low rank with one more count, which adds a small axis."""
     table = np.array(draw(strategies.low_rank())) * 10 ** draw(st.integers(0, 6))
     table[0, 0] += 1
     return plain_request("", table.tolist())
@@ -133,6 +135,7 @@ Options = dict[str, Any]
 
 
 def _one_each[T](draw: st.DrawFn, records: Records, values: st.SearchStrategy[T]) -> list[T]:
+    """One value for each individual."""
     return draw(st.lists(values, min_size=len(records), max_size=len(records)))
 
 
@@ -155,12 +158,13 @@ def _few_axes(draw: st.DrawFn, records: Records) -> Options:
 
 
 def _individuals(draw: st.DrawFn, records: Records) -> Options:
-    """Some of their answers are unseen."""
+    """Supplementary individuals, some of whose answers no active individual gave."""
     record = st.tuples(*[st.sampled_from(strategies.LETTERS)] * len(records[0]))
     return {"extra": draw(st.lists(record | st.sampled_from(records), min_size=1, max_size=3))}
 
 
 def _variables(draw: st.DrawFn, records: Records) -> Options:
+    """Two supplementary variables, and a supplementary number."""
     answers = st.sampled_from(["u", "v", "a", None])
     return {
         "groups": {name: _one_each(draw, records, answers) for name in "ST"},
@@ -174,7 +178,7 @@ def _survey(
     family: st.SearchStrategy[Records],
     *features: Callable[[st.DrawFn, Records], Options],
 ) -> Request:
-    """It has the first of the features, and any of the others."""
+    """The request for a survey of the family, with the first feature and any of the others."""
     records = draw(family)
     options: Options = {}
     for k, feature in enumerate(features):

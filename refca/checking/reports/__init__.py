@@ -11,15 +11,15 @@ from refca.output.writers import text
 SCOREBOARD_COLUMNS = "Kind", "Cases", "Cause", "Smallest table", "What it gives"
 
 
-def written(runs: list[Run], form: str, by_case: bool = False) -> str:
-    """The report in one of those formats, to the end of its last line."""
+def formatted(runs: list[Run], form: str, by_case: bool = False) -> str:
+    """The report on some runs in one format, ending in a newline. `by_case` lists each case."""
     if form == "text":
         return text.write(terminal.terminal_report(runs, by_case)) + "\n"
     if form == "json":
         return machine.as_json(runs) + "\n"
     if form == "junit":
         return machine.as_junit(runs) + "\n"
-    from refca.output.writers import html, markdown  # which take a while to load
+    from refca.output.writers import html, markdown  # slow to import
 
     write = html.write if form == "html" else markdown.write
     return write(_scoreboard(runs))

@@ -1,7 +1,6 @@
 """Reports for programs: JSON, and the JUnit XML that CI servers show."""
 
 import json
-from typing import Any
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from refca.checking.reports import summary
@@ -10,6 +9,7 @@ from refca.checking.running.run import Run
 from refca.tables.labels import printable
 
 FORMAT = 1
+XML_DECLARATION = "<?xml version='1.0' encoding='utf-8'?>\n"
 TAGS = {
     "passed": None,
     "failed": "failure",
@@ -25,7 +25,7 @@ def as_json(runs: list[Run]) -> str:
     return json.dumps(report | {"implementations": list(map(_run, runs))}, indent=1)
 
 
-def _run(run: Run) -> dict[str, Any]:
+def _run(run: Run) -> dict[str, object]:
     return {
         "name": run.name,
         "version": run.version,
@@ -66,7 +66,7 @@ def _run(run: Run) -> dict[str, Any]:
     }
 
 
-def _finding(finding: Finding) -> dict[str, Any]:
+def _finding(finding: Finding) -> dict[str, object]:
     names = "clause", "quantity", "detail", "cause", "digits", "needed"
     return {name: getattr(finding, name) for name in names}
 
@@ -78,17 +78,20 @@ def as_junit(runs: list[Run]) -> str:
         properties = SubElement(suite, "properties")
         SubElement(properties, "property", name="precision", value=str(run.precision))
         for verdict in run.verdicts:
-            _test(suite, f"refca.{verdict.case.level}", verdict.case.id, *_problem(run, verdict))
+            _test(
+                suite, f"refca.{verdict.case.level}", verdict.case.id, *_tag_and_text(run, verdict)
+            )
         for failure in run.run_failures():
             _test(suite, f"refca.{failure.kind}", failure.name, "failure", failure.text)
         suite.set("tests", str(len(suite.findall("testcase"))))
         for attribute, tag in ("failures", "failure"), ("errors", "error"), ("skipped", "skipped"):
             suite.set(attribute, str(len(suite.findall(f"*/{tag}"))))
     indent(root)
-    return tostring(root, encoding="utf-8", xml_declaration=True).decode()  # type: ignore[no-any-return]
+    return XML_DECLARATION + tostring(root, encoding="unicode")
 
 
-def _problem(run: Run, verdict: Verdict) -> tuple[str | None, str]:
+def _tag_and_text(run: Run, verdict: Verdict) -> tuple[str | None, str]:
+    """The JUnit element for a case's outcome, or None if it passed, and that element's text."""
     objections, tag = run.objections_to(verdict), TAGS[verdict.outcome]
     if objections:
         tag = "error" if tag == "error" else "failure"

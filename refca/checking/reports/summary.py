@@ -15,7 +15,7 @@ MOST_WARNINGS = 5
 def side_by_side(runs: list[Run]) -> Tabular:
     """For each level, the cases passed out of those tried, and the median correct digits."""
     levels = runs[0].levels
-    grid = [["Implementation", *(title for level in levels for title in (level, "digits"))]]
+    grid = [["Implementation", *(head for level in levels for head in (level, "digits"))]]
     for run in runs:
         line = [title(run)]
         for level in levels:
@@ -27,26 +27,27 @@ def side_by_side(runs: list[Run]) -> Tabular:
 
 
 def title(run: Run) -> str:
-    """The name, and the version if the adapter gave one."""
+    """The program's name, and its version if the adapter gave one."""
     if run.name in PEERS and run.version:
         return f"{run.name} {run.version.split()[-1]}"
     return run.version or run.name
 
 
 def warnings_of(run: Run) -> Iterator[str]:
-    """The program's own, the commonest first."""
+    """A line for each warning that the program gave, the commonest first."""
     cases = defaultdict(list)
     for verdict in run.verdicts:
         for warning in verdict.warnings:
             cases[warning].append(verdict.case.id)
     for warning in sorted(cases, key=lambda warning: -len(cases[warning]))[:MOST_WARNINGS]:
-        yield f"It warns on {on_cases(cases[warning])}: {warning}"
+        yield f"The program warns on {on_cases(cases[warning])}: {warning}"
 
 
 def alternatives_of(run: Run) -> Iterator[str]:
+    """A line for each documented alternative that the program follows (C11)."""
     for alternative in dict.fromkeys(v.alternative for v in run.verdicts if v.alternative):
         ids = [verdict.case.id for verdict in run.verdicts if verdict.alternative == alternative]
-        yield f"It follows a documented alternative on {on_cases(ids)}: {alternative}."
+        yield f"The program follows a documented alternative on {on_cases(ids)}: {alternative}."
 
 
 def objections(run: Run) -> Iterator[str]:
@@ -63,6 +64,7 @@ def on_cases(ids: list[str]) -> str:
 
 
 def conclusion(run: Run) -> str:
+    """The last line of a report: PASSED or FAILED, and the count of each outcome."""
     counts = run.counts()
     tally = ", ".join(f"{count} {outcome}" for outcome, count in counts.most_common())
     if not run.precision.is_full:
@@ -74,5 +76,5 @@ def conclusion(run: Run) -> str:
     if run.stale:
         tally += ", and the known failures are stale"
     if run.objections or run.never_reported:
-        tally += ", and it falls short of what is known or required"
+        tally += ", and the program falls short of what is known or required"
     return f"{'PASSED' if run.passed else 'FAILED'}: {tally}."

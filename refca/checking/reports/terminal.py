@@ -89,7 +89,7 @@ def _remarks(run: Run) -> Iterator[str]:
 
 
 def _briefly(paths: list[str]) -> str:
-    """What both sides have is named once.
+    """A list of paths, in which a quantity of both sides is named once.
 
     >>> _briefly(["rank", "rows.cos2", "columns.cos2", "columns.masses"])
     'rank, *.cos2, columns.masses'

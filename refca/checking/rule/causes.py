@@ -1,4 +1,9 @@
-"""Failures grouped by cause, so that one mistake is reported once."""
+"""The causes of a run's failures, so that one mistake is reported once.
+
+`reconciled` keeps only the diagnoses that the whole run supports. On one table a mistake may give
+the values of another: twice 1/4 is also its square root. Over many tables, only the real one keeps
+fitting. `causes` then groups the failures by diagnosis.
+"""
 
 import re
 from collections import Counter, defaultdict
@@ -21,7 +26,7 @@ PLAIN = 1e-3  # a table whose masses and inertia are above this is not a hard on
 
 @dataclass(frozen=True)
 class Cause:
-    """`finding` is on the first of the cases, which is the smallest."""
+    """One mistake and the cases that show it, smallest first. `finding` is on the smallest."""
 
     title: str
     cases: list[Case]
@@ -34,16 +39,16 @@ class Cause:
 
 
 def causes(failures: list[Verdict]) -> list[Cause]:
-    """The commonest first. A case is listed under each mistake that it shows."""
+    """The causes of some failures, commonest first. A case is under each mistake that it shows."""
     groups: defaultdict[str, list[tuple[Verdict, Finding]]] = defaultdict(list)
     for verdict in sorted(failures, key=lambda verdict: verdict.case.size):
-        for root in roots(verdict):
+        for root in root_findings(verdict):
             groups[cause_key(root)].append((verdict, root))
     return sorted(map(_cause, groups.values()), key=lambda cause: -len(cause.cases))
 
 
 def cause_key(finding: Finding) -> str:
-    """Its title. Error messages that differ only in their numbers are of one kind."""
+    """A finding's title without its numbers, so that like error messages go together."""
     return re.sub(r"\[.*\]|\d[\d.e+-]*", "", _title(finding))
 
 
@@ -52,7 +57,7 @@ def _title(finding: Finding) -> str:
     return finding.cause or f"wrong {name}, by no known confusion"
 
 
-def roots(verdict: Verdict) -> list[Finding]:
+def root_findings(verdict: Verdict) -> list[Finding]:
     """The first finding, and any later one that shows a confusion of its own.
 
     Any other may only follow from the first, as a wrong factor in the coordinates gives its square
@@ -90,23 +95,22 @@ def reconciled(verdicts: list[Verdict]) -> list[Verdict]:
 
 
 def _reconciled(verdicts: list[Verdict]) -> list[Verdict]:
+    """Reconcile the verdicts on the cases of one method."""
     findings: defaultdict[str, list[Finding]] = defaultdict(list)
     for verdict in verdicts:
         for finding in verdict.findings:
             findings[finding.quantity].append(finding)
     judged = Counter(path for verdict in verdicts for path in verdict.judged)
-    upheld = {
-        path: _upheld(each, is_ever_right=judged[path] > len(each))
+    supported = {
+        path: _supported_mistakes(each, is_ever_right=judged[path] > len(each))
         for path, each in findings.items()
     }
 
     def best_fit(finding: Finding) -> str | None:
         fits = finding.diagnosis.fits
-        return (
-            next((c for c in upheld[finding.quantity] if c in fits), None)
-            if fits
-            else finding.cause
-        )
+        if not fits:
+            return finding.cause
+        return next((cause for cause in supported[finding.quantity] if cause in fits), None)
 
     def overflow(finding: Finding) -> str | None:
         return OVERFLOW if _may_be_overflow(finding) else finding.cause
@@ -115,8 +119,9 @@ def _reconciled(verdicts: list[Verdict]) -> list[Verdict]:
         return AXIS_MISSING if finding.cause == AXIS_DROPPED else finding.cause
 
     verdicts = [_with_causes(verdict, best_fit) for verdict in verdicts]
+    # A program that also loses large axes has no cut-off on small ones.
     if any(one.cause == AXIS_MISSING for each in findings.values() for one in each):
-        verdicts = [_with_causes(verdict, no_cut_off) for verdict in verdicts]  # large ones go too
+        verdicts = [_with_causes(verdict, no_cut_off) for verdict in verdicts]
     if _overflows(verdicts):
         return [_with_causes(v, overflow) if _is_large(v.case) else v for v in verdicts]
     return verdicts
@@ -130,25 +135,28 @@ def _with_causes(verdict: Verdict, cause: Callable[[Finding], str | None]) -> Ve
     return replace(verdict, findings=findings)
 
 
-def _upheld(findings: list[Finding], is_ever_right: bool) -> list[str]:
-    """The mistakes that each explain most of what is left to explain of a quantity, in order."""
+def _supported_mistakes(findings: list[Finding], is_ever_right: bool) -> list[str]:
+    """The mistakes that each explain most of the remaining findings on a quantity, in order.
+
+    `is_ever_right` says whether the program has that quantity right on some case.
+    """
     left = [one for one in findings if one.diagnosis.fits or (one.is_gross and not one.cause)]
     fitting = Counter(cause for one in left for cause in one.diagnosis.fits)
     named = [cause for cause, _ in fitting.most_common() if cause not in FACTORS]
-    upheld: list[str] = []
+    supported: list[str] = []
     for cause in *named, *FACTORS:
         unexplained = [one for one in left if cause not in one.diagnosis.fits]
         support = _support(cause, left)
         # A lone fit, where other tables are right or explained, is more likely chance.
-        least = 2 if is_ever_right or upheld else 1
+        least = 2 if is_ever_right or supported else 1
         if support >= max(least, sum(one.is_gross for one in unexplained)):
-            upheld.append(cause)
+            supported.append(cause)
             left = unexplained
-    return upheld
+    return supported
 
 
 def _support(cause: str, findings: list[Finding]) -> int:
-    """On how many tables a mistake is borne out."""
+    """The number of tables that support a mistake."""
     fitting = [one for one in findings if cause in one.diagnosis.fits]
     shown = sum(one.cause == cause for one in fitting)
     if cause not in FACTORS:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -15,7 +14,7 @@ from refca.checking.rule.reference import COORDINATES, Reference
 from refca.checking.rule.symptoms import diagnose_program
 from refca.checking.rule.verdict import ERROR_ON_FURTHER_KEYS, REFUSAL, Finding, Verdict
 from refca.checking.suite.case import Case
-from refca.checking.suite.reply import Reply, read_reply
+from refca.checking.suite.reply import ParsedReply, read_reply
 from refca.results.floats import as_digits, correct_digits, with_axes
 from refca.results.quantities import SIDES, Quantity
 from refca.results.survey_quantities import ADJUSTED
@@ -24,23 +23,24 @@ from refca.tables.entries import Array
 NEGATIVE_ACCEPTED = "a table with a negative entry is analysed, not refused"
 
 MOST_WARNINGS = 10
-ASTRAY = 0.01  # the squared sine of an angle between two axes
+ASTRAY = 0.01  # the squared sine of the angle past which an axis is not the true one
 
-# What all else follows from. It is compared first, so that the first finding is the root one.
+# The quantities that all others follow from. They go first, so the first finding is the root.
 ESSENTIAL = "eigenvalues", *(path for side in SIDES for path in COORDINATES[side])
 
 
-def judge(case: Case, tree: dict[str, Any], precision: Precision = FULL) -> Verdict:
+def judge(case: Case, tree: dict[str, object], precision: Precision = FULL) -> Verdict:
+    """The verdict on a program's reply to a case. `tree` is the JSON object of the reply."""
     return replace(_verdict(case, tree, precision), warnings=_warnings(tree))
 
 
-def _verdict(case: Case, tree: dict[str, Any], precision: Precision) -> Verdict:
-    if obstacle := precision.obstacle(case):
-        return Verdict(case, "not judged", reason=obstacle)
+def _verdict(case: Case, tree: dict[str, object], precision: Precision) -> Verdict:
+    if reason := precision.why_not_judged(case):
+        return Verdict(case, "not judged", reason=reason)
     if tree.get("unsupported") not in (None, False):
-        return Verdict(case, "unsupported", reason=_line(tree["unsupported"]))
+        return Verdict(case, "unsupported", reason=_one_line(tree["unsupported"]))
     if tree.get("error") is not None:
-        return _of_refusal(case, _line(tree["error"]))
+        return _of_refusal(case, _one_line(tree["error"]))
     if case.refusal == "required":
         warned = "".join(f" and the warning {text!r}" for text in _warnings(tree)[:1])
         detail = f"got a result{warned}, expected an error"
@@ -50,17 +50,18 @@ def _verdict(case: Case, tree: dict[str, Any], precision: Precision) -> Verdict:
         return _of_result(case, read_reply(case.data, tree), precision)
 
 
-def _warnings(tree: dict[str, Any]) -> list[str]:
+def _warnings(tree: dict[str, object]) -> list[str]:
     given = tree.get("warnings") or []
     texts = given if isinstance(given, list) else [given]
-    return list(dict.fromkeys(map(_line, texts[:MOST_WARNINGS])))
+    return list(dict.fromkeys(map(_one_line, texts[:MOST_WARNINGS])))
 
 
-def _line(message: Any) -> str:
+def _one_line(message: object) -> str:
     return " ".join(str(message).split())[:200]
 
 
 def _of_refusal(case: Case, message: str) -> Verdict:
+    """The verdict on a reply that is an error (C7)."""
     if case.refusal != "wrong":
         return Verdict(case, "passed", judged=[REFUSAL])
     if case.data.optional_parts:  # C11
@@ -71,29 +72,29 @@ def _of_refusal(case: Case, message: str) -> Verdict:
     return Verdict(case, "failed", [finding])
 
 
-def _of_result(case: Case, reply: Reply, precision: Precision) -> Verdict:
+def _of_result(case: Case, reply: ParsedReply, precision: Precision) -> Verdict:
+    """The verdict on a reply that has values."""
     reference = Reference(case, reply.values, precision)
     if conventions.adjusts_without_diagonal(reference):
         return _without_adjusted(case, reply, precision)
     compared = list(_compared(reference))
     judged = [each.quantity.path for each in compared if _is_judged(each)]
-    not_judged = [each.quantity.path for each in compared if not _is_judged(each)]
+    not_judged = [each.quantity.path for each in compared if each.quantity.path not in judged]
     digits = _digits(reference)
     wrong = [each for each in compared if each.is_wrong.any()]
-    if wrong:  # C2 allows a shift, though it still costs digits
-        shifted = Reference(case, reply.values, precision, shifted=True)
+    if wrong and (shifted := reference.shifted()):  # C2 allows a shift, though it costs digits
         still_wrong = [each for each in _compared(shifted) if each.is_wrong.any()]
         if len(still_wrong) < len(wrong):
             reference, wrong = shifted, still_wrong
     of_values, of_axes = list(_findings(wrong, reference)), form.missing_axes(reply, reference)
     findings = [*form.flaws(reply, reference), *_in_order(of_axes, of_values)]
-    if not findings and (need := form.unmet_need(case, reply, reference)):
+    if not findings and (need := form.missing_for_case(case, reply, reference)):
         return Verdict(case, "unsupported", [], digits, judged, not_judged, need)
     return Verdict(case, "failed" if findings else "passed", findings, digits, judged, not_judged)
 
 
 def _in_order(of_axes: Iterable[Finding], of_values: list[Finding]) -> list[Finding]:
-    """A missing axis is a cause of its own, unless the axes that are there are wrong too."""
+    """Order the findings: a missing axis first, unless the axes that are there are wrong too."""
     gross = {finding.quantity for finding in of_values if finding.is_gross}
     first, last = [], []
     for finding in of_axes:
@@ -104,8 +105,8 @@ def _in_order(of_axes: Iterable[Finding], of_values: list[Finding]) -> list[Find
     return [*first, *of_values, *last]
 
 
-def _without_adjusted(case: Case, reply: Reply, precision: Precision) -> Verdict:
-    """The verdict on all else, where the adjusted values follow another definition."""
+def _without_adjusted(case: Case, reply: ParsedReply, precision: Precision) -> Verdict:
+    """The verdict on all but the adjusted values, which follow another definition (C11)."""
     adjusted = [path for path in reply.values if case.method.vocabulary[path].part == ADJUSTED]
     others = {path: values for path, values in reply.values.items() if path not in adjusted}
     verdict = _of_result(case, replace(reply, values=others), precision)
@@ -123,8 +124,8 @@ def _compared(reference: Reference) -> Iterator[Evidence]:
         if not quantity.is_count:
             tolerance = tolerance + reference.precision.last_digit(right)
         truth = quantity.truth(reference)
-        if path == "rank":  # it may leave out the axes below τ (C4)
-            right = np.asarray(np.clip(np.nan_to_num(got.round()), reference.visible_axes, right))
+        if path == "rank":  # a program may leave out the axes below τ (C4)
+            right = np.clip(np.nan_to_num(got.round()), reference.visible_axes, right)
         if quantity.is_by_axis:
             known = (
                 reference.known_axes if quantity.is_point_by_axis else reference.known_eigenvalues
@@ -134,7 +135,9 @@ def _compared(reference: Reference) -> Iterator[Evidence]:
             may_be_null = np.arange(count) >= reference.axes_due(quantity)  # C3
             tolerance = np.where(np.isnan(got) & may_be_null, np.inf, tolerance)
             truth = replace(truth, axes=count)
-        yield Evidence(quantity, got, np.nan_to_num(right), tolerance, truth)
+        if not np.isfinite(right).all():
+            right = np.nan_to_num(right)
+        yield Evidence(quantity, got, right, tolerance, truth)
 
 
 def _is_judged(compared: Evidence) -> bool:
@@ -143,7 +146,7 @@ def _is_judged(compared: Evidence) -> bool:
 
 
 def _findings(wrong: list[Evidence], reference: Reference) -> Iterator[Finding]:
-    """Each with its diagnosis, unless it may merely follow from another."""
+    """A finding for each wrong quantity, diagnosed unless it may merely follow from another."""
     spoilt = {each.quantity.name for each in wrong if each.quantity.part in SIDES}
     moved = {each.quantity.part for each in wrong if each.quantity.name == "principal"} - set(SIDES)
     fitted = next((path for path in ESSENTIAL[1:] if path in reference.got), None)
@@ -152,12 +155,12 @@ def _findings(wrong: list[Evidence], reference: Reference) -> Iterator[Finding]:
     is_another_table = False
     for each in wrong:
         quantity, finding = each.quantity, _finding(each, reference)
-        if quantity.path == "eigenvalues":  # which come first
+        if quantity.path == "eigenvalues":  # always the first to be compared
             diagnosis = diagnose_program(each, reference)
             is_another_table = is_astray or not ANOTHER_TABLE.isdisjoint(diagnosis.fits)
             yield replace(finding, diagnosis=diagnosis)
         elif is_another_table:
-            yield finding  # all else follows from that
+            yield finding  # the program analysed another table, so all else is wrong too
         elif quantity.points not in SIDES and quantity.name in spoilt:
             yield finding  # supplementary points share the mistakes of the active ones
         elif quantity.name == "cos2" and quantity.part in moved:
@@ -169,7 +172,7 @@ def _findings(wrong: list[Evidence], reference: Reference) -> Iterator[Finding]:
 
 
 def _finding(compared: Evidence, reference: Reference) -> Finding:
-    """On the wrong value that has the fewest correct digits."""
+    """The finding on the value of a quantity that has the fewest correct digits."""
     quantity, tolerance = compared.quantity, compared.slack
     scales = _scales(quantity, compared.right, tolerance)
     relative_errors = np.where(compared.is_wrong, compared.errors / scales, -1)
@@ -188,7 +191,7 @@ def _finding(compared: Evidence, reference: Reference) -> Finding:
 
 
 def _scales(quantity: Quantity, right: Array, tolerance: Array) -> Array:
-    """What digits are counted from: a value, or the largest on its axis; 1 where that vanishes."""
+    """The scale of each error: the value, or the largest on its axis; 1 where that vanishes."""
     sizes = np.abs(right)
     if quantity.is_point_by_axis:
         sizes = np.broadcast_to(sizes.max(axis=0), sizes.shape)
@@ -196,7 +199,7 @@ def _scales(quantity: Quantity, right: Array, tolerance: Array) -> Array:
 
 
 def _digits(reference: Reference) -> float | None:
-    """The score of the case (C8)."""
+    """The correct digits of the eigenvalues and the coordinates: the score of the case (C8)."""
     count = min(reference.request["axes"], reference.rank)
     scores = [
         correct_digits(with_axes(got, count), reference(path)[..., :count], each=got.ndim == 1)

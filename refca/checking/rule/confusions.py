@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -14,9 +13,11 @@ from refca.tables.problem import Problem
 
 @dataclass(frozen=True)
 class Confusion:
-    names: str  # of the quantities that it shows in: paths, or names that any points or cells have
+    """A known mistake, and the values that a program or a student gets by making it."""
+
+    names: str  # the quantities that it spoils: paths, or names that any points or cells have
     text: str
-    values: Callable[[Array, TrueValues], Any]  # from the true ones, and the truth around them
+    values: Callable[[Array, TrueValues], Array]  # from that quantity's true values, and the rest
     needs_masses: bool = False  # so it cannot show in supplementary points
     needs_inactive_points: bool = False  # so it cannot show in a subset that is the whole table
 
@@ -29,18 +30,21 @@ class Confusion:
         return (is_named or quantity.path in names) and (has_masses or not self.needs_masses)
 
 
-def over_sum(x: Array, truth: TrueValues) -> Any:
+def over_sum(x: Array, truth: TrueValues) -> Array:
+    """Each value as a share of the sum along the last dimension."""
     return x / np.nansum(x, axis=-1, keepdims=True)
 
 
-def _times_total(x: Array, truth: TrueValues) -> Any:
+def _times_total(x: Array, truth: TrueValues) -> Array:
     return x * truth("total")
 
 
-def _yates(x: Array, truth: TrueValues) -> Any:
+def _yates(x: Array, truth: TrueValues) -> Array:
+    """χ² with Yates's continuity correction."""
     expected = truth("cells.expected")
     deviations = np.sqrt(truth("cells.chi2_terms") * expected)
-    return (np.maximum(deviations - 0.5, 0) ** 2 / expected).sum()
+    chi2: Array = (np.maximum(deviations - 0.5, 0) ** 2 / expected).sum()
+    return chi2
 
 
 TRIVIAL_AXIS = "the trivial axis (λ = 1) is kept: centre the table, or leave that axis out"

@@ -29,14 +29,14 @@ class CutOff:
 
 # By the name of the package's adapter.
 CUT_OFFS = {
-    "mca": CutOff("it leaves out axes with λ below TOL, 1e-4 by default", 1e-4),
-    "ade4": CutOff("it leaves out axes with λ/λ₁ below tol, 1e-7", 1e-7, is_relative=True),
-    "vegan": CutOff("it leaves out axes with λ below 1.5e-8, ZERO in its source", 2**-26),
+    "mca": CutOff("the package leaves out axes with λ below TOL, 1e-4 by default", 1e-4),
+    "ade4": CutOff("the package leaves out axes with λ/λ₁ below tol, 1e-7", 1e-7, is_relative=True),
+    "vegan": CutOff("the package leaves out axes with λ below 1.5e-8, ZERO in its source", 2**-26),
 }
 
 WITHOUT_DIAGONAL = (
-    "with excluded categories, it adjusts the Burt table without its diagonal, as mjca does, so "
-    "its adjusted values are not judged"
+    "with excluded categories, the program adjusts the Burt table without its diagonal, as mjca "
+    "does, so its adjusted values are not judged"
 )
 
 
@@ -67,7 +67,7 @@ def _explains(cut_off: CutOff, finding: Finding, case: Case) -> bool:
 
 
 def adjusts_without_diagonal(reference: Reference) -> bool:
-    """Whether the reply's adjusted eigenvalues are those of that definition, and not of M5."""
+    """Whether the reply's adjusted eigenvalues are those of mjca's definition, and not of M5."""
     path = "adjusted.eigenvalues"
     if path not in reference.got or reference.problem.is_all_active:
         return False
@@ -82,9 +82,9 @@ def adjusts_without_diagonal(reference: Reference) -> bool:
 
 
 def _without_diagonal(reference: Reference) -> Array:
-    """The squares of the positive eigenvalues of that table's residuals, on the active block."""
+    """mjca's adjusted eigenvalues, from the residuals of the Burt table without its diagonal."""
     burt, masses = reference("burt.table"), reference("columns.masses")
     total = reference("total") * (len(reference.request["variables"]) - 1)
     expected = np.outer(masses, masses)
     residuals = ((burt - np.diag(burt.diagonal())) / total - expected) / np.sqrt(expected)
-    return np.asarray(np.maximum(np.linalg.eigvalsh(residuals)[::-1], 0) ** 2)
+    return np.square(np.maximum(np.linalg.eigvalsh(residuals)[::-1], 0))

@@ -27,10 +27,10 @@ CONSTANT_FACTOR = "a wrong constant factor"
 AXIS_FACTORS = "a wrong factor for each axis"
 FACTORS = CONSTANT_FACTOR, AXIS_FACTORS  # the last resorts, in that order
 
-CLOSE = 1 / 300  # of the error: what a mistake may leave unexplained, besides the slack
-ODDS = 100  # against so close a fit by chance
+CLOSE = 1 / 300  # the share of the error that a mistake may leave unexplained, besides the slack
+ODDS = 100  # the odds against a chance fit that a named mistake must reach
 LARGEST_PLAIN_FACTOR = 20
-FIRST_AXES = 4
+FIRST_AXES = 4  # a swap is sought among so many axes
 NEARLY_ONE = 1e-5
 
 
@@ -51,20 +51,20 @@ class Evidence:
 
     @cached_property
     def is_wrong(self) -> Array:
-        return np.asarray(self.errors > self.slack)
+        return self.errors > self.slack
 
     @cached_property
-    def is_telling(self) -> Array:
-        return np.asarray(np.isfinite(self.got) & np.isfinite(self.right) & np.isfinite(self.slack))
+    def is_comparable(self) -> Array:
+        return np.isfinite(self.got) & np.isfinite(self.right) & np.isfinite(self.slack)
 
     def fits(self, values: Array) -> bool:
-        """Whether these are the values that were given, where the true ones are not."""
+        """Whether a mistake's values match those that were given, where the true ones do not."""
         errors, misfits, slack, size = self._against(values)
         room = slack + CLOSE * min(errors.max(initial=0), size)
         return bool((misfits <= room).all() and (errors > slack).any())
 
-    def shows(self, values: Array) -> bool:
-        """Whether they fit too well for chance. Values that vanish in the slack show nothing."""
+    def fits_beyond_chance(self, values: Array) -> bool:
+        """Whether a mistake's values fit too well for chance. Tiny values do not count."""
         errors, misfits, slack, size = self._against(values)
         errors = np.minimum(errors, size)
         gains = (errors / (misfits + slack / 10))[errors > 2 * slack]
@@ -72,8 +72,8 @@ class Evidence:
 
     def _against(self, values: Array) -> tuple[Array, Array, Array, float]:
         """The distances to the truth and to these values, the slack, and the size of the values."""
-        where = self.is_telling & np.isfinite(values)
-        got, values = self.got[where], np.asarray(values)[where]
+        where = self.is_comparable & np.isfinite(values)
+        got, values = self.got[where], values[where]
         errors, misfits = np.abs(got - self.right[where]), np.abs(got - values)
         return errors, misfits, self.slack[where], np.abs(values).max(initial=0)
 
@@ -81,14 +81,15 @@ class Evidence:
 @dataclass(frozen=True)
 class Diagnosis:
     fits: tuple[str, ...] = ()  # every mistake that would give these values
-    cause: str | None = None  # the one of them that the values single out
-    factors: tuple[float, ...] = ()  # if one of FACTORS fits
+    cause: str | None = None  # the mistake that the values single out, if any
+    factors: tuple[float, ...] = ()  # the fitted factors, if one of FACTORS fits
 
 
 def diagnose(evidence: Evidence) -> Diagnosis:
+    """The known mistakes that fit some wrong values, and the cause if only one does."""
     with np.errstate(all="ignore"):
         fitting = {text: values for text, values in _mistakes(evidence) if evidence.fits(values)}
-        shown = [text for text, values in fitting.items() if evidence.shows(values)]
+        shown = [text for text, values in fitting.items() if evidence.fits_beyond_chance(values)]
         scaled = _by_factors(evidence)
     if not fitting:
         return scaled
@@ -116,7 +117,7 @@ def _with_two_axes_swapped(evidence: Evidence) -> Iterator[Array]:
     quantity, every = evidence.quantity, evidence.truth(evidence.quantity.path)
     rank = int(np.count_nonzero(evidence.truth("eigenvalues")))
     for k in range(min(rank, FIRST_AXES) - 1):
-        if not evidence.is_telling[..., k : k + 2].any():  # neither axis was given
+        if not evidence.is_comparable[..., k : k + 2].any():  # neither axis was given
             continue
         order = np.arange(every.shape[-1])
         order[[k, k + 1]] = k + 1, k
@@ -135,7 +136,7 @@ def _reordered(evidence: Evidence) -> Array:
         kept, flipped = (np.abs(np.sort(got, 0) - np.sort(s * right, 0)).sum(0) for s in (1, -1))
         right = np.where(flipped < kept / 2, -right, right)
     # Any mixture of a point's values will do to sort by, if it tells the points apart.
-    weights = np.sqrt(np.arange(2, got.shape[1] + 2)) * evidence.is_telling.all(axis=0)
+    weights = np.sqrt(np.arange(2, got.shape[1] + 2)) * evidence.is_comparable.all(axis=0)
     arranged = np.empty_like(right)
     arranged[np.argsort(got @ weights)] = right[np.argsort(np.nan_to_num(right) @ weights)]
     is_moved = not np.array_equal(arranged, right, equal_nan=True)
@@ -143,45 +144,52 @@ def _reordered(evidence: Evidence) -> Array:
 
 
 def _by_factors(evidence: Evidence) -> Diagnosis:
-    """A fitted factor explains anything, unless there are values enough to bear it out."""
+    """Diagnose a wrong factor. Some factor fits anything, so enough values must support it."""
     right, is_point_by_axis = evidence.right, evidence.quantity.is_point_by_axis
-    sizes = np.where(evidence.is_telling & (np.abs(right) > evidence.slack), np.abs(right), 0)
+    sizes = np.where(evidence.is_comparable & (np.abs(right) > evidence.slack), np.abs(right), 0)
     factor = _factors(evidence, by_axis=False)
     if evidence.quantity.is_count or not np.nan_to_num(evidence.got).any():
         return Diagnosis()
     if evidence.fits(right * factor):
         # One axis, or tied ones, cannot tell one factor from a factor for each.
         tested = evidence.truth.sigma[sizes.any(axis=0)] if is_point_by_axis else sizes[sizes > 0]
-        is_shown = evidence.shows(right * (factor if _differ(tested) else _plain(factor)))
+        is_shown = evidence.fits_beyond_chance(
+            right * (factor if _differ(tested) else _simple_factor(factor))
+        )
         is_shown &= _is_past_rounding(factor)
         fits = FACTORS if is_point_by_axis else (CONSTANT_FACTOR,)
         return Diagnosis(fits, CONSTANT_FACTOR if is_shown else None, (float(factor),))
     factors = _factors(evidence, by_axis=True)
     if is_point_by_axis and evidence.fits(right * factors):
         has_points = np.count_nonzero(sizes, axis=0).max() > 2  # two centred ones always fit
-        is_shown = has_points and _is_past_rounding(factors) and evidence.shows(right * factors)
+        is_shown = (
+            has_points
+            and _is_past_rounding(factors)
+            and evidence.fits_beyond_chance(right * factors)
+        )
         found = tuple(factors[np.isfinite(factors)].tolist())
         return Diagnosis((AXIS_FACTORS,), AXIS_FACTORS if is_shown else None, found)
     return Diagnosis()
 
 
 def _factors(evidence: Evidence, by_axis: bool) -> Array:
-    """By least squares."""
-    got, right = (np.where(evidence.is_telling, x, 0) for x in (evidence.got, evidence.right))
+    """The least-squares factor from the true values to the given ones, overall or by axis."""
+    got, right = (np.where(evidence.is_comparable, x, 0) for x in (evidence.got, evidence.right))
     over = 0 if by_axis and got.ndim else None
-    return np.asarray((got * right).sum(axis=over) / (right * right).sum(axis=over))
+    return (got * right).sum(axis=over) / (right * right).sum(axis=over)
 
 
 def _is_past_rounding(factors: Array) -> bool:
-    """Coarse arithmetic scales a whole axis by the error in its length."""
+    """Whether a factor is further from 1 than rounding in an axis's length would put it."""
     return bool((np.abs(factors - 1) > NEARLY_ONE).any())
 
 
 def _differ(values: Array) -> bool:
+    """Whether the values differ by more than 1 %."""
     return bool(len(values) and values.min() < 0.99 * values.max())
 
 
-def _plain(factor: Array) -> float:
-    """The nearest of ±2, ±1/2, ±3, ±1/3 and so on, for which even a lone value is evidence."""
+def _simple_factor(factor: Array) -> float:
+    """The nearest simple factor: ±2, ±1/2, ±3, ±1/3 and so on. One value can support those."""
     whole = np.minimum(np.round(np.maximum(abs(factor), 1 / abs(factor))), LARGEST_PLAIN_FACTOR)
     return float(np.copysign(whole if abs(factor) > 1 else 1 / whole, factor))

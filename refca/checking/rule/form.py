@@ -6,7 +6,7 @@ from refca.checking.rule.diagnosis import REORDERED, Diagnosis
 from refca.checking.rule.reference import COORDINATES, Reference
 from refca.checking.rule.verdict import Finding
 from refca.checking.suite.case import Case
-from refca.checking.suite.reply import Reply
+from refca.checking.suite.reply import ParsedReply
 from refca.results.paths import unknown_path
 from refca.results.quantities import SUPPLEMENTARY
 from refca.results.survey_quantities import NUMBERS
@@ -22,7 +22,8 @@ PLACES = "principal", "standard", "symmetrical"
 SMALL = 1e-3  # an eigenvalue that a cut-off may take
 
 
-def flaws(reply: Reply, reference: Reference) -> Iterator[Finding]:
+def flaws(reply: ParsedReply, reference: Reference) -> Iterator[Finding]:
+    """The findings on the shapes, labels, keys and empty points of a reply (P3, C6)."""
     for path, problem in reply.misshapen.items():
         yield _flaw("P3", path, f"{path}: {problem}", MISSHAPEN, "shape")
     for path in reply.mislabelled:
@@ -43,7 +44,8 @@ def flaws(reply: Reply, reference: Reference) -> Iterator[Finding]:
         yield _flaw("C6", path, detail, cause, "empty point")
 
 
-def missing_axes(reply: Reply, reference: Reference) -> Iterator[Finding]:
+def missing_axes(reply: ParsedReply, reference: Reference) -> Iterator[Finding]:
+    """A finding for each quantity that has fewer axes than are due (C3)."""
     for path, values in reply.values.items():
         quantity = reference.vocabulary[path]
         due = min(reference.request["axes"], reference.axes_due(quantity))
@@ -59,8 +61,8 @@ def _flaw(clause: str, path: str, detail: str, cause: str, flaw: str) -> Finding
     return Finding(clause, path, detail, Diagnosis(cause=cause), flaw=flaw)
 
 
-def unmet_need(case: Case, reply: Reply, reference: Reference) -> str | None:
-    """What the case is there to test, and the reply does not have (C5)."""
+def missing_for_case(case: Case, reply: ParsedReply, reference: Reference) -> str | None:
+    """Why a case is unsupported, if the reply lacks what the case is there to test (C5)."""
     has = case.data.points.keys() - case.data.absent_parts
     placed = [part for part in SUPPLEMENTARY.values() if part in has]
     needs = [[f"{part}.{name}" for name in PLACES] for part in placed]

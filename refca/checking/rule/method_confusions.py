@@ -1,9 +1,9 @@
 """The confusions that only a subset or a survey can show, and the confusions of each method."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import permutations
-from typing import Any
 
 import numpy as np
 
@@ -22,8 +22,10 @@ from refca.tables.entries import Array
 # The eigenvalues of a table that is not the one asked for.
 
 
-def _eigenvalues(table: Array, truth: TrueValues, block: Any = np.s_[:, :]) -> Array:
-    """Those of a block of its residuals, in which an empty point has zeros."""
+def _eigenvalues(
+    table: Array, truth: TrueValues, block: tuple[Array | slice, ...] = np.s_[:, :]
+) -> Array:
+    """The eigenvalues of a block of the residuals of a table. An empty point has zeros there."""
     f = table / table.sum()
     expected = np.outer(f.sum(axis=1), f.sum(axis=0))
     residuals = np.nan_to_num((f - expected) / np.sqrt(expected), posinf=0, neginf=0)
@@ -34,7 +36,8 @@ def _counts(truth: TrueValues) -> Array:
     return as_floats(truth.problem.counts.dense().entries)
 
 
-def _block(truth: TrueValues) -> Any:
+def _block(truth: TrueValues) -> tuple[Array, ...]:
+    """The index of the active rows and columns in the whole table."""
     return np.ix_(truth.problem.rows, truth.problem.columns)
 
 
@@ -58,9 +61,10 @@ _KEPT = "excluded categories are kept in the analysis"
 ANOTHER_TABLE = frozenset([_RECOMPUTED, _WHOLE, _UNWEIGHTED, _DROPPED, _KEPT])
 
 
-def _distances_within_subset(other: str, x: Array, truth: TrueValues) -> Any:
+def _distances_within_subset(other: str, x: Array, truth: TrueValues) -> Array:
+    """Squared distances of profiles that are divided by their total in the subset."""
     profiles, centroid = over_sum(truth.own("profiles"), truth), truth(f"{other}.masses")
-    return ((profiles - centroid) ** 2 / centroid).sum(axis=1)
+    return np.sum(np.square(profiles - centroid) / centroid, axis=1)
 
 
 _WITHIN = "a profile is divided by its total in the subset, not in the whole table"
@@ -106,11 +110,11 @@ _CONVENTIONS = {
 
 
 def _adjusted_root(truth: TrueValues) -> Array:
-    return np.asarray(np.sqrt(truth.by_axis("adjusted.eigenvalues")))
+    return np.sqrt(truth.by_axis("adjusted.eigenvalues"))
 
 
 # Each kind of coordinates of the categories, with what multiplies the standard ones in it.
-_SCALINGS: dict[str, tuple[str, Callable[[TrueValues], Any]]] = {
+_SCALINGS: dict[str, tuple[str, Callable[[TrueValues], Array | int]]] = {
     "columns.standard": ("the standard Γ", lambda t: 1),
     "columns.principal": (f"{_INDICATOR} Γ√λ", lambda t: t.sigma),
     "burt.principal": (f"{_BURT} Γλ", lambda t: t.sigma**2),
@@ -123,17 +127,19 @@ def _another(path: str, x: Array, truth: TrueValues) -> Array:
     return truth.by_axis(path) if truth.axes else truth(path)
 
 
-def _rescaled(due: str, given: str, x: Array, truth: TrueValues) -> Any:
+def _rescaled(due: str, given: str, x: Array, truth: TrueValues) -> Array:
+    """Coordinates in the scaling `given`, where the scaling `due` was asked for."""
     return x / _SCALINGS[due][1](truth) * _SCALINGS[given][1](truth)
 
 
 def _among_conventions() -> Iterator[Confusion]:
+    """Each convention of multiple CA, given in the place of each other one."""
     for subject, names in _CONVENTIONS.items():
         for due, given in permutations(names, 2):
             text = f"{subject}: {names[given]}, not {names[due]}"
             yield Confusion(due, text, partial(_another, given))
     for due, given in permutations(_SCALINGS, 2):
-        if {due, given} != {"columns.standard", "columns.principal"}:  # any table has that one
+        if {due, given} != {"columns.standard", "columns.principal"}:  # CONFUSIONS has this pair
             text = f"coordinates: {_SCALINGS[given][0]}, not {_SCALINGS[due][0]}"
             yield Confusion(due, text, partial(_rescaled, due, given))
 
@@ -151,17 +157,18 @@ def _n(truth: TrueValues) -> int:
     return len(truth.problem.rows)
 
 
-def _w(truth: TrueValues) -> Any:
-    """W, their total weight."""
+def _w(truth: TrueValues) -> Array:
+    """W, the total weight of the individuals."""
     return truth("total") / _q(truth)
 
 
-def _as_in_mass(x: Array, truth: TrueValues) -> Any:
+def _as_in_mass(x: Array, truth: TrueValues) -> Array:
     """The scaling of the R package MASS."""
-    return x / (_q(truth) * _n(truth) ** 0.5)
+    return x / (_q(truth) * math.sqrt(_n(truth)))
 
 
 def _adjusted(eigenvalues: Array, q: int, threshold: float | None = None) -> Array:
+    """Benzécri's adjustment of each eigenvalue above the threshold, which is rightly 1/Q."""
     is_adjusted = eigenvalues > (1 / q if threshold is None else threshold)
     return np.where(is_adjusted, ((q * eigenvalues - 1) / (q - 1)) ** 2, 0)
 
@@ -182,19 +189,24 @@ def _above(threshold: Callable[[TrueValues], float]) -> Iterator[Confusion]:
 
 
 def _with_supplementary(x: Array, truth: TrueValues) -> Array:
+    """The adjusted eigenvalues, if supplementary variables counted in Q."""
     return _adjusted(truth.sigma**2, _q(truth) + len(truth.problem.supplementary_answers.variables))
 
 
-def _eta2_of_active(x: Array, truth: TrueValues) -> Any:
+def _eta2_of_active(x: Array, truth: TrueValues) -> Array:
+    """η² summed over the active categories alone."""
     problem = truth.problem
     members = problem.counts.owners[problem.columns] == np.arange(_q(truth))[:, None]
-    return members @ truth.by_axis("columns.contributions") * truth.sigma**2 * _q(truth)
+    by_variable: Array = members @ truth.by_axis("columns.contributions")
+    return by_variable * truth.sigma**2 * _q(truth)
 
 
-def _over_seen_answers(x: Array, truth: TrueValues) -> Any:
+def _over_seen_answers(x: Array, truth: TrueValues) -> Array:
+    """Coordinates of individuals whose profiles are over their seen answers, and not over Q."""
     # The problem pools the unseen answers in a last column.
     answers = truth.problem.supplementary_rows.entries[:, :-1]
-    return x * _q(truth) / answers.sum(axis=1, keepdims=True)
+    seen: Array = answers.sum(axis=1, keepdims=True)
+    return x * _q(truth) / seen
 
 
 _INDIVIDUALS = "rows.principal supplementary_rows.principal"
@@ -252,7 +264,7 @@ OF_A_SURVEY = (
 )
 # fmt: on
 
-# Two of the general ones give a survey the values of its Burt table, and are named so above.
+# Two general confusions give a survey the values of its Burt table, and are named so above.
 _GENERAL = tuple(each for each in CONFUSIONS if each.text not in (SQUARED, SCALED_BY_EIGENVALUE))
 
 

@@ -1,23 +1,22 @@
 """How precise a program claims to be, and the tolerances that follow (C1, C2, C10)."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
-from refca.checking.suite.case import Case, tolerances_of
+from refca.checking.suite.case import Case, Tolerances, tolerances_of
 from refca.errors import require_choice, require_whole
 from refca.tables.entries import Array
 from refca.tables.labels import counted
 
-COARSENESS = {"float64": 1, "float32": 2**29}  # of each arithmetic's rounding
-FLOAT32_RANGE = 1e15  # the square of a number beyond it, either way, comes near float32's limits
+COARSENESS = {"float64": 1, "float32": 2**29}  # rounding errors, relative to float64's
+FLOAT32_RANGE = 1e15  # past this or its inverse, a number's square is near float32's limits
 
 
 @dataclass(frozen=True)
 class Precision:
     arithmetic: str = "float64"
-    digits: int | None = None  # of its scale, that each value must have right
+    digits: int | None = None  # each value must have so many digits of its scale right
 
     def __post_init__(self) -> None:
         require_choice("precision", self.arithmetic, COARSENESS)
@@ -33,12 +32,12 @@ class Precision:
 
     @property
     def options(self) -> list[str]:
-        """Those of `refca check` that ask for it."""
+        """The options of `refca check` that ask for this precision."""
         words = [] if self.arithmetic == FULL.arithmetic else ["--precision", self.arithmetic]
         return words + (["--digits", str(self.digits)] if self.digits else [])
 
-    def tolerances(self, case: Case) -> dict[str, Any]:
-        """Those of the case, at this precision."""
+    def tolerances(self, case: Case) -> Tolerances:
+        """The tolerances of a case, at this precision."""
         assert case.expected is not None and case.tolerances is not None
         if self.is_full:
             return case.tolerances
@@ -56,7 +55,7 @@ class Precision:
     def _unit(self) -> float:
         return 10.0**-self.digits if self.digits else 0
 
-    def obstacle(self, case: Case) -> str | None:
+    def why_not_judged(self, case: Case) -> str | None:
         """Why a case cannot be judged at this precision, if it cannot."""
         if self.is_full or case.expected is None:
             return None
@@ -67,7 +66,7 @@ class Precision:
         ]
         sizes = np.array([float(case.expected["total"]), *masses])
         if self.arithmetic == "float32" and np.abs(np.log(sizes)).max() > np.log(FLOAT32_RANGE):
-            return "its numbers are too large or too small for float32"
+            return "the numbers of the case are too large or too small for float32"
         # A case of this level is about its smallest axis or its lightest point.
         is_delicate = case.level == "precision"
         axes = min(case.request["axes"] if is_delicate else 1, len(eigenvalues))

@@ -1,7 +1,7 @@
 """The right answer to a case, in floats, with its axes rotated to fit those of a reply (C2)."""
 
+from copy import copy
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -9,7 +9,6 @@ from refca.analysis import solve
 from refca.checking.rule.precision import COARSENESS, FULL, Precision
 from refca.checking.suite.case import Case
 from refca.results.floats import as_floats, with_axes
-from refca.results.paths import flattened
 from refca.results.quantities import OTHER_SIDE, SIDES, Quantity
 from refca.results.result import Result
 from refca.results.tolerances import ErrorBounds, TrueValues
@@ -27,16 +26,17 @@ def nearest_orthogonal(columns: Array) -> Array:
 
 
 class Reference:
-    """Call it with a path of the vocabulary. It has null axes where the reply, `got`, has."""
+    """The true values of a case, in the signs and the bases of a reply. Call it with a path.
 
-    def __init__(
-        self, case: Case, got: dict[str, Array], precision: Precision, shifted: bool = False
-    ) -> None:
-        assert case.expected is not None
+    `got` has the reply's values. Null axes are added where the reply has more than the table.
+    """
+
+    def __init__(self, case: Case, got: dict[str, Array], precision: Precision) -> None:
         self.precision = precision
         self.data, self.request, self.vocabulary = case.data, case.request, case.method.vocabulary
-        self.got, self._stored = got, flattened(case.expected, case.method.parts)
+        self.got, self._stored = got, case.floats
         self._values: dict[str, Array] = {}
+        self._shifts: dict[str, Array] = {}
         self.rank, listed = int(self._stored["rank"]), len(self._stored["eigenvalues"])
         given = [got[path].shape[-1] for path in got if self.vocabulary[path].is_by_axis]
         self._count = max([listed, *given])
@@ -47,7 +47,7 @@ class Reference:
 
         tolerances = precision.tolerances(case)
         tau, groups = tolerances["eigenvalues"], tolerances["groups"]
-        # How many times as much float32's rounding could explain.
+        # How many times these tolerances the rounding of float32 could explain.
         self.float32_ratio = COARSENESS["float32"] * FULL.tolerances(case)["eigenvalues"] / tau
         angles = np.array([group["tolerance"] for group in groups for _ in group["axes"]])
         angles = with_axes(angles, self._count, np.inf)
@@ -59,14 +59,21 @@ class Reference:
                 self._fit(np.array(group["axes"]) - 1)
             else:
                 self.known_axes = min(self.known_axes, group["axes"][0] - 1)
-        # Profiles need no centring only where the other side is centred, which a part is not.
-        movable = [side for side in SIDES if shifted and self._is_whole(OTHER_SIDE[side])]
-        self._shifts = {side: self._shift(side) for side in movable}
 
     def __call__(self, path: str) -> Array:
         if path not in self._values:
             self._values[path] = self._compute(path)
         return self._values[path]
+
+    def shifted(self) -> Reference | None:
+        """These values with each side moved along the trivial axis as C2 allows, if any moves."""
+        # Profiles need no centring only where the other side is centred, which a subset is not.
+        shifts = {side: self._shift(side) for side in SIDES if self._is_whole(OTHER_SIDE[side])}
+        if not any(shift.any() for shift in shifts.values()):
+            return None
+        moved = copy(self)
+        moved._values, moved._shifts = {}, shifts
+        return moved
 
     def axes_due(self, quantity: Quantity) -> int:
         """On how many axes a quantity has values that rounding cannot take away (C3, C11)."""
@@ -78,14 +85,16 @@ class Reference:
         return int(np.sum(roots > 2 * self.allowed.tau))
 
     def squared_sines(self, path: str) -> Array:
-        """Of the angle between each axis of the reply's active coordinates and the true axis."""
+        """The squared sine of the angle between each axis of some coordinates and the true axis."""
         roots = np.sqrt(self(f"{self.vocabulary[path].part}.masses"))[:, None]
         count = self.got[path].shape[1]
         got, right = (each[:, :count] * roots for each in (self.got[path], self(path)))
         got, right = (each / np.linalg.norm(each, axis=0) for each in (got, right))
-        return np.asarray(((got - right * (got * right).sum(axis=0)) ** 2).sum(axis=0))
+        cosines = (got * right).sum(axis=0)
+        return np.sum(np.square(got - right * cosines), axis=0)
 
     def _compute(self, path: str) -> Array:
+        """A quantity on the rotated axes: from the standard coordinates, if it follows them."""
         quantity = self.vocabulary[path]
         if quantity.from_standard:
             points = quantity.points
@@ -98,9 +107,8 @@ class Reference:
 
     def _unrotated(self, path: str) -> Array:
         if path not in self._stored:
-            return as_floats(self.vocabulary[path].of(self._in_floats))
-        self._stored[path] = floats = np.asarray(self._stored[path], dtype=float)  # parsed once
-        return floats
+            self._stored[path] = as_floats(self.vocabulary[path].of(self._in_floats))
+        return self._stored[path]
 
     @property
     def problem(self) -> Problem:
@@ -112,17 +120,20 @@ class Reference:
 
     @cached_property
     def _in_floats(self) -> Result:
-        """For what a case does not store. Floats hold that far within its tolerance."""
+        """The float back-end's result, for what a case does not store. It is well within C4."""
         return solve(self.problem, backend="float")
 
-    def _weighted(self, path: str, axes: Any = slice(None)) -> Array:
-        """The reply's coordinates times their masses. What is no number must not spread."""
+    def _weighted(self, path: str, axes: Array | slice = slice(None)) -> Array:
+        """The reply's coordinates times their masses, with finite numbers for NaN and inf."""
         masses = self(f"{self.vocabulary[path].part}.masses")
         coordinates = np.clip(np.nan_to_num(self.got[path][:, axes]), -1e150, 1e150)
-        return np.asarray(coordinates * masses[:, None])
+        return coordinates * masses[:, None]
 
     def _fit(self, axes: Array) -> None:
-        """Rotate a group of axes towards the first coordinates that have the most of them."""
+        """Rotate a group of true axes as near as can be to the reply's (orthogonal Procrustes).
+
+        The fit is to whichever of the reply's coordinates have the most axes of the group.
+        """
         paths = [path for side in SIDES for path in COORDINATES[side] if path in self.got]
         given = {path: axes[axes < self.got[path].shape[1]] for path in paths}
         path = max(given, key=lambda path: len(given[path]), default="")

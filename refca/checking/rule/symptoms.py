@@ -19,13 +19,13 @@ UNCONVERGED = "an iterative or randomized solver that stops before it has conver
 
 FLOAT32_DIGITS = 7  # nearly any decimal of so many is the shortest one of a float32
 CANCELLED = 1e-6  # a difference of float64 values near 1 may fit in a float32, if it is below this
-SAMPLE = 200  # values are enough to show how many digits they were given
-FEW_POINTS = 12  # on a side: any solver comes close on such a table, so a large error is not its
+SAMPLE = 200  # so many values are enough to show how many digits a program prints
+FEW_POINTS = 12  # with no more on a side any solver converges, so a large error has another cause
 SHORTEST, LONGEST = 3, 14  # a value with fewer or more digits shows nothing of rounding
 
 
 def diagnose_program(evidence: Evidence, reference: Reference) -> Diagnosis:
-    """The slack of the evidence is the tolerance."""
+    """Diagnose a program's wrong values: by a symptom of its arithmetic, or else by a mistake."""
     got, tolerance = evidence.got, evidence.slack
     errors, is_wrong = evidence.errors, evidence.is_wrong
     if not np.isfinite(got[is_wrong]).all():
@@ -34,9 +34,9 @@ def diagnose_program(evidence: Evidence, reference: Reference) -> Diagnosis:
     digits, rounding = _rounding(got)
     if (errors <= reference.float32_ratio * tolerance)[is_wrong].all():
         is_printed = digits >= FLOAT32_DIGITS and _prints_float32(got)
-        is_telling = digits > FLOAT32_DIGITS and got.size > 5 and _are_finer(got, rounding.min())
-        if _is_float32(_with_witnesses(got, reference)) or (is_printed and is_telling):
-            return _unless_mistaken(SINGLE_PRECISION, evidence)
+        is_conclusive = digits > FLOAT32_DIGITS and got.size > 5 and _are_finer(got, rounding.min())
+        if _is_float32(_with_row_coordinates(got, reference)) or (is_printed and is_conclusive):
+            return _unless_known_mistake(SINGLE_PRECISION, evidence)
         if is_printed:  # so few values could be either single precision or rounded
             return Diagnosis()
 
@@ -48,22 +48,23 @@ def diagnose_program(evidence: Evidence, reference: Reference) -> Diagnosis:
 
     if evidence.quantity.is_point_by_axis and not is_wrong[:, : reference.visible_axes].any():
         spurious = reference.got.get("eigenvalues", np.zeros(0))[reference.visible_axes :]
-        if not (spurious > 2 * reference.allowed.tau).any():  # or else that is the first mistake
-            return _unless_mistaken(NULL_AXIS, evidence)
+        if not (spurious > 2 * reference.allowed.tau).any():  # or else the eigenvalues are at fault
+            return _unless_known_mistake(NULL_AXIS, evidence)
     if evidence.quantity.path == "eigenvalues" and _is_unconverged(evidence, reference):
-        return _unless_mistaken(UNCONVERGED, evidence)
+        return _unless_known_mistake(UNCONVERGED, evidence)
     found = diagnose(evidence)
     return replace(found, fits=(*found.fits, ROUNDED)) if may_be_rounded else found
 
 
-def _unless_mistaken(symptom: str, evidence: Evidence) -> Diagnosis:
-    """The symptom, unless it is that of a known mistake."""
+def _unless_known_mistake(symptom: str, evidence: Evidence) -> Diagnosis:
+    """Give the symptom as the cause, unless a known mistake explains the values."""
     found = diagnose(evidence)
     return Diagnosis(cause=symptom) if found.cause in (None, *FACTORS) else found
 
 
 def _sample(values: Array) -> Array:
-    return np.asarray(values[np.isfinite(values) & (values != 0)][:SAMPLE])
+    is_usable: Array = np.isfinite(values) & (values != 0)
+    return values[is_usable][:SAMPLE]
 
 
 def _rounding(values: Array) -> tuple[int, Array]:
@@ -75,11 +76,11 @@ def _rounding(values: Array) -> tuple[int, Array]:
     digits = max((len(each.digits) for each in shown), default=0)
     last_place = min((int(each.exponent) for each in shown), default=0)
     own_places = np.floor(np.log10(np.abs(values))) + 1 - digits
-    return digits, np.asarray(0.5 * 10.0 ** np.fmax(own_places, last_place))
+    return digits, 0.5 * 10.0 ** np.fmax(own_places, last_place)
 
 
-def _with_witnesses(values: Array, reference: Reference) -> Array:
-    """Values so small may be what float64 leaves of a difference. The coordinates then decide."""
+def _with_row_coordinates(values: Array, reference: Reference) -> Array:
+    """A sample of the values. Tiny ones may fit float32 by chance, so they get coordinates too."""
     if np.abs(_sample(values)).max(initial=0) > CANCELLED:
         return values
     paths = [path for path in COORDINATES[ROWS] if path in reference.got]
@@ -87,20 +88,20 @@ def _with_witnesses(values: Array, reference: Reference) -> Array:
 
 
 def _is_float32(values: Array) -> bool:
-    """Whether float32 holds them all, and needs most of its bits for one."""
+    """Whether float32 holds every value exactly, and needs most of its bits for some value."""
     sample = _sample(values)
     is_long = np.frexp(sample)[0] * 2**18 % 1 != 0
     return bool((sample.astype(np.float32) == sample).all() and is_long.any())
 
 
 def _prints_float32(values: Array) -> bool:
-    """Whether each is the shortest decimal of a float32, which many languages would print."""
+    """Whether each value is the shortest decimal of a float32, as many languages print it."""
     sample = _sample(values)
     return bool((sample.astype(np.float32).astype(str).astype(float) == sample).all())
 
 
 def _are_finer(values: Array, rounding: float) -> bool:
-    """Whether several end past float32's last place. Any coarser decimal is that of a float32."""
+    """Whether several values have digits past float32's last place. Coarser ones prove nothing."""
     places = np.spacing(np.unique(np.abs(_sample(values)))) * COARSENESS["float32"]
     return bool(np.sum(places > 4 * rounding) > 2)
 

@@ -1,4 +1,4 @@
-"""What came of one case."""
+"""The verdict on one case, and the findings that explain it."""
 
 import math
 from dataclasses import dataclass, field
@@ -18,15 +18,15 @@ MOST_FACTORS = 4
 
 @dataclass(frozen=True)
 class Finding:
-    """One thing that is wrong."""
+    """One thing that is wrong with a reply."""
 
     clause: str
     quantity: str  # a path of the vocabulary, or empty if the whole reply is at fault
     detail: str  # what was got, what was expected, and the tolerance
     diagnosis: Diagnosis = field(default_factory=Diagnosis)
-    digits: float | None = None  # that are right in the worst value, if a value is what is wrong
-    needed: float | None = None  # there; None if it must be exact
-    flaw: str = ""  # in a few words, if it is not a value that is wrong
+    digits: float | None = None  # the correct digits of the worst value, if a value is wrong
+    needed: float | None = None  # the digits that this value needs; None if it must be exact
+    flaw: str = ""  # what is wrong in a few words, if it is not a value
 
     def __str__(self) -> str:
         return f"{self.detail} ({self.clause})"
@@ -46,7 +46,7 @@ class Finding:
 
     @property
     def closeness(self) -> str:
-        """Such as "right to 11 digits, where 13 are needed"; empty if that has no meaning."""
+        """How close the value is, as "right to 11 digits, where 13 are needed"; or empty."""
         if self.digits is None or self.needed is None:
             return ""
         right = math.floor(self.digits)
@@ -73,9 +73,9 @@ class Verdict:
     digits: float | None = None
     judged: list[str] = field(default_factory=list)
     not_judged: list[str] = field(default_factory=list)
-    reason: str = ""  # why it was not judged at all
-    warnings: list[str] = field(default_factory=list)  # the program's own
-    alternative: str = ""  # a documented one that the reply follows (C11)
+    reason: str = ""  # why the case was not judged at all
+    warnings: list[str] = field(default_factory=list)  # those that the program gave
+    alternative: str = ""  # a documented definition that the reply follows (C11)
 
     @property
     def is_judged(self) -> bool:

@@ -1,1 +1,1 @@
-"""Putting cases to a program, and keeping the score."""
+"""Sending cases to a program, and collecting the verdicts of the run."""

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
 
 from refca.checking.rule.verdict import Finding, Verdict
 from refca.checking.suite.json_files import read_json
@@ -17,31 +16,32 @@ from refca.tables.labels import listed
 
 FORMAT = 2
 OF_USERS = "table/", "fuzz/"  # how the ids of cases that are not the suite's begin
-LEEWAY = 1  # digits, by which rounding may differ from one machine to another
+LEEWAY = 1  # the digits that a value may lose, since rounding differs between machines
 
 
 @dataclass(frozen=True)
-class Failure:
-    """One that has no outcome comes from format 1, and excuses any failure of its case."""
+class KnownFailure:
+    """How a case is known to fail. An entry of format 1 has no outcome, and excuses any failure."""
 
     reason: str
     outcome: str | None = None
-    wrong: dict[str, float | None] = field(default_factory=dict)  # with the correct digits of each
+    wrong: dict[str, float | None] = field(default_factory=dict)  # correct digits by quantity
 
     @classmethod
-    def of(cls, verdict: Verdict, reason: str | None) -> Failure:
+    def of(cls, verdict: Verdict, reason: str | None) -> KnownFailure:
         first = verdict.findings[0]
-        wrong = {finding.subject: _cut(finding) for finding in verdict.findings}
+        wrong = {finding.subject: _digits_rounded_down(finding) for finding in verdict.findings}
         return cls(reason or first.cause or str(first), verdict.outcome, wrong)
 
-    def worsenings(self, verdict: Verdict) -> Iterator[str]:
+    def regressions(self, verdict: Verdict) -> Iterator[str]:
+        """Each way in which the case now fails worse than this entry says."""
         if self.outcome is None:
             return
         if verdict.outcome != self.outcome:
-            yield f"it is {verdict.outcome}, where it was {self.outcome}"
+            yield f"the outcome is {verdict.outcome}, where it was {self.outcome}"
             return
         if new := [one.subject for one in verdict.findings if one.subject not in self.wrong]:
-            yield f"it is newly wrong in {listed(new, 4)}"
+            yield f"the reply is newly wrong in {listed(new, 4)}"
         for finding in verdict.findings:
             before = self.wrong.get(finding.subject)
             if (
@@ -54,12 +54,14 @@ class Failure:
                 return
 
 
-def _cut(finding: Finding) -> float | None:
+def _digits_rounded_down(finding: Finding) -> float | None:
     return None if finding.digits is None else math.floor(finding.digits * 10) / 10
 
 
 @dataclass(frozen=True)
 class Coverage:
+    """Whether a program supported a case, and which quantities it reported."""
+
     supported: bool
     quantities: tuple[str, ...]
 
@@ -68,23 +70,24 @@ class Coverage:
         return cls(verdict.is_judged, tuple(sorted(verdict.reported)))
 
     def losses(self, verdict: Verdict) -> Iterator[str]:
+        """What the program supported or reported before, and no longer does."""
         if self.supported and not verdict.is_judged:
-            yield f"it is now {verdict.outcome}"
+            yield f"the case is now {verdict.outcome}"
         elif lost := [path for path in self.quantities if path not in verdict.reported]:
-            yield f"it no longer reports {listed(lost, 4)}"
+            yield f"the program no longer reports {listed(lost, 4)}"
 
 
 @dataclass(frozen=True)
-class Known:
-    """Both are by the id of a case."""
+class KnownFailures:
+    """The contents of a known-failures file: failures and coverage, each by the id of a case."""
 
-    failures: dict[str, Failure] = field(default_factory=dict)
+    failures: dict[str, KnownFailure] = field(default_factory=dict)
     coverage: dict[str, Coverage] = field(default_factory=dict)
 
     def excuse(self, verdict: Verdict) -> str | None:
-        """The reason, if the case fails as it is known to."""
+        """The recorded reason, if the case fails as the file says that it does."""
         failure = self.failures.get(verdict.case.id)
-        if failure is None or not verdict.is_failure or any(failure.worsenings(verdict)):
+        if failure is None or not verdict.is_failure or any(failure.regressions(verdict)):
             return None
         return failure.reason
 
@@ -92,21 +95,22 @@ class Known:
         """How a case has become worse than the file says."""
         id = verdict.case.id
         if id in self.failures and verdict.is_failure:
-            yield from self.failures[id].worsenings(verdict)
+            yield from self.failures[id].regressions(verdict)
         if id in self.coverage and verdict.outcome not in ("broken", "not run"):
             yield from self.coverage[id].losses(verdict)
 
     def is_stale(self, verdict: Verdict) -> bool:
+        """Whether the file lists a failure of the case, and the case no longer fails."""
         has_run = verdict.outcome != "not run"
         return verdict.case.id in self.failures and has_run and not verdict.is_failure
 
     def unmatched(self, ids: Iterable[str]) -> list[str]:
-        """A case of the suite, or a table, that was merely not selected proves nothing."""
+        """The ids in the file that are not among `ids`, nor of a stored case, nor a user's."""
         others = {*self.failures, *self.coverage} - stored_ids().keys() - set(ids)
         return sorted(id for id in others if not id.startswith(OF_USERS))
 
-    def updated(self, verdicts: list[Verdict]) -> Known:
-        """The reasons are kept, and so is all that is known of cases that did not run."""
+    def updated(self, verdicts: list[Verdict]) -> KnownFailures:
+        """The file after a run, with its old reasons and its entries for cases not run."""
         ran = {verdict.case.id: verdict for verdict in verdicts if verdict.outcome != "not run"}
         others = {*self.failures, *self.coverage} - ran.keys() - set(self.unmatched(ran))
         failures = {id: each for id, each in self.failures.items() if id in others}
@@ -115,14 +119,14 @@ class Known:
             coverage[id] = Coverage.of(verdict)
             if verdict.is_failure:
                 old = self.failures.get(id)
-                failures[id] = Failure.of(verdict, old.reason if old else None)
-        return Known(failures, coverage)
+                failures[id] = KnownFailure.of(verdict, old.reason if old else None)
+        return KnownFailures(failures, coverage)
 
 
-def read_known(path: Path) -> Known:
+def read_known(path: Path) -> KnownFailures:
     content = read_json(path, "known-failures", FORMAT)
     failures = {
-        id: Failure(entry) if isinstance(entry, str) else Failure(**entry)
+        id: KnownFailure(entry) if isinstance(entry, str) else KnownFailure(**entry)
         for id, entry in content["failures"].items()
     }
     coverage = {
@@ -130,14 +134,14 @@ def read_known(path: Path) -> Known:
         for group in content.get("coverage", ())
         for id in group["cases"]
     }
-    return Known(failures, coverage)
+    return KnownFailures(failures, coverage)
 
 
-def write_known(path: Path, known: Known) -> None:
+def write_known(path: Path, known: KnownFailures) -> None:
     groups = defaultdict(list)
     for id in sorted(known.coverage):
         groups[known.coverage[id]].append(id)
-    content: dict[str, Any] = {
+    content = {
         "format": FORMAT,
         "failures": {id: asdict(known.failures[id]) for id in sorted(known.failures)},
         "coverage": [{**asdict(coverage), "cases": ids} for coverage, ids in groups.items()],

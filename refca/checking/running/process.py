@@ -10,27 +10,26 @@ import time
 from codecs import BOM_UTF8
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any
 
 import ujson
 
 from refca.checking.running.process_tree import ProcessTree
-from refca.checking.suite.requests import data_of
+from refca.checking.suite.requests import Request, data_of
 from refca.errors import InputError
 
 SECONDS_TO_DIE = 5  # after a kill, past which the run goes on without waiting
 
 
-class Broken(Exception):
+class AdapterError(Exception):
     """The adapter gave no proper reply. The arguments are what happened, and the evidence."""
 
 
-class TimedOut(Broken):
-    pass
+class AdapterTimeout(AdapterError):
+    """The adapter gave no reply in time."""
 
 
 class Adapter:
-    """Starts its command when first asked, and again after each break. A string runs in a shell."""
+    """Sends requests to a command, which it starts when first asked and again after a break."""
 
     def __init__(self, command: str | Sequence[str], timeout: float) -> None:
         self.command = command
@@ -38,17 +37,17 @@ class Adapter:
         self.has_replied = False
         self._child: _Child | None = None
 
-    def __call__(self, request: dict[str, Any]) -> dict[str, Any]:
+    def __call__(self, request: Request) -> dict[str, object]:
         child = self._child = self._child or _Child(self.command)
         # Room for every quantity at 50 digits, many times over.
         limit = 2**24 + 2000 * math.prod(data_of(request).shape)
         try:
             reply = _parse(child.exchange(json.dumps(request), self.timeout, limit), request["id"])
-        except Broken:
+        except AdapterError:
             self.close(patience=0)
             # These are the shell's statuses for a command that it cannot find or run.
             if not self.has_replied and child.process.returncode in (126, 127):
-                raise InputError(f"cannot start the adapter: {child.last_words()}") from None
+                raise InputError(f"cannot start the adapter: {child.end_of_stderr()}") from None
             raise
         self.has_replied = True
         return reply
@@ -59,28 +58,30 @@ class Adapter:
             child.stop(patience)
 
 
-def _parse(line: bytes, id: str) -> dict[str, Any]:
+def _parse(line: bytes, id: str) -> dict[str, object]:
     try:
         reply = ujson.loads(line.removeprefix(BOM_UTF8))
     except ValueError:
         reply = None
     start = repr(line[:120].decode(errors="replace").strip())
     if not isinstance(reply, dict):
-        raise Broken("the adapter printed a line that is no JSON object; logs go to stderr", start)
+        raise AdapterError(
+            "the adapter printed a line that is no JSON object; logs go to stderr", start
+        )
     if reply.get("id") != id:
-        raise Broken("the adapter's reply does not repeat the id of the request", start)
+        raise AdapterError("the adapter's reply does not repeat the id of the request", start)
     return reply
 
 
 class _Child:
-    """Threads do all the reading and writing, so that no full pipe can block the run."""
+    """One process of an adapter. Threads read and write, so that no full pipe blocks the run."""
 
     def __init__(self, command: str | Sequence[str]) -> None:
         self._tree = ProcessTree(command)
         self.process = process = self._tree.process
         assert process.stdin and process.stdout and process.stderr
         self._stdin, self._stdout, self._stderr = process.stdin, process.stdout, process.stderr
-        self._errors = b""
+        self._errors = b""  # the end of standard error
         self._threads: list[threading.Thread] = []
         self._listener = self._spawn(self._listen)
 
@@ -95,10 +96,12 @@ class _Child:
         return self._threads[-1]
 
     def _listen(self) -> None:
+        """Keep the end of standard error, and drain the rest."""
         while chunk := os.read(self._stderr.fileno(), 2**16):
             self._errors = (self._errors + chunk)[-2000:]
 
     def exchange(self, request: str, timeout: float, limit: int) -> bytes:
+        """Send a request, and return the next line that is not blank, of under `limit` bytes."""
         lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
         def write() -> None:
@@ -116,23 +119,24 @@ class _Child:
             line = lines.get(timeout=timeout)
         except queue.Empty:
             what = f"the adapter gave no reply in {timeout:g} s; does it flush after each line?"
-            raise TimedOut(what, self.last_words()) from None
+            raise AdapterTimeout(what, self.end_of_stderr()) from None
         if len(line) == limit:
-            raise Broken("the adapter flooded its output", f"a line of over {limit:,} bytes")
+            raise AdapterError("the adapter flooded its output", f"a line of over {limit:,} bytes")
         if not line:
             with suppress(subprocess.TimeoutExpired):
                 self.process.wait(1)
             self._listener.join(0.2)
-            evidence = f"exit status {self.process.returncode}; {self.last_words()}"
-            raise Broken("the adapter ended without a reply", evidence)
+            evidence = f"exit status {self.process.returncode}; {self.end_of_stderr()}"
+            raise AdapterError("the adapter ended without a reply", evidence)
         return line
 
-    def last_words(self) -> str:
+    def end_of_stderr(self) -> str:
+        """The last lines that the adapter wrote to standard error, for a report."""
         lines = self._errors.decode(errors="replace").strip().splitlines()
         return " / ".join(line.strip() for line in lines[-3:])[-300:] or "nothing on stderr"
 
     def stop(self, patience: float) -> None:
-        """Give it time to end by itself at the end of its input, then kill what is left."""
+        """Close the input, give the adapter `patience` seconds to end, and kill what is left."""
         try:
             self._spawn(self._stdin.close)
             with suppress(subprocess.TimeoutExpired):

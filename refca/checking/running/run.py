@@ -4,7 +4,7 @@ import statistics
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -15,9 +15,10 @@ from refca.checking.rule.diagnosis import Diagnosis
 from refca.checking.rule.precision import FULL, Precision
 from refca.checking.rule.reference import Reference
 from refca.checking.rule.verdict import ERROR_ON_FURTHER_KEYS, Finding, Verdict
-from refca.checking.running.known import Known
-from refca.checking.running.process import Broken, TimedOut
+from refca.checking.running.known import KnownFailures
+from refca.checking.running.process import AdapterError, AdapterTimeout
 from refca.checking.suite.case import Case
+from refca.checking.suite.requests import Request
 from refca.errors import InputError
 from refca.results.methods import Method
 from refca.results.paths import unknown_path
@@ -26,7 +27,7 @@ from refca.results.survey_quantities import VARIABLES
 from refca.tables.labels import listed
 
 # From a request to its reply; or to None, if a file of replies has none for it.
-Ask = Callable[[dict[str, Any]], dict[str, Any] | None]
+Ask = Callable[[Request], dict[str, object] | None]
 
 
 @dataclass(frozen=True)
@@ -40,28 +41,29 @@ class RunFailure:
 
 @dataclass
 class Run:
-    """One program's verdicts. `case_failures` and `run_failures` are every reason why it fails."""
+    """One program's verdicts. `case_failures` and `run_failures` say why it fails."""
 
     name: str
     selector: str  # the words after `refca check` that name the implementation and its precision
     precision: Precision = FULL
-    known: Known = field(default_factory=Known)
+    known: KnownFailures = field(default_factory=KnownFailures)
     required: tuple[str, ...] = ()
     version: str = ""
     verdicts: list[Verdict] = field(default_factory=list)
-    reruns: dict[str, str] = field(default_factory=dict)  # for cases that are not the suite's
+    reruns: dict[str, str] = field(default_factory=dict)  # commands, by id, for unstored cases
     time_outs: int = 0
     _breaks: int = 0
     _has_replied: bool = False
 
     def try_case(self, ask: Ask, case: Case) -> Verdict:
+        """Ask the program for its reply to a case, and judge it. The caller keeps the verdict."""
         if self.has_given_up:
             return Verdict(case, "not run", reason="the adapter broke too often to go on")
         try:
             reply = ask(case.request)
-        except Broken as broken:
+        except AdapterError as broken:
             self._breaks += 1
-            self.time_outs += isinstance(broken, TimedOut)
+            self.time_outs += isinstance(broken, AdapterTimeout)
             cause, evidence = broken.args
             return Verdict(case, "broken", [Finding("P4", "", evidence, Diagnosis(cause=cause))])
         if reply is None:
@@ -74,18 +76,18 @@ class Run:
 
     @property
     def has_given_up(self) -> bool:
-        """Waiting out every case would take too long, and teach nothing more."""
+        """Whether the adapter has hung or crashed so often that the other cases are not run."""
         if self._has_replied:
             return self.time_outs >= 10
         return self.time_outs >= 2 or self._breaks >= 10
 
     @property
     def failures(self) -> list[Verdict]:
-        """Those that are not known."""
+        """The failures that the known-failures file does not excuse."""
         return [v for v in self.verdicts if v.is_failure and not self.known.excuse(v)]
 
     def causes(self) -> list[Cause]:
-        """The causes of the unexcused failures, with the package's cut-off named where it is one."""
+        """The causes of the unexcused failures, among them a package's own cut-off."""
         if cut_off := CUT_OFFS.get(self.name):
             return causes([attributed_to(cut_off, verdict) for verdict in self.failures])
         return causes(self.failures)
@@ -97,29 +99,32 @@ class Run:
         mended = filter(self.known.is_stale, self.verdicts)
         return [
             *(f"{id} matches no case" for id in unmatched),
-            *(f"{verdict.case.id} no longer fails: it is {verdict.outcome}" for verdict in mended),
+            *(
+                f"{verdict.case.id} no longer fails: its outcome is {verdict.outcome}"
+                for verdict in mended
+            ),
         ]
 
     def objections_to(self, verdict: Verdict) -> list[str]:
-        """What fails the run on a case, whatever its outcome."""
+        """How a case falls short of what is known or required of it, whatever its outcome."""
         lacking = _unreported(self.required, verdict)
-        required = [f"it does not report {listed(lacking, 4)}, as required"] if lacking else []
-        return [*self.known.regressions(verdict), *required, *self._hidden_refusal(verdict)]
+        required = [f"the reply lacks the required {listed(lacking, 4)}"] if lacking else []
+        return [*self.known.regressions(verdict), *required, *self._unexcused_error(verdict)]
 
-    def _hidden_refusal(self, verdict: Verdict) -> Iterator[str]:
-        """Keys that an adapter answers on other cases do not excuse its error on this one (C11)."""
-        if verdict.case.data.has_incomplete_numbers:  # to know the other keys is not to know that
+    def _unexcused_error(self, verdict: Verdict) -> Iterator[str]:
+        """Object to an error on optional keys, if the adapter answers them on other cases (C11)."""
+        if verdict.case.data.has_incomplete_numbers:  # no adapter is bound to handle gaps
             return
         is_pinned = verdict.case.id in self.known.coverage
         if verdict.reason.startswith(ERROR_ON_FURTHER_KEYS) and not is_pinned:
             answered = {path.partition(".")[0] for each in self.verdicts for path in each.reported}
             if answered.intersection(verdict.case.data.optional_parts):
                 error = verdict.reason.removeprefix(ERROR_ON_FURTHER_KEYS)
-                yield f"it gives an error, though it answers a further key of the request{error}"
+                yield f"the reply is an error, though the program answers a further key{error}"
 
     @property
     def objections(self) -> dict[str, list[str]]:
-        """Each with the ids of its cases."""
+        """Each objection of `objections_to`, with the ids of its cases."""
         cases = defaultdict(list)
         for verdict in self.verdicts:
             for objection in self.objections_to(verdict):
@@ -128,13 +133,13 @@ class Run:
 
     @property
     def never_reported(self) -> list[str]:
-        """Of the quantities that are required."""
+        """The required quantities that no case reports."""
         reported = {path for verdict in self.verdicts for path in verdict.reported}
         return [path for path in self.required if path not in reported]
 
     @property
     def unjudged_methods(self) -> list[str]:
-        """Those of which nothing was judged. To pass on the others says nothing of them."""
+        """The methods of which nothing was judged. To pass on the others says nothing of them."""
         by_method = defaultdict(list)
         for verdict in self.verdicts:
             by_method[verdict.case.method.name].append(verdict)
@@ -177,6 +182,7 @@ class Run:
         return list(dict.fromkeys(verdict.case.level for verdict in self.verdicts))
 
     def counts(self, level: str | None = None) -> Counter[str]:
+        """How many cases have each outcome, at one level or at all. An excused one is "known"."""
         return Counter(
             "known" if self.known.excuse(verdict) else verdict.outcome
             for verdict in self.verdicts
@@ -190,6 +196,7 @@ class Run:
 
     @property
     def not_reported(self) -> list[str]:
+        """The quantities that the cases have, and that the program never reported."""
         reported = {path for verdict in self.verdicts for path in verdict.reported}
         every = (
             path
@@ -200,17 +207,18 @@ class Run:
         return [path for path in dict.fromkeys(every) if path not in reported]
 
     def rerun(self, case: Case) -> str:
+        """The command that runs one case again."""
         return self.reruns.get(case.id) or f"refca check {self.selector} --case {case.id}"
 
 
 def _judges_any(verdicts: list[Verdict]) -> bool:
-    """Refusing bad input is not enough: some valid table must have been put to the test."""
+    """Whether some valid table was judged. To refuse the invalid ones is not enough."""
     valid = [verdict for verdict in verdicts if verdict.case.refusal == "wrong"]
     return any(verdict.is_judged for verdict in valid or verdicts)
 
 
 def required_paths(names: Iterable[str], methods: Iterable[Method]) -> tuple[str, ...]:
-    """A name such as "cos2" stands for that quantity of both sides, and "eta2" of the variables."""
+    """The paths that --require names: "cos2" is that of both sides, "eta2" of the variables."""
     vocabulary = {path: each for method in methods for path, each in method.vocabulary.items()}
     paths: list[str] = []
     for name in names:
@@ -224,13 +232,14 @@ def required_paths(names: Iterable[str], methods: Iterable[Method]) -> tuple[str
 
 
 def _unreported(required: Iterable[str], verdict: Verdict) -> list[str]:
-    """Those that a result lacks, though its case has them."""
+    """The required quantities that a result lacks, though its case has them."""
     if not verdict.reported:
         return []
     return [p for p in required if p not in verdict.reported and _is_due(p, verdict.case)]
 
 
 def _is_due(path: str, case: Case) -> bool:
+    """Whether a case has a defined value of the quantity, which a program could report."""
     quantity = case.method.vocabulary.get(path)
     if quantity is None or quantity.part in case.data.absent_parts:
         return False

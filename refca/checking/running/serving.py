@@ -3,7 +3,7 @@
 import json
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from typing import Any
@@ -11,12 +11,16 @@ from typing import Any
 import numpy as np
 import orjson
 import ujson
+from numpy.typing import NDArray
 
-Implementation = Callable[[dict[str, Any]], dict[str, Any]]
+Implementation = Callable[[dict[str, Any]], Mapping[str, object]]
 
 
-def answer(implementation: Implementation, request: str, /, **about: Any) -> str:
-    """An exception is a refusal, NotImplementedError means unsupported, and arrays become lists."""
+def answer(implementation: Implementation, request: str, /, **about: object) -> str:
+    """The JSON reply of a function to a JSON request, with the keys of `about` added.
+
+    An exception is a refusal, NotImplementedError means unsupported, and arrays become lists.
+    """
     parsed = json.loads(request)
     id = parsed["id"]
     with redirect_stdout(sys.stderr), warnings.catch_warnings(record=True) as caught:
@@ -35,15 +39,16 @@ def answer(implementation: Implementation, request: str, /, **about: Any) -> str
 
 @dataclass(frozen=True)
 class _Floats:
-    """An array for orjson to write, which is far quicker than a list. It would lose a NaN."""
+    """Finite floats for orjson to write, which is far quicker than a list but would lose a NaN."""
 
-    values: Any
+    values: NDArray[np.float64]
 
     def __json__(self) -> bytes:
         return orjson.dumps(np.ascontiguousarray(self.values), option=orjson.OPT_SERIALIZE_NUMPY)
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: Any) -> object:
+    """A value that JSON does not know, such as an array or a Fraction, as one that it does."""
     if not hasattr(value, "__array__"):
         return float(value)
     array = np.asarray(value)
@@ -51,7 +56,7 @@ def _plain(value: Any) -> Any:
     return _Floats(array) if is_of_floats else array.tolist()
 
 
-def serve(implementation: Implementation, **about: Any) -> None:
+def serve(implementation: Implementation, **about: str) -> None:
     """Answer the requests on standard input until it ends. `about` is the name and the version."""
     for request in sys.stdin:
         print(answer(implementation, request, implementation=about), flush=True)

@@ -4,13 +4,14 @@ import json
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
-from refca.checking.suite.requests import Data, Request, data_of
+from refca.checking.suite.requests import Request, RequestData, data_of
 from refca.output.saving import write_file
 from refca.results.methods import Method
+from refca.results.paths import flattened
 from refca.results.tolerances import gaps
 from refca.tables.entries import Array
 
@@ -18,23 +19,41 @@ FORMAT = 1
 LEVELS = "core", "edge", "precision"
 
 
+class AxisGroup(TypedDict):
+    """Axes whose eigenvalues are so close that any rotation of them is right (C2)."""
+
+    axes: list[int]  # numbered from 1
+    tolerance: float  # t, the error allowed in an axis, relative to its length
+
+
+class Tolerances(TypedDict):
+    eigenvalues: float  # τ (C1)
+    groups: list[AxisGroup]
+
+
 @dataclass(frozen=True)
 class Case:
-    """The fields are those of `conformance/case.schema.json`."""
+    """One conformance case. `conformance/case.schema.json` describes each field."""
 
     id: str
     level: str
     clauses: list[str]
-    catches: str
+    catches: str  # the fault that the case is there to catch
     request: Request
     refusal: str  # "required", "allowed" or "wrong"
     expected: dict[str, Any] | None
-    tolerances: dict[str, Any] | None
-    needs: list[str] = field(default_factory=list)  # it is unsupported without one of these
+    tolerances: Tolerances | None
+    needs: list[str] = field(default_factory=list)  # a reply must have one of these quantities
 
     @cached_property
-    def data(self) -> Data:
+    def data(self) -> RequestData:
         return data_of(self.request)
+
+    @cached_property
+    def floats(self) -> dict[str, Array]:
+        """The expected values by path, as floats. The rule adds those that are not stored."""
+        values = flattened(self.expected or {}, self.method.parts)
+        return {path: np.asarray(value, dtype=float) for path, value in values.items()}
 
     @property
     def method(self) -> Method:
@@ -42,7 +61,7 @@ class Case:
 
     @property
     def is_proven(self) -> bool:
-        """Whether its values are the exact back-end's. Those of the float one stay floats."""
+        """Whether the expected values are exact. The float back-end gives arrays, not strings."""
         return not (self.expected and isinstance(self.expected["total"], np.ndarray))
 
     @property
@@ -61,7 +80,7 @@ class Case:
         return "{\n" + ",\n".join(lines) + "\n}\n"
 
 
-def tolerances_of(eigenvalues: Array, tau: float) -> dict[str, Any]:
+def tolerances_of(eigenvalues: Array, tau: float) -> Tolerances:
     """τ, and each group of close axes with its relative tolerance t (C1, C2)."""
     groups: list[list[int]] = []
     for k, value in enumerate(eigenvalues):

@@ -27,7 +27,7 @@ def read_json(path: Path, kind: str, version: int, **options: Any) -> dict[str, 
     options = {"object_pairs_hook": _without_repeats, "parse_constant": _no_number} | options
     try:
         if path.stat().st_size > MAX_BYTES:
-            raise LimitError(f"it is past the limit of {MAX_BYTES:,} bytes")
+            raise LimitError(f"the file is past the limit of {MAX_BYTES:,} bytes")
         content = json.loads(path.read_bytes(), **options)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
@@ -37,12 +37,12 @@ def read_json(path: Path, kind: str, version: int, **options: Any) -> dict[str, 
         raise InputError(f"{path} is no {kind} file: it should hold a JSON object")
     if str(found := content.pop("format", version)) not in map(str, range(1, version + 1)):
         raise InputError(f"{path} has format {found}, and this refca reads up to format {version}")
-    if flaw := _flaw({"format": version, **content}, kind):
+    if flaw := _schema_violation({"format": version, **content}, kind):
         raise InputError(f"{path} is no {kind} file: {flaw}")
     return content
 
 
-def _flaw(content: dict[str, Any], kind: str) -> str | None:
+def _schema_violation(content: dict[str, object], kind: str) -> str | None:
     from jsonschema import Draft202012Validator
     from jsonschema.exceptions import best_match
 
@@ -50,7 +50,7 @@ def _flaw(content: dict[str, Any], kind: str) -> str | None:
     try:
         error = best_match(Draft202012Validator(schema).iter_errors(content))
     except RecursionError:
-        return "it is nested too deeply"
+        return "the JSON is nested too deeply"
     if error is None:
         return None
     place = error.json_path.removeprefix("$").removeprefix(".") or "the top"
@@ -61,9 +61,9 @@ def _no_number(word: str) -> NoReturn:
     raise ValueError(f"{word} is not a number")
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """JSON would keep the last of two equal keys, and silently lose the other."""
-    content: dict[str, Any] = {}
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """Build a JSON object, and refuse a repeated key, of which `json` would keep only the last."""
+    content: dict[str, object] = {}
     for key, value in pairs:
         if key in content:
             raise ValueError(f"the key {key!r} is there twice")

@@ -12,7 +12,7 @@ import numpy as np
 from refca.checking.suite.case import FORMAT, LEVELS, Case
 from refca.checking.suite.json_files import FOLDER, read_json
 from refca.checking.suite.reply import read_reply
-from refca.checking.suite.requests import Data, data_of
+from refca.checking.suite.requests import RequestData, data_of
 from refca.errors import InputError, require_choice
 from refca.results.methods import METHODS
 from refca.results.quantities import AXES
@@ -23,7 +23,7 @@ DEFAULT_METHODS = ("simple",)  # an adapter gets no other kind of request unless
 def suite(
     levels: Sequence[str] = (), ids: Sequence[str] = (), methods: Sequence[str] = ()
 ) -> list[Case]:
-    """The cases of some methods and levels, or those whose ids match some patterns.
+    """The stored cases of some methods and levels, or those whose ids match some patterns.
 
     A pattern that ends in .json names a file that holds a case.
     """
@@ -35,25 +35,27 @@ def suite(
     found = [_stored(path) if path in stored else load_case(path) for path in paths]
     cases = [case for case in found if not levels or case.level in levels]
     if not cases:
-        raise InputError("no case has both that level and that id")
+        raise InputError("no case matches both the levels and the ids that were asked for")
     if twice := [id for id, count in Counter(case.id for case in cases).items() if count > 1]:
-        raise InputError(f"two cases have the id {twice[0]!r}: change it in one of them")
+        raise InputError(f"two cases have the id {twice[0]!r}: change the id in one of them")
     return sorted(cases, key=lambda case: (case.level, case.id))
 
 
 def chosen_methods(methods: Sequence[str]) -> list[str]:
+    """The names of the methods to check, validated; by default, simple CA alone."""
     for method in methods:
         require_choice("a method", method, METHODS)
     return list(dict.fromkeys(methods or DEFAULT_METHODS))
 
 
 def stored_ids() -> dict[str, Path]:
+    """The file of each case of the suite, by its id."""
     paths = sorted(FOLDER.glob("cases/*/*.json"))
     return {f"{path.parent.name}/{path.stem}": path for path in paths}
 
 
 def case_files(ids: Sequence[str], methods: Sequence[str] = tuple(METHODS)) -> list[Path]:
-    """A pattern takes the cases of other methods only if it matches none of these."""
+    """The files of the cases that match the patterns, within `methods` if any match there."""
     stored = stored_ids()
     paths = []
     for pattern in ids or ["*"]:
@@ -66,11 +68,12 @@ def case_files(ids: Sequence[str], methods: Sequence[str] = tuple(METHODS)) -> l
 
 
 def _method_of(stored: Path) -> str:
+    """The folder of a stored case is named after its method, unless that is simple CA."""
     return stored.parent.name if stored.parent.name in METHODS else "simple"
 
 
 def load_case(path: Path) -> Case:
-    """A case that a user saved, and may have edited."""
+    """Read and validate a case that a user saved, and may have edited."""
     fields = read_json(path, "case", FORMAT)
     if flaw := next(_shape_flaws(fields), None):
         raise InputError(f"{path} is no case file: {flaw}")
@@ -84,18 +87,19 @@ def _stored(path: Path) -> Case:
 
 
 def _shape_flaws(case: dict[str, Any]) -> Iterator[str]:
-    """Each flaw, with its place. One may cause others, so only the first can be relied on."""
+    """Where the lists of a case do not fit its table. Only the first flaw is reliable."""
     data, expected = data_of(case["request"]), case["expected"]
     yield from data.flaws(is_valid=expected is not None)
     if expected is not None:
-        yield from _of_expected(data, expected)
+        yield from _flaws_of_expected(data, expected)
         rank = len(expected["eigenvalues"])
         grouped = [axis for group in case["tolerances"]["groups"] for axis in group["axes"]]
         if grouped != list(range(1, rank + 1)):
             yield f"tolerances.groups should list the axes from 1 to {rank}, in order"
 
 
-def _of_expected(data: Data, expected: dict[str, Any]) -> Iterator[str]:
+def _flaws_of_expected(data: RequestData, expected: dict[str, Any]) -> Iterator[str]:
+    """Where the expected values do not have the points and the axes of the request."""
     reply, vocabulary = read_reply(data, expected), data.method.vocabulary
     for path, problem in reply.misshapen.items():
         yield f"expected.{path}: {problem}"

@@ -2,11 +2,10 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
 
 from refca.analysis import solve
-from refca.checking.suite.case import Case, tolerances_of
-from refca.checking.suite.requests import Data, Request, data_of
+from refca.checking.suite.case import Case, Tolerances, tolerances_of
+from refca.checking.suite.requests import Request, RequestData, data_of
 from refca.digits import as_fraction
 from refca.output.export import decimals
 from refca.results.floats import as_floats
@@ -16,25 +15,25 @@ from refca.results.tolerances import tau
 
 MOST_CELLS = 60  # a larger case leaves out what follows from the table cell by cell
 MOST_FOR_ALL_AXES = 100  # points on the shorter side, past which only the axes asked for are found
-REFEREE_DIGITS = 38  # the 25 that it proves, the 10 of a near tie, and 3 to spare (R3)
+REFEREE_DIGITS = 38  # the 25 that the referee proves, the 10 of a near tie, and 3 to spare (R3)
 
 
 def make_case(
     request: Request, level: str, clauses: list[str], catches: str, digits: int | None = None
 ) -> Case:
-    """With the exact back-end's answer, to as many digits as the referee needs, or more."""
+    """The case with the exact back-end's answer, to at least the digits that the referee needs."""
     about, data = (request["id"], level, clauses, catches, request), data_of(request)
     if data.refusal == "required":
         return Case(*about, data.refusal, None, None)
     digits = max(digits or 0, REFEREE_DIGITS + 2)
-    result = _with_next_axis(data, digits)
+    result = _solve_past_axes_asked(data, digits)
     if (needed := REFEREE_DIGITS + _lost_digits(result)) > digits:
-        result = _with_next_axis(data, needed)
+        result = _solve_past_axes_asked(data, needed)
     return Case(*about, *_answer(data, result, lambda value: decimals(value, result.digits)))
 
 
 def own_case(request: Request, must_be_proven: bool) -> Case:
-    """A user's table. If it is slow to prove, and need not be, it has floats."""
+    """The case for a user's data. Its values are floats if a proof is slow and not required."""
     about, data = ("table", ["C1", "C2"], "Any fault on this table."), data_of(request)
     result = None if must_be_proven else solve(data.problem, backend="auto")
     if result is None or result.backend == "exact":
@@ -43,15 +42,15 @@ def own_case(request: Request, must_be_proven: bool) -> Case:
 
 
 def certificate(request: Request, factor: int, digits: int | None) -> Case:
-    """A user's table, for the referee. Its entries have been multiplied by the factor."""
+    """The case for the referee to prove. The user's entries were multiplied by `factor`."""
     catches = "Any fault on this table."
     if factor != 1:
         catches += f" Its entries were multiplied by {factor}, which changes no axis (T12)."
     return make_case(request, "table", ["C1", "C2"], catches, digits)
 
 
-def _with_next_axis(data: Data, digits: int) -> Result:
-    """All the axes; or of a large table, those asked for and enough to show the gap after them."""
+def _solve_past_axes_asked(data: RequestData, digits: int) -> Result:
+    """Solve for every axis; on a large table, only up to a gap after the axes asked for."""
     problem, asked = data.problem, data.request["axes"]
     count = asked + 1 if min(problem.shape) > MOST_FOR_ALL_AXES else problem.most_axes
     while True:
@@ -64,7 +63,7 @@ def _with_next_axis(data: Data, digits: int) -> Result:
 
 
 def _lost_digits(result: Result) -> int:
-    """What the referee's proof loses on a small axis, and on a light point (R3, R4)."""
+    """The digits that the referee's proof loses on a small axis or a light point (R3, R4)."""
     if not len(result.eigenvalues):
         return 0
     smallest = as_fraction(result.eigenvalues.iloc[-1]) / as_fraction(result.eigenvalues.iloc[0])
@@ -73,8 +72,8 @@ def _lost_digits(result: Result) -> int:
 
 
 def _answer(
-    data: Data, result: Result, write: Callable[[Any], Any]
-) -> tuple[str, dict[str, Any], dict[str, Any]]:
+    data: RequestData, result: Result, write: Callable[[object], object]
+) -> tuple[str, dict[str, object], Tolerances]:
     """What a refusal counts as, the expected values, and the tolerances."""
     tolerances = _tolerances(data, result)
     is_small = math.prod(data.shape) <= MOST_CELLS
@@ -92,5 +91,5 @@ def _answer(
     return data.refusal, nested(values), tolerances
 
 
-def _tolerances(data: Data, result: Result) -> dict[str, Any]:
+def _tolerances(data: RequestData, result: Result) -> Tolerances:
     return tolerances_of(as_floats(result.eigenvalues), tau(*data.shape))

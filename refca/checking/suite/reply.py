@@ -3,38 +3,41 @@
 import math
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
-from refca.checking.suite.requests import Data
+from refca.checking.suite.requests import RequestData
 from refca.results.floats import as_floats
 from refca.results.paths import flattened
 from refca.results.quantities import AXES, Quantity
 from refca.tables.entries import Array
 
-AT_THE_ORIGIN = 1e-6  # as far as an empty point must be
+AT_THE_ORIGIN = 1e-6  # the largest value that counts as 0 on an empty point
 # The keys beside the vocabulary: those of P3, and those that `refca analyze --format json` adds.
 ENVELOPE = "protocol method id implementation warnings error unsupported backend digits notes exact"
 
 
 @dataclass
-class Reply:
-    """In `values`, NaN stands for null, and infinity for NaN or anything else that is no number."""
+class ParsedReply:
+    """The quantities of a reply by path, and what is wrong with its form.
+
+    In `values`, NaN stands for null, and infinity for NaN or anything else that is no number.
+    """
 
     values: dict[str, Array] = field(default_factory=dict)
-    misshapen: dict[str, str] = field(default_factory=dict)
+    misshapen: dict[str, str] = field(default_factory=dict)  # what is wrong with the shape
     misplaced: dict[str, float] = field(default_factory=dict)  # a value given to an empty point
     mislabelled: list[str] = field(default_factory=list)
     unknown: list[str] = field(default_factory=list)
 
 
-def read_reply(data: Data, tree: dict[str, Any]) -> Reply:
-    method, filled, reply = data.method, data.points, Reply()
+def read_reply(data: RequestData, tree: dict[str, object]) -> ParsedReply:
+    """Parse the JSON object of a reply, against the points of its request."""
+    method, filled, reply = data.method, data.points, ParsedReply()
     given, optional = flattened(tree, method.parts), data.optional_parts
 
-    def is_nothing(value: Any, part: str) -> bool:
-        """An adapter that does not know a key of the request may take it to have no such point."""
+    def is_nothing(value: object, part: str) -> bool:
+        """Whether a value is null, or the [] of an adapter that ignores an optional key."""
         return value is None or (value == [] and part in optional)
 
     known = {*ENVELOPE.split(), *method.vocabulary, *(f"{part}.labels" for part in filled)}
@@ -70,13 +73,14 @@ def read_reply(data: Data, tree: dict[str, Any]) -> Reply:
     return reply
 
 
-def _floats(value: Any, quantity: Quantity, masks: list[Array]) -> Array:
+def _floats(value: object, quantity: Quantity, masks: list[Array]) -> Array:
+    """One quantity's JSON as an array. Raises ValueError if it has the wrong shape."""
     depth = len(quantity.dimensions)
     if depth == 2 and isinstance(value, list):
         # One null may stand for all the values of a point, and [] for a table with no axis.
         width = max((len(row) for row in value if isinstance(row, list)), default=0)
         value = [[None] * width if row is None else row for row in value or [[]] * len(masks[0])]
-    with suppress(ValueError):  # Nearly always they are floats, and that is quick.
+    with suppress(ValueError):  # the quick way, for values that are all floats
         if (floats := np.array(value)).dtype == float and floats.ndim == depth:
             return np.where(np.isnan(floats), np.inf, floats)
     cells = np.array(value, dtype=object)
@@ -86,7 +90,7 @@ def _floats(value: Any, quantity: Quantity, masks: list[Array]) -> Array:
     return np.asarray(np.frompyfunc(_float, 1, 1)(cells), dtype=float)
 
 
-def _float(cell: Any) -> float:
+def _float(cell: object) -> float:
     if cell is None:
         return math.nan
     try:
@@ -97,7 +101,7 @@ def _float(cell: Any) -> float:
 
 
 def _without_empty_points(values: Array, masks: list[Array]) -> Array:
-    """A reply may have them or leave them out."""
+    """The values of the points that are not empty. A reply may list the empty ones or not."""
     for index, is_filled in enumerate(masks):
         size = values.shape[index]
         if size == len(is_filled):
@@ -108,7 +112,7 @@ def _without_empty_points(values: Array, masks: list[Array]) -> Array:
 
 
 def _on_empty_point(values: Array, quantity: Quantity, masks: list[Array]) -> float | None:
-    """A value other than 0 that an empty point is given, unless it is one that needs a profile."""
+    """The first value other than 0 that an empty point is given, where only 0 is right."""
     for index, is_filled in enumerate(masks):
         is_undefined = index == 0 and quantity.needs_profile
         if values.shape[index] == len(is_filled) and not is_undefined:

@@ -19,11 +19,12 @@ from refca.tables.labels import printable
 
 UNPROVEN = (
     "to prove every axis of this table would take long, so the float back-end gives the expected "
-    "values; with --axes 2, they are proven"
+    "values; with --axes 2, the values are proven"
 )
 
 
 def chosen(selection: Selection, reading: Reading, are_saved: bool = False) -> Iterable[Case]:
+    """The cases that the options choose: random ones, the user's own data, or the suite's."""
     methods = chosen_methods(selection.method or ())
     if not selection.table and (reading.multiple or reading.subset_row or reading.subset_column):
         raise InputError(
@@ -46,7 +47,7 @@ def chosen(selection: Selection, reading: Reading, are_saved: bool = False) -> I
 
 
 def methods_of(cases: Iterable[Case], selection: Selection) -> set[Method]:
-    """Random cases are made one at a time, so they are not looked at."""
+    """The methods of the cases. Random cases are not made yet, so the options give theirs."""
     if selection.fuzz:
         return {METHODS[name] for name in chosen_methods(selection.method or ())}
     return {case.method for case in cases}
@@ -66,6 +67,7 @@ def _own_cases(sources: list[Source], axes: int | None, are_saved: bool) -> Iter
 
 
 def show(cases: Iterable[Case], output: Output) -> None:
+    """Print the cases for --list, or their requests for --requests."""
     if output.requests:
         for case in cases:
             print(json.dumps(case.request))
@@ -78,7 +80,7 @@ def show(cases: Iterable[Case], output: Output) -> None:
 
 
 def places_to_save(first: Path, others: list[Path]) -> Iterator[Path]:
-    """The file that was named, and then numbered ones beside it that are free. It never ends."""
+    """Endless paths for saved cases: the one named, and then free numbered ones beside it."""
     yield first
     numbered = (first.with_stem(f"{first.stem}-{number}") for number in count(2))
     taken = {path.resolve() for path in others}

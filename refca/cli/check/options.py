@@ -15,15 +15,19 @@ EXTENSIONS = {".txt": "text", ".json": "json", ".xml": "junit", ".md": "markdown
 
 @dataclass(frozen=True)
 class Programs:
-    """What is checked."""
+    """The options that name the programs to check."""
 
-    names: Annotated[Words, Argument(help=f"Any of {NAMES}.")] = None
-    command: Annotated[Words, Option(metavar="CMD", help="Your own adapter. Repeatable.")] = None
+    names: Annotated[Words, Argument(help=f"Packages to check: any of {NAMES}.")] = None
+    command: Annotated[
+        Words, Option(metavar="CMD", help="The command that starts your own adapter. Repeatable.")
+    ] = None
     replies: Annotated[
         list[Path] | None,
         Option(metavar="FILE", help="A file of replies to --requests. Repeatable."),
     ] = None
-    timeout: Annotated[float, Option(min=0.01, max=86_400, help="Seconds for each reply.")] = 20
+    timeout: Annotated[
+        float, Option(min=0.01, max=86_400, help="Seconds to wait for each reply.")
+    ] = 20
 
     @property
     def count(self) -> int:
@@ -32,32 +36,42 @@ class Programs:
 
 @dataclass(frozen=True)
 class Selection:
-    """What it is checked on."""
+    """The options that choose the cases."""
 
     method: Annotated[
         Words,
-        Option(metavar="NAME", help="simple, subset or multiple. Repeatable.  [default: simple]"),
+        Option(
+            metavar="NAME",
+            help="The method to check: simple (the default), subset or multiple. Repeatable.",
+        ),
     ] = None
-    level: Annotated[Words, Option(metavar="NAME", help="core, edge or precision. Repeatable.")] = (
-        None
-    )
+    level: Annotated[
+        Words,
+        Option(metavar="NAME", help="Run only this level: core, edge or precision. Repeatable."),
+    ] = None
     case: Annotated[
         Words,
-        Option(metavar="ID", help="An id, a pattern like 'ties/*', or a saved case. Repeatable."),
+        Option(
+            metavar="ID",
+            help="Run only this case: an id, a pattern like 'ties/*', or a file. Repeatable.",
+        ),
     ] = None
     table: Annotated[
         list[Path] | None,
         Option(
-            metavar="FILE", help="Use this table instead, read by the last options. Repeatable."
+            metavar="FILE", help="Check on this table or survey, and not on the suite. Repeatable."
         ),
     ] = None
     axes: Annotated[
-        int | None, Option(metavar="K", min=1, help="Ask for only so many axes of each table.")
+        int | None, Option(metavar="K", min=1, help="Ask for only K axes of each --table.")
     ] = None
-    fuzz: Annotated[int, Option(metavar="N", min=0, help="Try N random tables instead.")] = 0
+    fuzz: Annotated[
+        int, Option(metavar="N", min=0, help="Check on N random tables, and not on the suite.")
+    ] = 0
     seed: Annotated[int, Option(help="The seed of --fuzz.")] = 0
     without: Annotated[
-        Words, Option(metavar="FAMILY", help="Leave this family out of --fuzz. Repeatable.")
+        Words,
+        Option(metavar="FAMILY", help="Leave this family of tables out of --fuzz. Repeatable."),
     ] = None
 
     def __post_init__(self) -> None:
@@ -76,8 +90,8 @@ class Selection:
 
 
 @dataclass(frozen=True)
-class Gate:
-    """What it takes to pass."""
+class Criteria:
+    """The options that say what a program must do to pass."""
 
     precision: Annotated[
         Literal["float64", "float32"], Option(help="The arithmetic of the program.")
@@ -86,13 +100,17 @@ class Gate:
         int | None, Option(metavar="N", help="Allow each value an error of 10^-N of its scale.")
     ] = None
     require: Annotated[
-        Words, Option(metavar="QUANTITY", help="Fail unless this is reported. Repeatable.")
+        Words,
+        Option(
+            metavar="QUANTITY", help="Fail unless the program reports this quantity. Repeatable."
+        ),
     ] = None
     known_failures: Annotated[
         Path | None, Option(metavar="FILE", help="Excuse the cases that this file lists.")
     ] = None
     write_known_failures: Annotated[
-        bool, Option("--write-known-failures", help="Bring that file up to date.")
+        bool,
+        Option("--write-known-failures", help="Bring the file of --known-failures up to date."),
     ] = False
 
     def __post_init__(self) -> None:
@@ -102,16 +120,19 @@ class Gate:
 
 @dataclass(frozen=True)
 class Output:
-    """What is written."""
+    """The options that choose the reports, and the files to write."""
 
-    form: Annotated[Literal["text", "json", "junit", "markdown", "html"], Option("--format")] = (
-        "text"
-    )
+    form: Annotated[
+        Literal["text", "json", "junit", "markdown", "html"],
+        Option("--format", help="The format of the report on standard output."),
+    ] = "text"
     report: Annotated[
         list[Path] | None,
         Option(metavar="FILE", help="Also write a .json, .xml, .md or .html report. Repeatable."),
     ] = None
-    verbose: Annotated[bool, Option("--verbose", help="Show each case and its digits.")] = False
+    verbose: Annotated[bool, Option("--verbose", help="Show each case and its correct digits.")] = (
+        False
+    )
     save: Annotated[
         Path | None,
         Option(metavar="FILE", help="Save as cases the tables of --table, or what --fuzz finds."),
@@ -131,7 +152,7 @@ class Output:
 
 
 def require_consistent(
-    programs: Programs, selection: Selection, gate: Gate, output: Output
+    programs: Programs, selection: Selection, criteria: Criteria, output: Output
 ) -> None:
     if output.listing or output.requests:
         is_both = output.listing and output.requests
@@ -142,9 +163,9 @@ def require_consistent(
         return
     if not programs.count:
         raise InputError(f"name an implementation ({NAMES}), or give --command")
-    if programs.count > 1 and (output.save or gate.known_failures):
+    if programs.count > 1 and (output.save or criteria.known_failures):
         raise InputError("--save and --known-failures take one implementation")
     if output.save and not (selection.fuzz or selection.table):
         raise InputError("--save needs --fuzz or --table")
-    if gate.known_failures and selection.fuzz:
+    if criteria.known_failures and selection.fuzz:
         raise InputError("--known-failures is for the suite, not for --fuzz")

@@ -12,14 +12,14 @@ from pathlib import Path
 from refca.checking import adapters, reports
 from refca.checking.rule.causes import reconciled
 from refca.checking.rule.precision import Precision
-from refca.checking.running.known import Known, read_known, write_known
+from refca.checking.running.known import KnownFailures, read_known, write_known
 from refca.checking.running.process import Adapter
 from refca.checking.running.run import Ask, Run, required_paths
 from refca.checking.suite.case import Case
 from refca.checking.suite.json_files import read_replies
 from refca.checking.suite.loading import case_files
 from refca.cli.check import cases
-from refca.cli.check.options import EXTENSIONS, Gate, Output, Programs, Selection
+from refca.cli.check.options import EXTENSIONS, Criteria, Output, Programs, Selection
 from refca.cli.progress import counting
 from refca.cli.source import Reading
 from refca.errors import InputError
@@ -30,49 +30,50 @@ Program = tuple[Run, AbstractContextManager[Ask]]
 
 
 def check(
-    programs: Programs, selection: Selection, gate: Gate, output: Output, reading: Reading
+    programs: Programs, selection: Selection, criteria: Criteria, output: Output, reading: Reading
 ) -> bool:
-    """Run and report. Returns whether every program passed."""
-    _refuse_overwriting(programs, selection, gate, output)
-    planned, absent = _programs(programs, gate)
+    """Run each program on the cases, write the reports, and return whether all passed."""
+    _refuse_overwriting(programs, selection, criteria, output)
+    planned, absent = _programs(programs, criteria)
     chosen = cases.chosen(selection, reading, are_saved=bool(output.save))
-    required = required_paths(gate.require or (), cases.methods_of(chosen, selection))
+    required = required_paths(criteria.require or (), cases.methods_of(chosen, selection))
     if len(planned) > 1:
         chosen = list(chosen)
-    other_outputs = [*(output.report or ()), *filter(None, [gate.known_failures])]
+    other_outputs = [*(output.report or ()), *filter(None, [criteria.known_failures])]
     _stop_adapters_on_signals()
     for run, program in planned:
         run.required = required
-        _carry_out(run, program, chosen, selection)
+        _run_cases(run, program, chosen, selection)
         if not selection.is_of_suite:
             again = shlex.join(["refca", *sys.argv[1:]])
             run.reruns = {verdict.case.id: again for verdict in run.verdicts}
         if output.save:
             _save(run, cases.places_to_save(output.save, other_outputs), selection)
-        if gate.known_failures and gate.write_known_failures and not run.judged_nothing:
+        if criteria.known_failures and criteria.write_known_failures and not run.judged_nothing:
             run.known = run.known.updated(run.verdicts)
-            write_known(gate.known_failures, run.known)
+            write_known(criteria.known_failures, run.known)
 
     runs = [run for run, _ in planned]
     for path in output.report or ():
-        write_file(path, reports.written(runs, EXTENSIONS[path.suffix.lower()]))
-    print(reports.written(runs, output.form, output.verbose), end="")
+        write_file(path, reports.formatted(runs, EXTENSIONS[path.suffix.lower()]))
+    print(reports.formatted(runs, output.form, output.verbose), end="")
     if absent:
         raise InputError("; ".join(absent))
     return all(run.passed for run in runs)
 
 
 def _refuse_overwriting(
-    programs: Programs, selection: Selection, gate: Gate, output: Output
+    programs: Programs, selection: Selection, criteria: Criteria, output: Output
 ) -> None:
+    """Stop before anything runs if an output would replace an input or another output."""
     inputs: list[Path | None] = [*(selection.table or ()), *(programs.replies or ())]
     inputs += case_files(selection.case or ())
     inputs += [path for command in programs.command or () for path in _files_in(command)]
     outputs = [output.save, *(output.report or ())]
-    if gate.write_known_failures:
-        outputs.append(gate.known_failures)
+    if criteria.write_known_failures:
+        outputs.append(criteria.known_failures)
     else:
-        inputs.append(gate.known_failures)
+        inputs.append(criteria.known_failures)
     require_apart(outputs, inputs)
 
 
@@ -83,16 +84,16 @@ def _files_in(command: str) -> list[Path]:
     return [Path(word) for word in (*words, *quoted) if os.path.isfile(word)]  # noqa: PTH113
 
 
-def _known(gate: Gate) -> Known:
-    path = gate.known_failures
-    if path is None or (gate.write_known_failures and not path.exists()):
-        return Known()
+def _known(criteria: Criteria) -> KnownFailures:
+    path = criteria.known_failures
+    if path is None or (criteria.write_known_failures and not path.exists()):
+        return KnownFailures()
     return read_known(path)
 
 
-def _programs(programs: Programs, gate: Gate) -> tuple[list[Program], list[str]]:
+def _programs(programs: Programs, criteria: Criteria) -> tuple[list[Program], list[str]]:
     """An empty run and a way to ask each implementation, and how to install those not found."""
-    precision, known = Precision(gate.precision, gate.digits), _known(gate)
+    precision, known = Precision(criteria.precision, criteria.digits), _known(criteria)
 
     def run(name: str, *words: str) -> Run:
         return Run(name, shlex.join([*words, *precision.options]), precision, known)
@@ -122,14 +123,15 @@ def _from_file(path: Path) -> Ask:
 
 
 def _stop_adapters_on_signals() -> None:
-    """An exit unwinds the stack, which closes them. Windows has no SIGHUP."""
+    """Turn SIGTERM and SIGHUP into an exit, which closes the adapters. Windows has no SIGHUP."""
     for stop in signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM):
         signal.signal(stop, lambda number, _: sys.exit(128 + number))
 
 
-def _carry_out(
+def _run_cases(
     run: Run, program: AbstractContextManager[Ask], chosen: Iterable[Case], selection: Selection
 ) -> None:
+    """Fill a run with its verdicts, shrunk if they come from fuzzing, and reconciled."""
     total = len(chosen) if isinstance(chosen, list) else selection.fuzz
     with program as ask, counting(run.name, total) as advance:
         for case in chosen:
@@ -143,7 +145,7 @@ def _carry_out(
 
 
 def _save(run: Run, places: Iterator[Path], selection: Selection) -> None:
-    """Each table of the user's own; or of random ones, the smallest for each cause."""
+    """Save each of the user's tables as a case; or after fuzzing, the smallest of each cause."""
     saved = {verdict.case.id: verdict.case for verdict in run.verdicts}
     if selection.fuzz:
         saved = {cause.cases[0].id: cause.cases[0] for cause in run.causes()}

@@ -1,10 +1,10 @@
-"""The requests that a program is sent (P2, P6, P7). All that differs between their kinds is here.
+"""The requests that a program is sent (P2, P6, P7), and all that differs between methods.
 
 `data.py` says what the rest of the checker may ask of a request. `tables.py` and `surveys.py` write
 each kind, and read it.
 """
 
-from refca.checking.suite.requests.data import Data, Request
+from refca.checking.suite.requests.data import Number, Request, RequestData
 from refca.checking.suite.requests.surveys import SurveyData, records_request, survey_request
 from refca.checking.suite.requests.tables import (
     SubsetData,
@@ -15,9 +15,10 @@ from refca.checking.suite.requests.tables import (
 )
 
 __all__ = [
-    "KINDS",
-    "Data",
+    "DATA_BY_METHOD",
+    "Number",
     "Request",
+    "RequestData",
     "data_of",
     "labelled_request",
     "plain_request",
@@ -26,8 +27,12 @@ __all__ = [
     "survey_request",
 ]
 
-KINDS: dict[str, type[Data]] = {"simple": TableData, "subset": SubsetData, "multiple": SurveyData}
+DATA_BY_METHOD: dict[str, type[RequestData]] = {
+    "simple": TableData,
+    "subset": SubsetData,
+    "multiple": SurveyData,
+}
 
 
-def data_of(request: Request) -> Data:
-    return KINDS[request.get("method", "simple")](request)
+def data_of(request: Request) -> RequestData:
+    return DATA_BY_METHOD[request.get("method", "simple")](request)

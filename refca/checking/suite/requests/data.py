@@ -15,15 +15,16 @@ from refca.tables.problem import Problem
 PROTOCOL = 1
 LONGEST_DESCRIPTION = 240
 
-Request = dict[str, Any]
+Request = dict[str, Any]  # the JSON object, whose keys depend on the method
+Number = int | float
 
 
-class Data(ABC):
-    """The data of a request."""
+class RequestData(ABC):
+    """The table or the survey in a request. Each method has a subclass."""
 
     method: ClassVar[Method]
-    may_place_empty_points: ClassVar[bool] = False
-    unstored: ClassVar[tuple[str, ...]] = ()  # the names of what a case leaves out, to stay small
+    may_place_empty_points: ClassVar[bool] = False  # whether a point of no mass has coordinates
+    unstored: ClassVar[tuple[str, ...]] = ()  # the quantities that a case leaves out, to stay small
 
     def __init__(self, request: Request) -> None:
         self.request = request
@@ -35,7 +36,7 @@ class Data(ABC):
     @property
     @abstractmethod
     def shape(self) -> tuple[int, int]:
-        """That of the whole table, whose sums a program must form. It gives τ (C1)."""
+        """The shape of the whole table, whose sums a program must form. It gives τ (C1)."""
 
     @property
     @abstractmethod
@@ -49,17 +50,17 @@ class Data(ABC):
 
     @cached_property
     def absent_parts(self) -> frozenset[str]:
-        """The kinds of point or of variable of which it has none."""
+        """The kinds of point or of variable of which the request has none."""
         return frozenset(part for part, is_filled in self.points.items() if not is_filled.any())
 
     @property
     @abstractmethod
     def labels(self) -> dict[str, list[str]]:
-        """For the kinds to which the request gives labels."""
+        """The labels of each kind of point or of variable that the request names."""
 
     @property
     @abstractmethod
-    def amounts(self) -> list[Any]:
+    def amounts(self) -> list[Number]:
         """The numbers that a program adds up: the entries, or the weights."""
 
     @property
@@ -70,7 +71,7 @@ class Data(ABC):
     @property
     @abstractmethod
     def size(self) -> tuple[int, int]:
-        """What makes one request smaller than another: fewer cells, then fewer characters."""
+        """A key to sort requests by size: the number of cells, then of characters."""
 
     @property
     def optional_parts(self) -> list[str]:
@@ -84,14 +85,14 @@ class Data(ABC):
 
     @abstractmethod
     def flaws(self, is_valid: bool) -> Iterator[str]:
-        """What a schema cannot see in a request that was edited. Only the first is reliable.
+        """What is wrong with an edited request, past its schema. Only the first flaw is reliable.
 
-        `is_valid` says whether its case expects a result, and not a refusal.
+        `is_valid` says whether the case expects a result, and not a refusal.
         """
 
     @abstractmethod
     def descriptions(self) -> tuple[str, str]:
-        """The data in full, and only its size."""
+        """Two descriptions for a report: the data in full, and only its size."""
 
     @abstractmethod
     def smaller(self) -> Iterator[Request]:
@@ -104,7 +105,8 @@ class Data(ABC):
         return text + (f", {axes} of its axes" if axes < self.most_axes else "")
 
 
-def json_numbers(numbers: Array) -> list[int | float]:
+def json_numbers(numbers: Array) -> list[Number]:
+    """Entries or weights as JSON has them: whole ones as integers, the others as floats."""
     if numbers.dtype == "int64":
         return list(numbers.tolist())
     return list(map(_json_number, numbers.tolist()))

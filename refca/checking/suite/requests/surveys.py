@@ -9,7 +9,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from refca.checking.suite.requests.data import PROTOCOL, Data, Request, fewer, json_numbers, plainer
+from refca.checking.suite.requests.data import (
+    PROTOCOL,
+    Number,
+    Request,
+    RequestData,
+    fewer,
+    json_numbers,
+    plainer,
+)
 from refca.errors import InputError
 from refca.methods import multiple
 from refca.results.methods import MULTIPLE
@@ -29,10 +37,10 @@ INCOMPLETE_NUMBERS = "incomplete_numbers"
 
 
 def survey_request(id: str, survey: Survey, axes: int | None = None) -> Request:
+    """The request for a survey. It lists only the categories that an active individual chose."""
     problem = multiple.pose(survey)
     extra = np.array(survey.supplementary_rows, dtype=int)
     active = np.setdiff1d(np.arange(len(survey.labels)), extra)
-    # The problem has only the categories that some active individual chose.
     categories = [[each.name, c] for each in problem.counts.variables for c in each.categories]
     request = {
         "protocol": PROTOCOL,
@@ -51,7 +59,7 @@ def survey_request(id: str, survey: Survey, axes: int | None = None) -> Request:
     )
     numbers = {name: values[active] for name, values in survey.supplementary_numbers.items()}
     has_gaps = any(np.ma.getmaskarray(values).any() for values in numbers.values())
-    further: Request = {
+    optional: Request = {
         SUPPLEMENTARY_VARIABLES: [
             {
                 "name": given.name,
@@ -64,7 +72,7 @@ def survey_request(id: str, survey: Survey, axes: int | None = None) -> Request:
             {"name": name, "values": _with_nulls(values)} for name, values in numbers.items()
         ],
     }
-    return request | {key: value for key, value in further.items() if value}
+    return request | {key: value for key, value in optional.items() if value}
 
 
 def records_request(
@@ -72,14 +80,14 @@ def records_request(
     records: Sequence[Answers],
     *,
     variables: Sequence[str] = (),
-    weights: Sequence[Any] | None = None,
+    weights: Sequence[Number] | None = None,
     excluded: Sequence[Sequence[Category]] = (),
     extra: Sequence[Answers] = (),
     groups: Mapping[str, Answers] | None = None,
-    numbers: Mapping[str, Sequence[Any]] | None = None,
+    numbers: Mapping[str, Sequence[Number | None]] | None = None,
     axes: int | None = None,
 ) -> Request:
-    """The same from lists. By default the variables are A, B, C and so on.
+    """The request for a survey given as lists. By default the variables are A, B, C and so on.
 
     `extra` are supplementary individuals, `groups` supplementary variables, and `numbers`
     supplementary numbers, with None for a gap. Categories come in the order in which they are
@@ -102,12 +110,12 @@ def records_request(
     return survey_request(id, SurveyData(draft).survey, axes)
 
 
-def _with_nulls(values: Array) -> list[int | float | None]:
+def _with_nulls(values: Array) -> list[Number | None]:
     pairs = zip(json_numbers(np.ma.getdata(values)), np.ma.getmaskarray(values), strict=True)
     return [None if is_gap else number for number, is_gap in pairs]
 
 
-def _with_mask(values: Sequence[Any]) -> Array:
+def _with_mask(values: Sequence[Number | None]) -> Array:
     numbers = np.array([0 if value is None else value for value in values], dtype=object)
     is_gap = [value is None for value in values]
     return np.ma.MaskedArray(numbers, is_gap) if any(is_gap) else numbers
@@ -122,24 +130,24 @@ def _records(variables: Sequence[Variable], individuals: Array) -> list[list[Cat
 
 
 def _variable(name: str, listed: Answers, answers: Answers) -> Variable:
-    """The categories that are listed come first, in their order."""
+    """A variable from its answers. The `listed` categories come first, in their order."""
     codes = {category: k for k, category in enumerate(dict.fromkeys([*listed, *answers]))}
     return Variable(name, tuple(codes), np.array([codes[answer] for answer in answers]))
 
 
-class SurveyData(Data):
+class SurveyData(RequestData):
     method = MULTIPLE
     may_place_empty_points = True  # an individual of weight 0 still has answers
     unstored = "symmetrical", "contribution_coordinates"
 
     @cached_property
     def survey(self) -> Survey:
-        """Each string is a category as it stands, so "NA" is not a missing answer."""
+        """The survey of the request. Each string is a category, so "NA" is no missing answer."""
         request, count = self.request, len(self.request["records"])
         records = [*request["records"], *request["supplementary_records"]]
 
-        def padded(values: Sequence[Any]) -> list[Any]:
-            """A survey has a value for each supplementary individual too, which nothing reads."""
+        def padded[T](values: Sequence[T]) -> list[T]:
+            """Add an unused value for each supplementary individual, as `Survey` requires."""
             return [*values, *[values[0]] * (len(records) - count)]
 
         weights = request["weights"]
@@ -154,20 +162,21 @@ class SurveyData(Data):
             supplementary_rows=tuple(range(count, len(records))),
             supplementary_variables=tuple(
                 _variable(each["name"], each["categories"], padded(each["answers"]))
-                for each in self._further(SUPPLEMENTARY_VARIABLES)
+                for each in self._optional(SUPPLEMENTARY_VARIABLES)
             ),
             supplementary_numbers={
                 each["name"]: _with_mask(padded(each["values"])) for each in self.numbers
             },
         )
 
-    def _further(self, key: str) -> list[dict[str, Any]]:
+    def _optional(self, key: str) -> list[dict[str, Any]]:
+        """The variables under a key that a request need not have (P7)."""
         return list(self.request.get(key, ()))
 
     @property
     def numbers(self) -> list[dict[str, Any]]:
         """The supplementary numbers, under whichever key the request has them."""
-        return self._further(NUMBERS) or self._further(INCOMPLETE_NUMBERS)
+        return self._optional(NUMBERS) or self._optional(INCOMPLETE_NUMBERS)
 
     @property
     def has_incomplete_numbers(self) -> bool:
@@ -188,7 +197,8 @@ class SurveyData(Data):
 
     @cached_property
     def points(self) -> dict[str, Array]:
-        placed = self._further(SUPPLEMENTARY_VARIABLES)
+        """Only an individual of weight 0 is empty."""
+        placed = self._optional(SUPPLEMENTARY_VARIABLES)
         counts = {
             COLUMNS: len(self.request["categories"]),
             SUPPLEMENTARY[ROWS]: len(self.request["supplementary_records"]),
@@ -202,12 +212,12 @@ class SurveyData(Data):
     def labels(self) -> dict[str, list[str]]:
         return {
             VARIABLES: self.request["variables"],
-            SUPPLEMENTARY_VARIABLES: [x["name"] for x in self._further(SUPPLEMENTARY_VARIABLES)],
+            SUPPLEMENTARY_VARIABLES: [x["name"] for x in self._optional(SUPPLEMENTARY_VARIABLES)],
             NUMBERS: [x["name"] for x in self.numbers],
         }
 
     @property
-    def amounts(self) -> list[Any]:
+    def amounts(self) -> list[Number]:
         return list(self.request["weights"] or [1] * len(self.request["records"]))
 
     @property
@@ -237,7 +247,7 @@ class SurveyData(Data):
             yield f"request should have {NUMBERS} or {INCOMPLETE_NUMBERS}, and not both"
         of_numbers = INCOMPLETE_NUMBERS if self.has_incomplete_numbers else NUMBERS
         for key, name in (SUPPLEMENTARY_VARIABLES, "answers"), (of_numbers, "values"):
-            for k, each in enumerate(self._further(key)):
+            for k, each in enumerate(self._optional(key)):
                 if len(each[name]) != count:
                     yield f"request.{key}[{k}] should have {count} {name}"
         try:
@@ -258,7 +268,7 @@ class SurveyData(Data):
             text += f" without {', '.join(label_of(*each) for each in request['excluded'])}"
         if request["supplementary_records"]:
             text += f" with supplementary individuals {_in_words(request['supplementary_records'])}"
-        for each in self._further(SUPPLEMENTARY_VARIABLES):
+        for each in self._optional(SUPPLEMENTARY_VARIABLES):
             text += f" with the supplementary variable {_in_words([each['answers']])}"
         for each in self.numbers:
             text += f" with the supplementary number {json.dumps(each['values'])}"
@@ -266,7 +276,7 @@ class SurveyData(Data):
         return text, " and ".join(sizes)
 
     def smaller(self) -> Iterator[Request]:
-        request, groups = self.request, self._further(SUPPLEMENTARY_VARIABLES)
+        request, groups = self.request, self._optional(SUPPLEMENTARY_VARIABLES)
         keys = "records", "variables", "weights", "excluded", "axes"
         arguments = {key: request[key] for key in keys} | {
             "extra": request["supplementary_records"],

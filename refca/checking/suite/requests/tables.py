@@ -3,11 +3,18 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from refca.checking.suite.requests.data import PROTOCOL, Data, Request, fewer, json_numbers, plainer
+from refca.checking.suite.requests.data import (
+    PROTOCOL,
+    Number,
+    Request,
+    RequestData,
+    fewer,
+    json_numbers,
+    plainer,
+)
 from refca.methods import simple, subset
 from refca.results.methods import SIMPLE, SUBSET
 from refca.results.quantities import COLUMNS, OTHER_SIDE, ROWS, SIDES, SUPPLEMENTARY
@@ -18,12 +25,12 @@ from refca.tables.table import Table
 
 def plain_request(
     id: str,
-    table: list[list[Any]],
+    table: list[list[Number]],
     axes: int | None = None,
-    rows: Sequence[list[Any]] = (),
-    columns: Sequence[list[Any]] = (),
+    rows: Sequence[Sequence[Number]] = (),
+    columns: Sequence[Sequence[Number]] = (),
 ) -> Request:
-    """`rows` and `columns` are supplementary."""
+    """The request for a table of lists. `rows` and `columns` are its supplementary points."""
     n, p = len(table), len(table[0])
     most_axes = min(n, p) - 1
     return {
@@ -41,7 +48,7 @@ def plain_request(
 def labelled_request(
     id: str, table: Table, rows: Table, columns: Table, axes: int | None = None
 ) -> Request:
-    """The same from tables, as `split` gives them."""
+    """The request for a labelled table and its supplementary points, as `split` gives them."""
     return plain_request(id, _entries(table), axes, _entries(rows), _entries(columns)) | {
         "row_labels": list(map(str, table.row_labels)),
         "column_labels": list(map(str, table.column_labels)),
@@ -58,11 +65,11 @@ def subset_request(whole: Request, rows: Iterable[int], columns: Iterable[int]) 
     return request | {"axes": min(whole["axes"], SubsetData(request).most_axes)}
 
 
-def _entries(table: Table) -> list[list[int | float]]:
+def _entries(table: Table) -> list[list[Number]]:
     return list(map(json_numbers, table.dense().entries))
 
 
-class TableData(Data):
+class TableData(RequestData):
     method = SIMPLE
 
     @cached_property
@@ -70,7 +77,7 @@ class TableData(Data):
         return simple.pose(*self._tables())
 
     def _tables(self) -> tuple[Table, Table, Table]:
-        """The active one, and the supplementary rows and columns."""
+        """The active table, and the supplementary rows and columns."""
         n, p = self.shape
         rows = self.request["supplementary_rows"] or np.zeros((0, p), dtype=int)
         columns = self.request["supplementary_columns"] or np.zeros((0, n), dtype=int)
@@ -86,7 +93,7 @@ class TableData(Data):
 
     @cached_property
     def _is_filled(self) -> dict[str, Array]:
-        """For each side of the whole table."""
+        """For each side of the whole table, a mask of the points that are not empty."""
         cells = np.array(self.request["table"], dtype=float) != 0
         return {ROWS: cells.any(axis=1), COLUMNS: cells.any(axis=0)}
 
@@ -99,7 +106,7 @@ class TableData(Data):
         return masks
 
     def _positions(self, side: str) -> list[int]:
-        """Those of the points that are analysed."""
+        """The positions of the points of one side that are analysed."""
         return list(range(self.shape[SIDES.index(side)]))
 
     @property
@@ -108,7 +115,7 @@ class TableData(Data):
         return {side: [every[side][k] for k in self._positions(side)] for side in SIDES}
 
     @property
-    def amounts(self) -> list[Any]:
+    def amounts(self) -> list[Number]:
         return [entry for row in self.request["table"] for entry in row]
 
     @property
