@@ -236,7 +236,8 @@ def surveys(
         chr(ord("A") + q): [records[k][q] for k in order] for q in range(len(records[0]))
     }
     size = len(records)
-    options: dict[str, object] = {"variables": list(frame)}
+    # Every line is an individual, even one whose answers are so rare that it looks like a footer.
+    options: dict[str, object] = {"variables": list(frame), "keep_lines": True}
     weights = draw(st.sampled_from([None, [0, 1, 2, 7], [0.1, 0.25, 1.5], [1, 10**6, 10**12]]))
     if weights:
         drawn = draw(st.lists(st.sampled_from(weights), min_size=size, max_size=size))

@@ -197,16 +197,16 @@ def _eta2_of_active(x: Array, truth: TrueValues) -> Array:
     """η² summed over the active categories alone."""
     problem = truth.problem
     members = problem.counts.owners[problem.columns] == np.arange(_q(truth))[:, None]
-    by_variable: Array = members @ truth.by_axis("columns.contributions")
-    return by_variable * truth.sigma**2 * _q(truth)
+    eta2: Array = members @ truth.by_axis("columns.contributions") * truth.sigma**2 * _q(truth)
+    return eta2
 
 
 def _over_seen_answers(x: Array, truth: TrueValues) -> Array:
     """Coordinates of individuals whose profiles are over their seen answers, and not over Q."""
     # The problem pools the unseen answers in a last column.
     answers = truth.problem.supplementary_rows.entries[:, :-1]
-    seen: Array = answers.sum(axis=1, keepdims=True)
-    return x * _q(truth) / seen
+    coordinates: Array = x * _q(truth) / answers.sum(axis=1, keepdims=True)
+    return coordinates
 
 
 _INDIVIDUALS = "rows.principal supplementary_rows.principal"
