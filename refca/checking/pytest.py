@@ -4,19 +4,17 @@ import json
 from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 import pytest
 
 from refca.checking.rule.precision import Precision
-from refca.checking.running.known import Known, read_known
-from refca.checking.running.required import required_paths
-from refca.checking.running.run import Run
+from refca.checking.running.known import KnownFailures, read_known
+from refca.checking.running.run import Run, required_paths
 from refca.checking.running.serving import Implementation, answer
 from refca.checking.suite.case import Case
 from refca.checking.suite.loading import suite
+from refca.checking.suite.requests import Request
 from refca.errors import InputError
-from refca.tables.labels import listed
 
 
 def conformance_test(
@@ -33,57 +31,51 @@ def conformance_test(
     """A test with one instance for each case. Assign it to a name that begins with `test_`.
 
     Args:
-        implementation: from a request to the body of its reply.
+        implementation: a function from a request to the body of its reply.
         methods: any of "simple", "subset" and "multiple"; only the first by default.
-        levels: only the cases of these levels.
-        ids: only those whose id matches one of these patterns.
+        levels: run only the cases of these levels.
+        ids: run only the cases whose id matches one of these patterns.
         known_failures: a file that `refca check --write-known-failures` wrote.
         precision: "float64" or "float32".
         digits: allow each value an error of 10^-digits of its scale.
         require: quantities that every result must have.
     """
     cases = suite(levels, ids, methods)
-    known = read_known(Path(known_failures)) if known_failures else Known()
+    known = read_known(Path(known_failures)) if known_failures else KnownFailures()
     if unmatched := known.unmatched(case.id for case in cases):
         raise InputError(f"{known_failures}: {unmatched[0]} matches no case")
     tested = {case.method for case in cases}
     required = required_paths(require, tested)
     run = Run("", "", Precision(precision, digits), known, required)
 
-    def ask(request: dict[str, Any]) -> dict[str, Any]:
+    def ask(request: Request) -> dict[str, object]:
         return dict(json.loads(answer(implementation, json.dumps(request))))
 
     @cache
-    def problems_of_the_whole() -> list[str]:
-        """It tries cases itself, for a worker of pytest may be given only a few of them."""
+    def untested_on_any_case() -> list[str]:
+        """Runs cases until nothing is untested, since a pytest worker may get only a few."""
         for case in sorted(cases, key=lambda case: case.refusal != "wrong"):
             run.verdicts.append(run.try_case(ask, case))
             is_each_tried = tested == {verdict.case.method for verdict in run.verdicts}
-            if is_each_tried and not (run.unjudged_methods or run.never_reported):
-                return []
-        if run.judged_nothing:
-            return ["nothing is judged, on any case"]
-        if run.unjudged_methods:
-            return [f"nothing is judged, on any case of {name} CA" for name in run.unjudged_methods]
-        return [f"no case reports {listed(run.never_reported)}, as required"]
+            if is_each_tried and not run.untested():
+                break
+        return [f"over all the cases, {failure.text}" for failure in run.untested()]
 
     @cache
-    def try_further_keys() -> None:
-        """An error on one such case is excused only if none of them is answered (C11)."""
+    def try_optional_keys() -> None:
+        """Run each case that has optional keys: an answer to one forbids an error on any (C11)."""
         run.verdicts += [run.try_case(ask, case) for case in cases if case.data.optional_parts]
 
     @pytest.mark.parametrize("case", cases, ids=lambda case: case.id)
     def test(case: Case) -> None:
         verdict = run.try_case(ask, case)
         if case.data.optional_parts and not verdict.is_judged:
-            try_further_keys()
-        problems = run.objections_to(verdict)
-        if verdict.is_failure and not known.excuse(verdict):
-            problems.append(verdict.explanation)
+            try_optional_keys()
+        problems = run.case_failures(verdict)
         if known.is_stale(verdict):
-            problems.append("it no longer fails: take it out of the known failures")
+            problems.append("the case no longer fails: take it out of the known failures")
         if required or not verdict.is_judged:
-            problems += problems_of_the_whole()
+            problems += untested_on_any_case()
         if problems:
             pytest.fail("\n".join(problems), pytrace=False)
         if reason := known.excuse(verdict):

@@ -1,25 +1,26 @@
 """The stored cases, and the comparison rule at the edge of each tolerance."""
 
 import json
+import tomllib
 
 import jsonschema
 import numpy as np
 import pytest
 
+from conformance import catalogue
+from conformance.catalogue.schema import fresh_schema
+from conformance.catalogue.tables import blocks, circulant
 from refca import InputError
-from refca.checking import catalogue
-from refca.checking.catalogue.tables import blocks, circulant
 from refca.checking.rule.comparison import judge
 from refca.checking.suite.json_files import FOLDER
 from refca.checking.suite.loading import load_case, stored_ids, suite
 from refca.checking.suite.making import make_case
 from refca.checking.suite.requests import plain_request
-from refca.checking.suite.schema import fresh_schema
 from refca.results.paths import flattened, nested
 
 
 def test_the_stored_cases_are_fresh():
-    """If this fails, run python -m refca.checking.catalogue."""
+    """If this fails, run python -m conformance.catalogue."""
     stored = {id: path.read_text(encoding="utf-8") for id, path in stored_ids().items()}
     assert stored == {case.id: case.as_json() for case in catalogue.cases()}
     assert (FOLDER / "case.schema.json").read_text(encoding="utf-8") == fresh_schema()
@@ -30,7 +31,15 @@ def test_the_cases_follow_their_schema_and_stay_small():
     validator = jsonschema.Draft202012Validator(schema)
     for path in stored_ids().values():
         validator.validate(json.loads(path.read_bytes()))
-    assert sum(path.stat().st_size for path in FOLDER.rglob("*")) < 3_000_000
+    shipped = set(FOLDER.rglob("*")) - set((FOLDER / "catalogue").rglob("*"))
+    assert sum(path.stat().st_size for path in shipped) < 3_000_000
+
+
+def test_the_wheel_has_every_conformance_file_but_the_catalogue():
+    project = tomllib.loads((FOLDER.parent / "pyproject.toml").read_text(encoding="utf-8"))
+    included = project["tool"]["hatch"]["build"]["targets"]["wheel"]["force-include"]
+    names = {path.name for path in FOLDER.iterdir()} - {"catalogue", "__pycache__"}
+    assert included == {f"conformance/{name}": f"refca/conformance/{name}" for name in names}
 
 
 @pytest.mark.parametrize("text", ["", "[]", "{}", '{"format": 2}', '{"id": 1, "id": 2}'])
@@ -295,8 +304,9 @@ NO_ROWS = dict.fromkeys(["rows__principal", "rows__standard"], ...)
     ],
 )
 def test_the_form_of_a_reply(id, changes, findings):
-    assert changed(id, **changes).outcome == ("failed" if findings else "passed")
-    found = [str(finding) for finding in changed(id, **changes).findings]
+    judged = changed(id, **changes)
+    assert judged.outcome == ("failed" if findings else "passed")
+    found = [str(finding) for finding in judged.findings]
     assert len(found) == len(findings)
     assert [text[: len(start)] for text, start in zip(found, findings, strict=True)] == findings
 

@@ -1,13 +1,17 @@
-"""The JSON files that users keep: cases, figures and known failures."""
+"""The JSON files that users keep: cases, figures, known failures and replies."""
 
 import json
+import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NoReturn
 
-from refca.errors import InputError, LimitError
+from refca.errors import InputError, LimitError, quoted
 from refca.output.widths import shortened
+from refca.reading.files import read_text
 
 MAX_BYTES = 200_000_000
+_SPACE = re.compile(r"\s*")
 
 _PACKAGE = Path(__file__).parents[2]
 # The wheel holds the folder inside the package, and a checkout holds it beside.
@@ -22,7 +26,7 @@ def read_json(path: Path, kind: str, version: int, **options: Any) -> dict[str, 
     options = {"object_pairs_hook": _without_repeats, "parse_constant": _no_number} | options
     try:
         if path.stat().st_size > MAX_BYTES:
-            raise LimitError(f"it is past the limit of {MAX_BYTES:,} bytes")
+            raise LimitError(f"the file is past the limit of {MAX_BYTES:,} bytes")
         content = json.loads(path.read_bytes(), **options)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
@@ -32,12 +36,12 @@ def read_json(path: Path, kind: str, version: int, **options: Any) -> dict[str, 
         raise InputError(f"{path} is no {kind} file: it should hold a JSON object")
     if str(found := content.pop("format", version)) not in map(str, range(1, version + 1)):
         raise InputError(f"{path} has format {found}, and this refca reads up to format {version}")
-    if flaw := _flaw({"format": version, **content}, kind):
+    if flaw := _schema_violation({"format": version, **content}, kind):
         raise InputError(f"{path} is no {kind} file: {flaw}")
     return content
 
 
-def _flaw(content: dict[str, Any], kind: str) -> str | None:
+def _schema_violation(content: dict[str, object], kind: str) -> str | None:
     from jsonschema import Draft202012Validator
     from jsonschema.exceptions import best_match
 
@@ -45,7 +49,7 @@ def _flaw(content: dict[str, Any], kind: str) -> str | None:
     try:
         error = best_match(Draft202012Validator(schema).iter_errors(content))
     except RecursionError:
-        return "it is nested too deeply"
+        return "the JSON is nested too deeply"
     if error is None:
         return None
     place = error.json_path.removeprefix("$").removeprefix(".") or "the top"
@@ -56,11 +60,33 @@ def _no_number(word: str) -> NoReturn:
     raise ValueError(f"{word} is not a number")
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """JSON would keep the last of two equal keys, and silently lose the other."""
-    content: dict[str, Any] = {}
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    """Build a JSON object, and refuse a repeated key, of which `json` would keep only the last."""
+    content: dict[str, object] = {}
     for key, value in pairs:
         if key in content:
             raise ValueError(f"the key {key!r} is there twice")
         content[key] = value
     return content
+
+
+def read_replies(path: Path) -> dict[str, dict[str, object]]:
+    """The replies of a program that ran in batch or on another machine, by id (P5)."""
+    replies: dict[str, dict[str, object]] = {}
+    try:
+        for number, reply in enumerate(_json_values(read_text(path)), 1):
+            if not (isinstance(reply, dict) and isinstance(reply.get("id"), str)):
+                raise InputError(f"{path}: reply {number} is no JSON object with an id")
+            if replies.setdefault(reply["id"], reply) is not reply:
+                raise InputError(f"{path} has two replies to {quoted(reply['id'])}")
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise InputError(f"cannot read {path} as JSON: {error}") from None
+    return replies
+
+
+def _json_values(text: str) -> Iterator[object]:
+    """The JSON values in a text, however they lie on its lines. A list gives its items."""
+    decoder, end = json.JSONDecoder(parse_int=float), 0
+    while (space := _SPACE.match(text, end)) and space.end() < len(text):
+        value, end = decoder.raw_decode(text, space.end())
+        yield from value if isinstance(value, list) else [value]

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any, ClassVar
 
+import numpy as np
+
 from refca.errors import LimitError
 from refca.results.methods import Method
 from refca.tables.entries import Array
@@ -13,15 +15,16 @@ from refca.tables.problem import Problem
 PROTOCOL = 1
 LONGEST_DESCRIPTION = 240
 
-Request = dict[str, Any]
+Request = dict[str, Any]  # the JSON object, whose keys depend on the method
+Number = int | float
 
 
-class Data(ABC):
-    """The data of a request."""
+class RequestData(ABC):
+    """The table or the survey in a request. Each method has a subclass."""
 
     method: ClassVar[Method]
-    may_place_empty_points: ClassVar[bool] = False
-    unstored: ClassVar[tuple[str, ...]] = ()  # the names of what a case leaves out, to stay small
+    may_place_empty_points: ClassVar[bool] = False  # whether a point of no mass has coordinates
+    unstored: ClassVar[tuple[str, ...]] = ()  # the quantities that a case leaves out, to stay small
 
     def __init__(self, request: Request) -> None:
         self.request = request
@@ -33,7 +36,7 @@ class Data(ABC):
     @property
     @abstractmethod
     def shape(self) -> tuple[int, int]:
-        """That of the whole table, whose sums a program must form. It gives τ (C1)."""
+        """The shape of the whole table, whose sums a program must form. It gives τ (C1)."""
 
     @property
     @abstractmethod
@@ -47,17 +50,17 @@ class Data(ABC):
 
     @cached_property
     def absent_parts(self) -> frozenset[str]:
-        """The kinds of point or of variable of which it has none."""
+        """The kinds of point or of variable of which the request has none."""
         return frozenset(part for part, is_filled in self.points.items() if not is_filled.any())
 
     @property
     @abstractmethod
     def labels(self) -> dict[str, list[str]]:
-        """For the kinds to which the request gives labels."""
+        """The labels of each kind of point or of variable that the request names."""
 
     @property
     @abstractmethod
-    def amounts(self) -> list[Any]:
+    def amounts(self) -> list[Number]:
         """The numbers that a program adds up: the entries, or the weights."""
 
     @property
@@ -68,7 +71,7 @@ class Data(ABC):
     @property
     @abstractmethod
     def size(self) -> tuple[int, int]:
-        """What makes one request smaller than another: fewer cells, then fewer characters."""
+        """A key to sort requests by size: the number of cells, then of characters."""
 
     @property
     def optional_parts(self) -> list[str]:
@@ -82,14 +85,18 @@ class Data(ABC):
 
     @abstractmethod
     def flaws(self, is_valid: bool) -> Iterator[str]:
-        """What a schema cannot see in a request that was edited. Only the first is reliable.
+        """What is wrong with an edited request, past its schema. Only the first flaw is reliable.
 
-        `is_valid` says whether its case expects a result, and not a refusal.
+        `is_valid` says whether the case expects a result, and not a refusal.
         """
 
     @abstractmethod
     def descriptions(self) -> tuple[str, str]:
-        """The data in full, and only its size."""
+        """Two descriptions for a report: the data in full, and only its size."""
+
+    @abstractmethod
+    def smaller(self) -> Iterator[Request]:
+        """The requests that are one step smaller: with fewer points, then with plainer amounts."""
 
     def __str__(self) -> str:
         in_full, in_short = self.descriptions()
@@ -98,7 +105,8 @@ class Data(ABC):
         return text + (f", {axes} of its axes" if axes < self.most_axes else "")
 
 
-def json_numbers(numbers: Array) -> list[int | float]:
+def json_numbers(numbers: Array) -> list[Number]:
+    """Entries or weights as JSON has them: whole ones as integers, the others as floats."""
     if numbers.dtype == "int64":
         return list(numbers.tolist())
     return list(map(_json_number, numbers.tolist()))
@@ -108,3 +116,35 @@ def _json_number(number: Any) -> int | float:
     if number and not 1e-300 < abs(number) < 1e300:
         raise LimitError("an entry is past the range of float64, in which programs are checked")
     return int(number) if number == int(number) else float(number)
+
+
+def fewer(size: int, least: int) -> Iterator[list[int]]:
+    """The positions below `size` that are left without each half, then each quarter, and so on.
+
+    At least `least` positions are left.
+
+    >>> list(fewer(4, 2))
+    [[2, 3], [0, 1], [1, 2, 3], [0, 2, 3], [0, 1, 3], [0, 1, 2]]
+    """
+    gap = min(size - least, (size + 1) // 2)
+    while gap > 0:
+        for start in range(0, size, gap):
+            yield [k for k in range(size) if not start <= k < start + gap]
+        gap //= 2
+
+
+def plainer(amounts: Array) -> Iterator[Array]:
+    """Simpler versions of some entries or weights: whole, then all smaller, then one smaller."""
+    if float in map(type, amounts.flat):
+        yield np.frompyfunc(round, 1, 1)(amounts / abs(amounts).max() * 9)
+        return
+    for divisor in 1000, 10, 2:
+        if abs(amounts).max() >= divisor:
+            rounded_up = -(-abs(amounts) // divisor)  # so that none vanishes
+            yield np.sign(amounts) * rounded_up
+    for place, entry in np.ndenumerate(amounts):
+        for value in dict.fromkeys([1, entry // 2]):
+            if 0 < value < entry:
+                changed = amounts.copy()
+                changed[place] = value
+                yield changed

@@ -3,11 +3,18 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from refca.checking.suite.requests.data import PROTOCOL, Data, Request, json_numbers
+from refca.checking.suite.requests.data import (
+    PROTOCOL,
+    Number,
+    Request,
+    RequestData,
+    fewer,
+    json_numbers,
+    plainer,
+)
 from refca.methods import simple, subset
 from refca.results.methods import SIMPLE, SUBSET
 from refca.results.quantities import COLUMNS, OTHER_SIDE, ROWS, SIDES, SUPPLEMENTARY
@@ -18,12 +25,12 @@ from refca.tables.table import Table
 
 def plain_request(
     id: str,
-    table: list[list[Any]],
+    table: list[list[Number]],
     axes: int | None = None,
-    rows: Sequence[list[Any]] = (),
-    columns: Sequence[list[Any]] = (),
+    rows: Sequence[Sequence[Number]] = (),
+    columns: Sequence[Sequence[Number]] = (),
 ) -> Request:
-    """`rows` and `columns` are supplementary."""
+    """The request for a table of lists. `rows` and `columns` are its supplementary points."""
     n, p = len(table), len(table[0])
     most_axes = min(n, p) - 1
     return {
@@ -41,7 +48,7 @@ def plain_request(
 def labelled_request(
     id: str, table: Table, rows: Table, columns: Table, axes: int | None = None
 ) -> Request:
-    """The same from tables, as `split` gives them."""
+    """The request for a labelled table and its supplementary points, as `split` gives them."""
     return plain_request(id, _entries(table), axes, _entries(rows), _entries(columns)) | {
         "row_labels": list(map(str, table.row_labels)),
         "column_labels": list(map(str, table.column_labels)),
@@ -58,11 +65,11 @@ def subset_request(whole: Request, rows: Iterable[int], columns: Iterable[int]) 
     return request | {"axes": min(whole["axes"], SubsetData(request).most_axes)}
 
 
-def _entries(table: Table) -> list[list[int | float]]:
+def _entries(table: Table) -> list[list[Number]]:
     return list(map(json_numbers, table.dense().entries))
 
 
-class TableData(Data):
+class TableData(RequestData):
     method = SIMPLE
 
     @cached_property
@@ -70,7 +77,7 @@ class TableData(Data):
         return simple.pose(*self._tables())
 
     def _tables(self) -> tuple[Table, Table, Table]:
-        """The active one, and the supplementary rows and columns."""
+        """The active table, and the supplementary rows and columns."""
         n, p = self.shape
         rows = self.request["supplementary_rows"] or np.zeros((0, p), dtype=int)
         columns = self.request["supplementary_columns"] or np.zeros((0, n), dtype=int)
@@ -86,7 +93,7 @@ class TableData(Data):
 
     @cached_property
     def _is_filled(self) -> dict[str, Array]:
-        """For each side of the whole table."""
+        """For each side of the whole table, a mask of the points that are not empty."""
         cells = np.array(self.request["table"], dtype=float) != 0
         return {ROWS: cells.any(axis=1), COLUMNS: cells.any(axis=0)}
 
@@ -99,7 +106,7 @@ class TableData(Data):
         return masks
 
     def _positions(self, side: str) -> list[int]:
-        """Those of the points that are analysed."""
+        """The positions of the points of one side that are analysed."""
         return list(range(self.shape[SIDES.index(side)]))
 
     @property
@@ -108,7 +115,7 @@ class TableData(Data):
         return {side: [every[side][k] for k in self._positions(side)] for side in SIDES}
 
     @property
-    def amounts(self) -> list[Any]:
+    def amounts(self) -> list[Number]:
         return [entry for row in self.request["table"] for entry in row]
 
     @property
@@ -139,6 +146,30 @@ class TableData(Data):
             if points := self.request[part]:
                 text += f" with supplementary {side} {json.dumps(points)}"
         return text, "{} × {}".format(*self.shape)
+
+    def smaller(self) -> Iterator[Request]:
+        n, p = self.shape
+        for part in SUPPLEMENTARY.values():
+            for kept in fewer(len(self.request[part]), 0):
+                yield self.request | {part: [self.request[part][k] for k in kept]}
+        blocks = [(kept, list(range(p))) for kept in fewer(n, 2)]
+        blocks += [(list(range(n)), kept) for kept in fewer(p, 2)]
+        for rows, columns in sorted(blocks, key=lambda block: len(block[0]) * len(block[1])):
+            if (request := self._restricted(rows, columns))["axes"]:  # or no subset is left
+                yield request
+        for table in plainer(np.array(self.request["table"], dtype=object)):
+            yield self.request | {"table": table.tolist()}
+
+    def _restricted(self, rows: list[int], columns: list[int]) -> Request:
+        """The request for the table that has only the rows and columns at these positions."""
+        request = self.request
+        return plain_request(
+            request["id"],
+            [[request["table"][i][j] for j in columns] for i in rows],
+            request["axes"],
+            [[row[j] for j in columns] for row in request["supplementary_rows"]],
+            [[column[i] for i in rows] for column in request["supplementary_columns"]],
+        )
 
 
 class SubsetData(TableData):
@@ -174,3 +205,7 @@ class SubsetData(TableData):
                 in_full += f", on the {side} {positions}"
                 in_short += f", on {len(positions)} of its {side}"
         return in_full, in_short
+
+    def _restricted(self, rows: list[int], columns: list[int]) -> Request:
+        masks = np.isin(rows, self._positions(ROWS)), np.isin(columns, self._positions(COLUMNS))
+        return subset_request(super()._restricted(rows, columns), *map(np.flatnonzero, masks))
