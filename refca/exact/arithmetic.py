@@ -70,6 +70,12 @@ def as_interval(number: fmpq | Surd | arb) -> arb:
     return number.interval() if isinstance(number, Surd) else arb(number)
 
 
+def as_fmpq(point: arb) -> fmpq:
+    """An interval of no width, such as a midpoint, as a fraction."""
+    mantissa, exponent = point.man_exp()
+    return mantissa * fmpq(2) ** int(exponent)
+
+
 def entrywise(function: Callable[..., object], *arrays: Array | int) -> Array:
     """A function of scalars applied to arrays, entry by entry."""
     values: Array = np.frompyfunc(function, len(arrays), 1)(*arrays)

@@ -88,15 +88,21 @@ class Eigenproblem:
         return CrossProduct(self.rows)
 
     @cached_property
-    def algebra(self) -> Algebra:
-        return Algebra(self.product, self.problem.most_axes, self.deadline)
+    def blocks(self) -> tuple[Array, Array] | None:
+        """The block of each point of the longer side and of the shorter, if there are several."""
+        if self.problem.blocks == 1:
+            return None
+        rows, columns = self.problem.counts.blocks
+        return (columns, rows) if self.is_transposed else (rows, columns)
 
-    @property
-    def polynomial(self) -> fmpz_poly:
-        """The polynomial of the eigenvalues (T14), unless it would take too long."""
+    @cached_property
+    def algebra(self) -> Algebra:
+        return Algebra(self.product, self.problem.most_axes, self.deadline, self.blocks)
+
+    def require_time_for_polynomial(self) -> None:
+        """Refuse at once if the polynomial of the eigenvalues (T14) would take too long."""
         if estimate_with_polynomial(self.problem, self.digits) > MAX_SECONDS:
             raise past_the_limit("the polynomial of this table")
-        return self.algebra.polynomial
 
     def axes(self) -> Axes:
         """The axes at the working precision. A precision that has failed is not tried again."""
@@ -162,29 +168,51 @@ class Axes:
         return points.project(self._problem.rows.project(basis))
 
     def _zeros(self, points: WholePoints, kind: Kind, values: Array, doubtful: Array) -> Array:
-        """A mask of the values that are proven to be 0.
-
-        A 0 on one axis is a 0 on all the axes of the same factor of the polynomial: see
-        `subspaces`. So with only one factor, it needs a point that is at the origin on every axis.
-        """
-        is_zero = np.zeros(values.shape, dtype=bool)
-        suspects = np.flatnonzero((doubtful | (values == 0)).all(axis=1))
+        """A mask of the values that are proven to be 0, by the quickest proofs first."""
+        is_zero = self._outside_their_block(points, kind)
+        suspects = np.flatnonzero((doubtful | (values == 0)).all(axis=1) & ~is_zero.all(axis=1))
         active = self._problem.rows if kind is Kind.ROWS else self._problem.columns
-        is_zero[suspects] = _are_at_origin(points.take(suspects), active)[:, None]
+        is_zero[suspects] |= _are_at_origin(points.take(suspects), active)[:, None]
         algebra = self._problem.algebra
-        if algebra.is_irreducible or len(algebra.factors) == 1:
+        if not (doubtful & ~is_zero).any() or algebra.is_irreducible:
             return is_zero
-        for factor, _ in algebra.factors:
-            axes = np.array([space.factor == factor for space in self.spaces])
+        # A 0 on one axis is a 0 on all the axes of the same factor: see `subspaces`.
+        self._problem.require_time_for_polynomial()
+        factors = [algebra.factor_of(value)[0] for value in self.eigenvalues]
+        for factor, _ in algebra.factors if len(algebra.factors) > 1 else ():
+            axes = np.array([each == factor for each in factors])
             if axes.any() and (doubtful & ~is_zero)[:, axes].all(axis=1).any():
                 with suppress(Undecided):  # they stay in doubt, until a higher precision
                     exact = self._place(points, kind, self._span(factor))
                     is_zero[np.ix_((exact == 0).all(axis=1), axes)] = True
         return is_zero
 
+    def _outside_their_block(self, points: WholePoints, kind: Kind) -> Array:
+        """A mask of the points that have no entry in the block of an axis, and so are at 0 on it.
+
+        The axis of an irrational eigenvalue that is not tied lies within one block (T4, T6).
+        """
+        is_outside = np.zeros((len(points), len(self.spaces)), dtype=bool)
+        if (blocks := self._problem.blocks) is None:
+            return is_outside
+        is_filled, others = points.counts != 0, blocks[1] if kind is Kind.ROWS else blocks[0]
+        for axis, values in enumerate(self._values.T):
+            members = [j for j, value in enumerate(values) if value > 0]
+            if members and type(self.eigenvalues[axis]) is arb and not self.is_tied[axis]:
+                is_outside[:, axis] = ~(is_filled @ (others == blocks[1][members[0]]))
+        return is_outside
+
     def _span(self, factor: fmpz_poly) -> Array:
-        vectors = [space.vectors for space in self._spaces if space.factor == factor]
-        return rational_span(self._problem.product, np.hstack(vectors))
+        """A basis in fractions of the axes whose eigenvalues are the roots of a factor."""
+        factor_of = self._problem.algebra.factor_of
+        spaces = [each for each in self._every_space if factor_of(each.eigenvalue)[0] == factor]
+        return rational_span(self._problem.product, np.hstack([each.vectors for each in spaces]))
+
+    @cached_property
+    def _every_space(self) -> list[Eigenspace]:
+        """The eigenspaces of all the axes, wanted or not."""
+        rank = self._problem.algebra.rank
+        return self._spaces if len(self.spaces) == rank else _eigenspaces(self._problem, rank)
 
     def _exactly(self, space: Eigenspace) -> Eigenspace:
         """An eigenspace with its vectors in fractions, if its eigenvalue is rational."""
@@ -194,27 +222,17 @@ class Axes:
 
 
 def _eigenspaces(problem: Eigenproblem, wanted: int) -> list[Eigenspace]:
-    """The eigenspaces of the matrix M, largest eigenvalue first, with at least `wanted` axes.
-
-    If the polynomial has factors, each factor needs all its roots, wanted or not.
-    """
+    """The eigenspaces of the matrix M, largest eigenvalue first, with at least `wanted` axes."""
     algebra, bits = problem.algebra, ctx.prec
     if not algebra.rank:
         return []
-    count = min(wanted, algebra.rank) if algebra.is_irreducible else algebra.rank
+    count = min(wanted, algebra.rank)
     matrix = problem.product.in_fixed_point(bits)
     spaces = enclose(matrix, bits, refine(matrix, count, bits, problem.deadline), algebra)
     if sum(space.vectors.shape[1] for space in spaces) < count:
         raise Undecided
     roots = np.array([[arb(total).rsqrt()] for total in problem.rows.column_totals])
-    return [Eigenspace(_eigenvalue(space), space.vectors * roots, space.factor) for space in spaces]
-
-
-def _eigenvalue(space: Eigenspace) -> fmpq | arb:
-    """The eigenvalue as a fraction if it is rational, and else as an interval."""
-    if space.factor is not None and space.factor.degree() == 1:
-        return fmpq(-space.factor[0], space.factor[1])
-    return space.eigenvalue
+    return [replace(space, vectors=space.vectors * roots) for space in spaces]
 
 
 def _oriented(problem: Eigenproblem, spaces: list[Eigenspace]) -> tuple[Array, Array]:

@@ -22,6 +22,7 @@ from refca.exact.arithmetic import (
     as_array,
     as_integer_matrix,
     as_integers,
+    as_matrix,
     entrywise,
     from_digits,
     quotients,
@@ -79,6 +80,13 @@ class CrossProduct:
         """The matrix P, in fractions, for the entries as they are in the table."""
         products, below = self._exact_products
         return quotients(products, below * self.rows.denominator)
+
+    def times(self, vectors: Array) -> Array:
+        """M times vectors of fractions. Two projections spare forming a long M (T6)."""
+        if not self.is_short:
+            return self.rows.T.project(self.rows.project(vectors))
+        matrix, denominator = self.exact
+        return as_array(matrix * as_matrix(vectors) / denominator)
 
     def rank(self) -> int:
         matrix = self.exact[0] if self.is_short else as_integer_matrix(self.rows.deviations())

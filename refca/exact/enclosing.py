@@ -15,7 +15,7 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from flint import arb, fmpq, fmpz, fmpz_poly
+from flint import arb, fmpq, fmpz
 
 from refca.exact.algebra import Algebra
 from refca.exact.arithmetic import Undecided, as_array, as_integer_matrix, as_integers, longest
@@ -28,7 +28,6 @@ from refca.tables.entries import Array
 class Eigenspace:
     eigenvalue: arb | fmpq
     vectors: Array  # a column for each copy of the eigenvalue
-    factor: fmpz_poly | None  # of which it is a root; None if that is the whole polynomial
 
 
 def enclose(matrix: Array, bits: int, guess: Guess, algebra: Algebra) -> list[Eigenspace]:
@@ -59,7 +58,8 @@ def enclose(matrix: Array, bits: int, guess: Guess, algebra: Algebra) -> list[Ei
             raise Undecided
         doubts = np.array([arb(0, (error / gap).abs_upper()) for error in errors[group]])
         enclosed = vectors[:, group] * (1 / lengths[group]) + doubts
-        spaces.append(Eigenspace(hull, enclosed, _factor(hull, len(group), algebra)))
+        # The ceiling leaves room for no more than all the groups, so a hull holds no other value.
+        spaces.append(Eigenspace(algebra.eigenvalue_in(hull, len(group)), enclosed))
     return spaces
 
 
@@ -81,22 +81,6 @@ def _overlapping(intervals: Array) -> tuple[list[list[int]], list[arb]]:
     return groups, hulls
 
 
-def _factor(hull: arb, count: int, algebra: Algebra) -> fmpz_poly | None:
-    """Prove that an interval that stands for `count` eigenvalues holds one that often.
-
-    The ceiling leaves room for no more than all those counts, so it then holds no other.
-    """
-    if algebra.is_irreducible:
-        if count == 1:
-            return None
-        raise Undecided
-    low, high = as_fmpq(hull.lower()), as_fmpq(hull.upper())
-    for factor, multiplicity in algebra.factors:
-        if multiplicity == count and factor(low) * factor(high) <= 0:
-            return factor
-    raise Undecided
-
-
 def _ceiling(matrix: Array, rest: OtherEigenvalues, count: int) -> arb:
     """A bound on the eigenvalues of `matrix` after the first `count`.
 
@@ -111,9 +95,3 @@ def _ceiling(matrix: Array, rest: OtherEigenvalues, count: int) -> arb:
     difference = (matrix << down) - (as_integers(product) << up)
     difference[np.diag_indices(size)] -= rest.level << down
     return arb(rest.level) + arb(size) * arb(2) ** (longest(difference) - down)
-
-
-def as_fmpq(point: arb) -> fmpq:
-    """An interval of no width, such as a midpoint, as a fraction."""
-    mantissa, exponent = point.man_exp()
-    return mantissa * fmpq(2) ** int(exponent)

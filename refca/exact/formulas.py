@@ -346,13 +346,16 @@ class Analysis:
     @property
     def polynomial(self) -> tuple[int, ...]:
         """The coefficients of the polynomial of all the eigenvalues, highest power first (T14)."""
-        return _coefficients(self.eigenproblem.polynomial)
+        self.eigenproblem.require_time_for_polynomial()
+        return _coefficients(self.eigenproblem.algebra.polynomial)
 
     @property
     def minimal_polynomials(self) -> tuple[tuple[int, ...], ...]:
         """For each axis, the irreducible factor of that polynomial that has its λ as root (T14)."""
-        factors = (space.factor or self.eigenproblem.polynomial for space in self.axes.spaces)
-        return tuple(map(_coefficients, factors))
+        if arb in map(type, self.eigenvalues):
+            self.eigenproblem.require_time_for_polynomial()
+        factor_of = self.eigenproblem.algebra.factor_of
+        return tuple(_coefficients(factor_of(value)[0]) for value in self.eigenvalues)
 
     @property
     def multiplicities(self) -> list[int]:

@@ -99,7 +99,7 @@ class ExactSolution:
         if cost.axes > seconds:
             return False
         is_small = estimate_with_polynomial(self._problem, self.digits) < seconds
-        return is_small or self._eigenproblem.algebra.is_irreducible
+        return is_small or not self._eigenproblem.algebra.needs_polynomial
 
     def require_time_for(self, count: int) -> None:
         if count * seconds_for_a_value(self.digits) > MAX_SECONDS:

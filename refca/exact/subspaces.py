@@ -9,11 +9,10 @@ if it is orthogonal to the space.
 from fractions import Fraction
 
 import numpy as np
-from flint import arb, fmpq
+from flint import arb, arb_mat, fmpq
 
-from refca.exact.arithmetic import Undecided, as_array, as_matrix, entrywise, quotients
+from refca.exact.arithmetic import Undecided, as_array, as_fmpq, as_matrix, entrywise, quotients
 from refca.exact.cross_product import CrossProduct
-from refca.exact.enclosing import as_fmpq
 from refca.tables.entries import Array
 
 
@@ -23,18 +22,28 @@ def rational_span(product: CrossProduct, vectors: Array) -> Array:
     The basis is guessed, and then proven. M maps its span into itself, so that span is made of
     eigenvectors. If no combination of ours is orthogonal to it, it is made of ours.
     """
-    totals = quotients(product.rows.column_totals, 1)[:, None]
-    pivots = _pivots(vectors * np.array([[arb(total).sqrt()] for total in totals.flat]))
-    try:
-        echelon = as_matrix(vectors) * as_matrix(vectors[pivots]).inv()
-        basis = entrywise(_simple_fraction, as_array(echelon))
-        (as_matrix(vectors.T) * as_matrix(basis * totals)).inv()
-    except ZeroDivisionError:  # a matrix may be singular
-        raise Undecided from None
-    images = product.exact[0] * as_matrix(basis)
-    if images != as_matrix(basis) * as_matrix(as_array(images)[pivots]):
+    totals = product.rows.column_totals
+    basis, pivots = guessed_span(vectors, totals)
+    _inverse(as_array(as_matrix(vectors.T) * as_matrix(basis * quotients(totals, 1)[:, None])))
+    images = product.times(basis)
+    if as_matrix(images) != as_matrix(basis) * as_matrix(images[pivots]):
         raise Undecided
     return basis
+
+
+def guessed_span(vectors: Array, totals: Array) -> tuple[Array, list[int]]:
+    """Simple fractions that seem to span what these intervals do, and their rows that make I."""
+    pivots = _pivots(vectors * np.array([[arb(total).sqrt()] for total in totals]))
+    echelon = as_matrix(vectors) * _inverse(vectors[pivots])
+    return entrywise(_simple_fraction, as_array(echelon)), pivots
+
+
+def _inverse(intervals: Array) -> arb_mat:
+    """The inverse of a matrix of intervals. It raises `Undecided` if there may be none."""
+    try:
+        return arb_mat(intervals.tolist()).inv()
+    except ZeroDivisionError:
+        raise Undecided from None
 
 
 def _pivots(vectors: Array) -> list[int]:

@@ -57,6 +57,13 @@ class WholePoints:
     def take(self, rows: slice | Array) -> WholePoints:
         return replace(self, counts=self.counts[rows], totals=self.totals[rows])
 
+    def block(self, rows: Array, columns: Array) -> WholePoints:
+        """A block of a disconnected table, as a table of its own (E6)."""
+        counts, totals = self.counts[rows][:, columns], self.totals[rows]
+        return WholePoints(
+            counts, self.denominator, totals, self.column_totals[columns], sum(totals)
+        )
+
     def from_the_first(self) -> WholePoints:
         """These individuals of a survey, measured from the first of them and not from the centroid.
 

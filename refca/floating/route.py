@@ -68,6 +68,12 @@ class Route:
     @cached_property
     def dense(self) -> Residuals:
         """The residuals with a value in each cell."""
+        if self.problem.counts.is_sparse and not self.problem.is_all_active:
+            from refca.floating.sparse import with_the_rest_merged
+
+            merged, unit = with_the_rest_merged(self.problem)
+            residuals = dense_residuals(merged)
+            return replace(residuals, unit=residuals.unit * unit)
         return dense_residuals(self.problem)
 
     @cached_property
@@ -155,10 +161,15 @@ class Route:
 
     def _keeps_its_digits(self, values: Array, count: int) -> bool:
         """Whether the cross-product will do. It loses the small axes that light points make."""
-        sides = self.residuals.rows.masses, self.residuals.columns.masses
-        if all(masses.max() < EVEN_MASSES * masses.min() for masses in sides):
+        # A rare category is light, but its residuals are as long as any other's (M9).
+        is_survey = self.residuals.product is not None
+        sides = (
+            [self.residuals.rows] if is_survey else [self.residuals.rows, self.residuals.columns]
+        )
+        if all(side.masses.max() < EVEN_MASSES * side.masses.min() for side in sides):
             return True
-        return len(values) >= count and bool(values[count - 1] > LARGE_AXIS * values[0])
+        is_too_large = math.prod(self.problem.shape) > MAX_CELLS  # for any other solver
+        return is_too_large or bool(values[:count].min() > LARGE_AXIS * values[0])
 
     def _by_deflation(self) -> Decomposition | None:
         from refca.floating.deflation import by_deflation

@@ -9,12 +9,13 @@ mass, and in each row the cells that come before the first empty one hold the re
 The heaviest term that is subtracted in a row is then no larger than one of its residuals.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from scipy.sparse import csr_array
 from scipy.sparse.linalg import LinearOperator
 
@@ -22,6 +23,7 @@ from refca.floating.arithmetic import out_of_range, shares_of
 from refca.floating.residuals import CLEAR_DISTANCE, SMALLEST_INERTIA, Margin, Residuals
 from refca.tables.entries import Array, over_common_denominator
 from refca.tables.problem import Problem
+from refca.tables.table import Table, require_room
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,23 @@ def sparse_residuals(problem: Problem) -> Residuals:
     counts, denominator = over_common_denominator(entries)
     counts = counts if _has_short_products(counts) else counts.astype(object)
     return _residuals(problem, counts, Fraction(1, denominator))
+
+
+def with_the_rest_merged(problem: Problem) -> tuple[Problem, Fraction]:
+    """A sparse subset as a dense problem in whole numbers, and their unit.
+
+    What is left out counts only by its sum (S4), which is one more row and one more column.
+    """
+    (n, p), stored = problem.shape, problem.counts.entries.tocoo()
+    require_room(n, p)
+    counts, denominator = over_common_denominator(stored.data)
+    rows, columns = np.full(stored.shape[0], n), np.full(stored.shape[1], p)
+    rows[problem.rows], columns[problem.columns] = np.arange(n), np.arange(p)
+    merged = np.zeros((rows.max() + 1, columns.max() + 1), dtype=counts.dtype)
+    np.add.at(merged, (rows[stored.row], columns[stored.col]), counts)
+    table = Table(merged, pd.RangeIndex(merged.shape[0]), pd.RangeIndex(merged.shape[1]))
+    dense = replace(problem, counts=table, rows=np.arange(n), columns=np.arange(p))
+    return dense, Fraction(1, denominator)
 
 
 def _has_short_products(counts: Array) -> bool:

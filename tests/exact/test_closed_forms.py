@@ -179,7 +179,7 @@ def test_a_partial_reconstitution_is_rational_where_its_axes_are():
 
 
 @pytest.mark.parametrize(
-    ("table", "digits"), [(np.ones((2000, 1000), int), 50), (np.eye(150, dtype=int), 10_000)]
+    ("table", "digits"), [(np.ones((4000, 2000), np.int8), 50), (np.eye(150, dtype=int), 10_000)]
 )
 def test_too_much_work_is_refused_before_it_starts(table, digits):
     with pytest.raises(LimitError, match="backend='float'"):
