@@ -48,7 +48,7 @@ def shell(command):
     "words",
     [
         *["explain t.md -o t.md", "explain t.csv -o twin.md"],
-        pytest.param("explain t.csv -o link.md", marks=needs_posix),
+        pytest.param("explain t.csv -o link.md", marks=posix_only),
         "plot t.svg -o ./t.svg",
         "check refca --known-failures known.json --report known.json",
         "check refca --known-failures new.json --write-known-failures --report new.json",
