@@ -12,7 +12,13 @@ if TYPE_CHECKING:
 type Numeric = int | Fraction | Decimal | float | mpf  # any number that can be written
 
 GUARD_DIGITS = 10  # how many the exact back-end proves beyond those asked for (A1)
+FEWEST_PROVEN = 40  # so that only a true half is taken for one, however few digits are asked for
 FLOAT_DIGITS = 12  # how many digits of a float can be trusted
+
+
+def proven_digits(digits: int) -> int:
+    """How many digits the exact back-end proves, when so many are asked for (A1)."""
+    return max(digits + GUARD_DIGITS, FEWEST_PROVEN)
 
 
 @cache
@@ -68,7 +74,7 @@ def settled(value: Numeric) -> Numeric:
     if isinstance(value, float):
         return to_decimal(value, FLOAT_DIGITS)
     if _is_mpf(value) and not _has_long_exponent(value):
-        return to_decimal(value, value.context.dps + GUARD_DIGITS - 1)
+        return to_decimal(value, proven_digits(value.context.dps) - 1)
     return value
 
 

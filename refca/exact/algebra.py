@@ -23,7 +23,7 @@ from refca.exact.subspaces import guessed_span
 from refca.tables.entries import Array
 
 MOST_PRIMES = 30  # one prime in three settles a typical table, so these fail one in a million
-PRIMES_BEFORE_SEARCH = 3
+PRIMES_BEFORE_SEARCH = 4
 FLOAT_BITS = 100  # of the matrix from which floats guess the rational eigenvalues
 LARGEST_DENOMINATOR = 10**10  # a float and a residue together can tell no more
 FLOAT_ERROR = 1e-9  # of an eigenvalue or an eigenvector in floats, at a generous guess
@@ -232,7 +232,10 @@ def _has_root(residue: nmod_poly, root: fmpq) -> bool:
 
 
 def _has_no_root_or_tie(residue: nmod_poly) -> bool:
-    return not residue.roots() and _is_squarefree(residue)
+    """Whether a residue is squarefree, and shares no root with xᵖ − x, which has them all."""
+    x = nmod_poly([0, 1], residue.modulus())
+    every_root = x.pow_mod(residue.modulus(), residue) - x
+    return residue.gcd(every_root).degree() == 0 and _is_squarefree(residue)
 
 
 def _is_squarefree(residue: nmod_poly) -> bool:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from refca.digits import proven_digits
 from refca.errors import LimitError, option
 from refca.exact.whole_points import WholePoints
 from refca.tables.indicator import Indicator
@@ -61,7 +62,7 @@ def estimate(problem: Problem, axes: int | None, digits: int) -> Estimate:
     count = min(axes or p, p)
     stored = _stored_entries(problem.counts)
     entry = _entry_bits(problem)
-    bits = 3.4 * digits + 100 + 2 * entry
+    bits = 3.4 * proven_digits(digits) + 66 + 2 * entry
     words, value = bits / 64, seconds_for_a_value(bits / 3.4)
 
     # Small counts are multiplied in floats, and others as long integers.

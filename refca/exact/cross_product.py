@@ -59,7 +59,7 @@ class CrossProduct:
         products, below = self._exact_products
         squared_total, totals = self.rows.grand_total**2, self.rows.column_totals
         centred = as_integer_matrix(products) * squared_total
-        centred -= as_integer_matrix(self._centring) * below
+        centred -= as_integer_matrix(np.matmul(*self._centring)) * below
         common = math.lcm(*totals)
         whole = as_array(centred) * _as_fmpz(common // totals)[:, None]
         return as_integer_matrix(whole), common * squared_total * below
@@ -93,16 +93,15 @@ class CrossProduct:
         return int(matrix.rank())
 
     def modulo(self, prime: int) -> nmod_mat | None:
-        """M modulo a prime below 2³¹, or None if that divides one of its denominators."""
+        """M modulo a prime below 2³⁰, or None if that divides one of its denominators."""
         total, totals = self.rows.grand_total, self.rows.column_totals
         if not all(number % prime for number in {total, *totals, *self.denominators}):
             return None
         inverse = np.frompyfunc(lambda number: pow(number, -1, prime), 1, 1)
         products = self._products(lambda above, below: above * inverse(below) % prime)
-        products, centring = (
-            (each % prime).astype(np.int64) for each in (products, self._centring)
-        )
-        centred = (products - centring * inverse(total**2)) % prime
+        left, right = (each % prime for each in self._centring)
+        centring = (left * inverse(total**2) % prime).astype(np.int64) @ right.astype(np.int64)
+        centred = ((products % prime).astype(np.int64) - centring) % prime
         matrix = centred * inverse(totals).astype(np.int64)[:, None] % prime
         return nmod_mat(matrix.tolist(), prime)
 
@@ -113,32 +112,34 @@ class CrossProduct:
         more = bits + 2 * total.bit_length()
         products = self._products(lambda above, below: (above << more) // below)
         i, j = np.triu_indices(self.size)
-        centred = products[i, j] * total**2 - (self._centring[i, j] << more)
+        centring = np.matmul(*self._centring)[i, j]
+        centred = products[i, j].astype(object) * total**2 - (centring << more)
         # 2. Each root is short by under 2√N·2^−finer of itself, and no entry of A exceeds 1.
         finer = bits + total.bit_length() + 3
         roots = np.array([math.isqrt((1 << 2 * finer) // each) for each in totals], dtype=object)
         # 3. The division rounds down.
         scaled = (centred * roots[i] * roots[j]) >> (more + 2 * finer - bits)
-        matrix = np.empty_like(products)
+        matrix = np.empty(products.shape, dtype=object)
         matrix[i, j] = matrix[j, i] = scaled // total**2
         return matrix
 
     @cached_property
-    def _centring(self) -> Array:
-        """N²(P − H) = N(sCᵀ + Csᵀ) − (ΣR)CCᵀ, where s is the sums of the columns of K."""
+    def _centring(self) -> tuple[Array, Array]:
+        """Two thin matrices whose product is N²(P − H) = N(sCᵀ + Csᵀ) − (ΣR)CCᵀ.
+
+        There, s is the sums of the columns of K.
+        """
         rows, totals = self.rows, self.rows.column_totals
         sums = rows.counts.sum(axis=0).astype(object) * rows.grand_total
-        centring: Array = np.outer(sums - rows.totals.sum() * totals, totals) + np.outer(
-            totals, sums
-        )
-        return centring
+        left = np.column_stack([sums - rows.totals.sum() * totals, totals])
+        return left, np.vstack([totals, sums])
 
     @cached_property
     def _exact_products(self) -> tuple[Array, int]:
         """The matrix P, as whole numbers and a denominator."""
         if self._lcm is not None:
             weights = self._numerators * (self._lcm // self.denominators)
-            return weighted_products(self._counts, weights), self._lcm
+            return weighted_products(self._counts, weights).astype(object), self._lcm
         return quotient_products(self.rows.dense, self.rows.totals, self.rows.dense)
 
     def _products(self, divide: Callable[[Array, Array | int], Array]) -> Array:
@@ -169,8 +170,9 @@ def weighted_products(counts: Any, weights: Array) -> Array:
         part = ((weights >> shift) & (2**width - 1)).astype(float)
         products = floats.T @ (floats * part[:, None])
         digits.append((products if isinstance(products, np.ndarray) else products.toarray())[i, j])
-    total = np.empty((counts.shape[1],) * 2, dtype=object)
-    total[i, j] = total[j, i] = from_digits(digits, width)
+    upper = digits[0].astype(np.int64) if len(digits) == 1 else from_digits(digits, width)
+    total = np.empty((counts.shape[1],) * 2, dtype=upper.dtype)
+    total[i, j] = total[j, i] = upper
     return total
 
 

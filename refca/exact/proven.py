@@ -11,33 +11,47 @@ from flint import arb, fmpq
 from mpmath import MPContext, mpf
 from mpmath.libmp import MPZ
 
-from refca.digits import GUARD_DIGITS
-from refca.exact.arithmetic import Negligible, Surd, Undecided
+from refca.digits import proven_digits, to_decimal
+from refca.exact.arithmetic import Negligible, Surd, Undecided, entrywise
 
 
 def proven_bits(digits: int) -> int:
-    return math.ceil((digits + GUARD_DIGITS) * math.log2(10))
+    return math.ceil(proven_digits(digits) * math.log2(10))
 
 
 def proven(values: object, digits: int) -> object:
     """A number or an array of them, as Fraction and mpmath numbers. It may raise `Undecided`."""
-    context, bits = _context(digits), proven_bits(digits)
+    context, bits = _context(digits), proven_bits(digits) + 1
     make = context.make_mpf
 
     def convert(value: object) -> object:
         if type(value) is not arb:
             return convert(value.interval()) if type(value) is Surd else _plain(value, context)
-        if value.rel_accuracy_bits() < bits:
-            raise Undecided
-        signed, exponent = value.mid().man_exp()
-        if not signed:
-            return Fraction(0)
-        mantissa = abs(MPZ(int(signed)))
-        return make((1 if signed < 0 else 0, mantissa, int(exponent), mantissa.bit_length()))
+        return Fraction(0) if value.is_zero() else make(_rounded(value, bits))
 
-    return (
-        np.frompyfunc(convert, 1, 1)(values) if isinstance(values, np.ndarray) else convert(values)
-    )
+    return entrywise(convert, values) if isinstance(values, np.ndarray) else convert(values)
+
+
+def _rounded(interval: arb, bits: int) -> tuple[int, int, int, int]:
+    """The number of so many bits that is nearest to the true value, as mpmath holds it.
+
+    Equal values thus come out equal, by whatever route they were enclosed.
+    """
+    accuracy = interval.rel_accuracy_bits()
+    if accuracy < bits + 2:
+        raise Undecided
+    signed, exponent = map(int, interval.mid().man_exp())
+    mantissa = abs(signed)
+    if (excess := mantissa.bit_length() - bits) > 0:
+        error = (mantissa >> min(accuracy, bits + excess)) + 1
+        mantissa += 1 << (excess - 1)
+        # A value that stays halfway at twice the bits may be exactly so, and either way is right.
+        if (mantissa - error) >> excess != (mantissa + error) >> excess and accuracy < 2 * bits:
+            raise Undecided
+        mantissa >>= excess
+        zeros = (mantissa & -mantissa).bit_length() - 1  # mpmath keeps its mantissas odd
+        mantissa, exponent = mantissa >> zeros, exponent + excess + zeros
+    return int(signed < 0), MPZ(mantissa), exponent, mantissa.bit_length()
 
 
 @Rational.register
@@ -69,9 +83,15 @@ def _context(digits: int) -> MPContext:
         """Keep the context in pickle and copy, which would give a number of the global one."""
         return _restored, (digits, *map(int, number._mpf_))
 
+    def formatted(number: mpf, spec: str) -> str:
+        """The number in a format such as ".3f", which mpmath 1.3 does not take."""
+        return format(to_decimal(number, proven_digits(digits)), spec) if spec else str(number)
+
     # The class is this context's own, so no other number is touched.
     context.mpf.mpf_convert_rhs = staticmethod(operand)
     context.mpf.__reduce__ = reduce
+    if context.mpf.__format__ is object.__format__:
+        context.mpf.__format__ = formatted
     return context
 
 

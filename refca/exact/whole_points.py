@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from flint import arb, arb_mat, fmpq_mat, fmpz
+from flint import arb, arb_mat, fmpz
 
-from refca.exact.arithmetic import as_array, as_integer_matrix, as_matrix, quotients
+from refca.exact.arithmetic import as_array, as_integer_matrix, as_intervals, as_matrix, quotients
 from refca.tables.entries import Array, short_decimals
 from refca.tables.problem import Problem
 from refca.tables.table import Table
@@ -95,12 +95,14 @@ class WholePoints:
         is_interval = np.array([any(type(x) is arb for x in column) for column in values.T], bool)
         for band in self.bands():
             deviations = as_integer_matrix(self.take(band).deviations())
-            for kind, chosen in (fmpq_mat, ~is_interval), (arb_mat, is_interval):
-                if chosen.any():
-                    projected[band, chosen] = as_array(
-                        kind(deviations) * as_matrix(values[:, chosen])
-                    )
-        return projected / quotients(self.grand_total * self.totals, 1)[:, None]
+            scales = quotients(1, self.grand_total * self.totals[band])[:, None]
+            if not is_interval.all():
+                sums = as_array(deviations * as_matrix(values[:, ~is_interval]))
+                projected[band, ~is_interval] = sums * scales
+            if is_interval.any():
+                sums = as_array(arb_mat(deviations) * as_matrix(values[:, is_interval]))
+                projected[band, is_interval] = sums * as_intervals(scales)
+        return projected
 
 
 def _whole(table: Table) -> tuple[Any, int]:

@@ -9,6 +9,7 @@ import pytest
 from flint import arb, ctx, fmpq
 
 from refca import LimitError, analyze
+from refca.digits import significant
 from refca.exact import arithmetic, axes, cost, solution
 from refca.exact.polynomial import primes_below
 from tests.witness import assert_agrees_with_definitions, context, real, textbook
@@ -77,7 +78,7 @@ def test_a_guess_that_stays_wrong_ends_in_a_refusal(monkeypatch, noise):
 @pytest.mark.parametrize("bits", [10, 25, 60])
 def test_what_is_proven_at_a_low_precision_is_true(monkeypatch, kind, bits):
     """With no spare bits, an interval that was too narrow would let a wrong digit through."""
-    monkeypatch.setattr("refca.exact.proven.GUARD_DIGITS", 0)
+    monkeypatch.setattr("refca.exact.proven.proven_digits", lambda digits: digits)
     monkeypatch.setattr(solution, "SPARE_BITS", 0)
     monkeypatch.setattr(solution, "SPARE_PER_DOUBLING", 0)
     digits = bits * 3 // 10
@@ -118,3 +119,25 @@ def test_the_sign_rule_is_decided_however_near_its_threshold(side):
         second = int((arb(10**100) / (2 * arb.pi())).floor().unique_fmpz()) + 10 * side
     result = analyze([[10**100 - second, 0], [0, second]], digits=1)
     assert result.rows.standard[1][0] * side > 0
+
+
+def test_equal_irrational_values_are_equal():
+    """A symmetric table has the same map for its rows and its columns, which two routes find."""
+    draw = np.random.RandomState(2).poisson(6, (6, 6))
+    result = analyze(draw + draw.T + 40 * np.eye(6, dtype=int))
+    assert result.rows.principal.to_numpy().tolist() == result.columns.principal.to_numpy().tolist()
+    assert result.cumulative_shares[5] == 1
+
+
+def test_an_irrational_value_takes_a_format():
+    value = analyze([[3, 1], [1, 2]]).rows.principal[1][0]  # 5√3/24
+    assert (f"{value:.3f}", f"{value:.1%}", f"{value}") == ("0.361", "36.1%", str(value))
+
+
+@pytest.mark.parametrize("excess", [-3, -1, 1, 3, 60])
+def test_a_value_just_under_a_half_is_rounded_once(excess):
+    """σ is |ad − bc| over the root of the margins' product, which is near 1/4."""
+    (a, b), (c, d) = table = [[5 * 10**11, 3 * 10**11 + excess], [3 * 10**11, 5 * 10**11 + 1]]
+    is_under = 16 * (a * d - b * c) ** 2 < (a + b) * (c + d) * (a + c) * (b + d)
+    value = analyze(table, digits=1).singular_values[1]
+    assert significant(value, 1) == ("0.2" if is_under else "0.3")
