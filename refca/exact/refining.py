@@ -89,6 +89,8 @@ def _lengthen(
     given_blocks = _float_digits(np.diag(values[:kept]))
 
     basis, blocks = np.zeros((places, size, kept)), np.zeros((places, kept, kept))
+    # Most often no two eigenvalues are close. B is then diagonal, and only scales the columns.
+    times = np.matmul if len(set(group[:kept])) < kept else _times_diagonal
     residual = np.zeros((places + READ_DIGITS, size, kept))  # A·X − X·B
     for place in range(places):
         deadline.check()
@@ -103,11 +105,16 @@ def _lengthen(
         known = min(reach, place + 1)
         basis[place] = new_basis
         residual[place : place + reach] += matrix[:reach] @ new_basis
-        residual[place : place + known] -= new_basis @ blocks[:known] + basis[:known] @ new_blocks
+        residual[place : place + known] -= times(new_basis, blocks[:known])
+        residual[place : place + known] -= times(basis[:known], new_blocks)
         blocks[place] = new_blocks
         if place:
             residual[place] += BASE * residual[place - 1]  # carry down what is left
     return basis, blocks
+
+
+def _times_diagonal(matrices: Array, diagonals: Array) -> Array:
+    return matrices * diagonals.diagonal(axis1=-2, axis2=-1)[..., None, :]
 
 
 def _within_group(matrix: Array, basis: Array, bits: int, deadline: Deadline) -> Guess:
