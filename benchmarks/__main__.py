@@ -16,7 +16,7 @@ from benchmarks.tables import decimals, documents, flat, gradient
 
 HERE = Path(__file__).parent
 R = "ca", "ade4", "vegan", "MASS", "FactoMineR"
-PRECISE = "refca exact", "python-flint", "PARI"
+PRECISE = "refca exact", "python-flint approximate", "python-flint certified", "PARI"
 SHAPES = (2500, 600), (20_000, 200), (600, 2500), (800, 800)
 LARGE = [*((kind, *shape) for shape in SHAPES for kind in (flat, gradient)), (decimals, 2500, 600)]
 
@@ -28,8 +28,8 @@ WORK = {
         ((gradient, 100, 50), 0, PRECISE),
         ((flat, 200, 100), 0, PRECISE),
         ((gradient, 200, 100), 0, PRECISE),
-        ((flat, 400, 200), 2, PRECISE[:2]),
-        ((gradient, 400, 200), 2, PRECISE[:2]),
+        ((flat, 400, 200), 2, PRECISE[:3]),
+        ((gradient, 400, 200), 2, PRECISE[:3]),
         ((flat, 2500, 600), 2, PRECISE[:1]),
         ((gradient, 2500, 600), 2, PRECISE[:1]),
     ],

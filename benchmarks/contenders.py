@@ -51,13 +51,14 @@ def mpmath(table, axes):
     return sigma[:, 0] ** 2, u * sigma.T / r, vt.T * sigma.T / c
 
 
-def flint(table, axes):
+def flint(table, axes, algorithm="approx"):
+    """With "approx" it proves nothing. Its default, which is None, certifies simple eigenvalues."""
     from flint import acb_mat, arb, arb_mat, ctx
 
     ctx.dps = 50
     residuals, r, c = _residuals(table, arb, arb.sqrt)
     z = arb_mat(residuals.tolist())
-    values, vectors = acb_mat(z.transpose() * z).eig(right=True, algorithm="approx")
+    values, vectors = acb_mat(z.transpose() * z).eig(right=True, algorithm=algorithm)
     order = np.argsort([-float(value.real) for value in values])[: axes or -1]
     values, v = np.array([values[k].real for k in order]), np.array(vectors.real.tolist())[:, order]
     v /= np.sqrt((v * v).sum(axis=0))
@@ -70,7 +71,8 @@ CONTENDERS = {
     "scikit-bio": scikit_bio,
     "prince": prince,
     "mpmath": mpmath,
-    "python-flint": flint,
+    "python-flint approximate": flint,
+    "python-flint certified": lambda table, axes: flint(table, axes, None),
 }
 
 

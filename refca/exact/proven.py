@@ -2,12 +2,12 @@
 
 import math
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from numbers import Rational
 from typing import NamedTuple
 
 import numpy as np
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 from mpmath import MPContext, mpf
 from mpmath.libmp import MPZ
 
@@ -20,38 +20,46 @@ def proven_bits(digits: int) -> int:
 
 
 def proven(values: object, digits: int) -> object:
-    """A number or an array of them, as Fraction and mpmath numbers. It may raise `Undecided`."""
-    context, bits = _context(digits), proven_bits(digits) + 1
+    """A number or an array of them, as Fraction and mpmath numbers. It may raise `Undecided`.
+
+    An interval becomes its true value, enlarged by under half a unit and then cut to a fixed number
+    of bits. So equal values come out equal, by whatever route they were enclosed.
+    """
+    context, bits, working = _context(digits), proven_bits(digits) + 1, ctx.prec
     make = context.make_mpf
 
     def convert(value: object) -> object:
+        if type(value) is Surd:
+            with ctx.workprec(working):
+                value = value.interval()
         if type(value) is not arb:
-            return convert(value.interval()) if type(value) is Surd else _plain(value, context)
-        return Fraction(0) if value.is_zero() else make(_rounded(value, bits))
-
-    return entrywise(convert, values) if isinstance(values, np.ndarray) else convert(values)
-
-
-def _rounded(interval: arb, bits: int) -> tuple[int, int, int, int]:
-    """The number of so many bits that is nearest to the true value, as mpmath holds it.
-
-    Equal values thus come out equal, by whatever route they were enclosed.
-    """
-    accuracy = interval.rel_accuracy_bits()
-    if accuracy < bits + 2:
-        raise Undecided
-    signed, exponent = map(int, interval.mid().man_exp())
-    mantissa = abs(signed)
-    if (excess := mantissa.bit_length() - bits) > 0:
-        error = (mantissa >> min(accuracy, bits + excess)) + 1
-        mantissa += 1 << (excess - 1)
-        # A value that stays halfway at twice the bits may be exactly so, and either way is right.
-        if (mantissa - error) >> excess != (mantissa + error) >> excess and accuracy < 2 * bits:
+            return _plain(value, context)
+        low, high = _enlargements(bits, value.rel_accuracy_bits(), working)
+        cut = (value * low).mid()
+        if cut != (value * high).mid():
             raise Undecided
-        mantissa >>= excess
-        zeros = (mantissa & -mantissa).bit_length() - 1  # mpmath keeps its mantissas odd
-        mantissa, exponent = mantissa >> zeros, exponent + excess + zeros
-    return int(signed < 0), MPZ(mantissa), exponent, mantissa.bit_length()
+        signed, exponent = cut.man_exp()
+        if not (signed := int(signed)):
+            return Fraction(0)
+        mantissa = MPZ(abs(signed))
+        return make((1 if signed < 0 else 0, mantissa, int(exponent), mantissa.bit_length()))
+
+    with ctx.workprec(bits):  # at which a product's midpoint is cut
+        return entrywise(convert, values) if isinstance(values, np.ndarray) else convert(values)
+
+
+@lru_cache(maxsize=1000)
+def _enlargements(bits: int, accuracy: int, working: int) -> tuple[arb, arb]:
+    """Two factors around 1 + 2^−bits/π, which differ from it by more than a midpoint's error.
+
+    As π is transcendental, no algebraic value times that lies exactly where the cut changes.
+    """
+    if accuracy < bits + 4:
+        raise Undecided
+    accuracy = min(accuracy, working)  # that of an exact interval is infinite
+    with ctx.workprec(accuracy + 10):
+        factor = 1 + arb(2) ** -bits / arb.pi() + arb(0, arb(2) ** (1 - accuracy))
+        return factor.lower(), factor.upper()
 
 
 @Rational.register
