@@ -1,4 +1,7 @@
-"""refca: the verified reference implementation of correspondence analysis."""
+"""refca: the verified reference implementation of correspondence analysis.
+
+Start with `analyze` for a two-way table, or `analyze_multiple` for a survey.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -49,10 +52,12 @@ _MODULE_OF = {name: module for module, names in _EXPORTS.items() for name in nam
 __all__ = sorted(_MODULE_OF)
 
 
-def __getattr__(name: str) -> object:
-    if name not in _MODULE_OF:
-        raise AttributeError(f"module 'refca' has no attribute {name!r}")
-    return getattr(import_module(f"refca.{_MODULE_OF[name]}"), name)
+if not TYPE_CHECKING:  # or a type checker would accept any misspelt name
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module 'refca' has no attribute {name!r}")
+        return getattr(import_module(f"refca.{_MODULE_OF[name]}"), name)
 
 
 def __dir__() -> list[str]:

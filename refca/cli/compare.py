@@ -22,7 +22,9 @@ def compare(
     ],
     tolerance: Annotated[
         float,
-        Option(metavar="X", help="Allow a further error of X, or of that share of a value over 1."),
+        Option(
+            metavar="X", help="Allow a further error of X, or of X times a value that exceeds 1."
+        ),
     ] = 0,
     decimals: Annotated[
         int, Option(metavar="N", min=0, max=100, help="Ask for N decimals in a rounded figure.")
@@ -32,7 +34,10 @@ def compare(
     ] = "text",
     lang: Language = "en",
 ) -> None:
-    """Check printed figures, each to its own last digit, or mark those of a class."""
+    """Check printed figures, or mark the answers of a class.
+
+    Each figure is judged to its own last digit.
+    """
     from refca.marking.compare import compare
     from refca.marking.figures import read_figures
 

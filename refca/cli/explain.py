@@ -24,13 +24,18 @@ def explain(
     ] = None,
     title: Annotated[str | None, Option(help="A title to replace the usual one.")] = None,
     questions: Annotated[bool, Option("--questions", help="Write the question sheet.")] = False,
-    brief: Annotated[bool, Option("--brief", help="Write the questions' answer key.")] = False,
+    brief: Annotated[
+        bool, Option("--brief", help="Write the answer key to the question sheet.")
+    ] = False,
     figures: Annotated[
         Path | None,
         Option(metavar="FILE.csv", help="Also write the empty file in which students answer."),
     ] = None,
 ) -> None:
-    """Write the worked solution of a table, in Markdown, LaTeX or HTML."""
+    """Write the worked solution of a table.
+
+    The formats are Markdown, LaTeX and HTML.
+    """
     from refca.output.saving import require_apart, write_file
     from refca.teaching import explain
     from refca.teaching.handout import blank_figures

@@ -35,7 +35,9 @@ class PlotOptions:
     scaling: Annotated[
         Scaling | None, Option(help="The scaling of the map's coordinates.  [default: principal]")
     ] = None
-    side: Annotated[Side | None, Option(help="Which points to show, or whose profiles.")] = None
+    side: Annotated[
+        Side | None, Option(help="Which points to draw, or to draw the profiles of.")
+    ] = None
     flip: Annotated[Words, Option(metavar="K", help="Mirror this axis. Repeatable.")] = None
     min_cos2: Annotated[
         float | None, Option(metavar="X", help="Hide points whose cos² on the map is below this.")

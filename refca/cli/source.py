@@ -26,12 +26,16 @@ class Reading:
 
     supplementary_row: Annotated[
         Words,
-        Option(metavar="LABEL", help="Place this row on the axes without its weight. Repeatable."),
+        Option(
+            metavar="LABEL",
+            help="Place this row on the axes, with no part in making them. Repeatable.",
+        ),
     ] = None
     supplementary_column: Annotated[
         Words,
         Option(
-            metavar="LABEL", help="Place this column on the axes without its weight. Repeatable."
+            metavar="LABEL",
+            help="Place this column on the axes, with no part in making them. Repeatable.",
         ),
     ] = None
     subset_row: Annotated[
@@ -42,7 +46,7 @@ class Reading:
         Words, Option(metavar="LABEL", help="Put this column in the subset to analyse. Repeatable.")
     ] = None
     multiple: Annotated[
-        bool, Option("--multiple", help="Read a survey, with one individual a line.")
+        bool, Option("--multiple", help="Read a survey, with one line for each individual.")
     ] = False
     variable: Annotated[
         Words,
@@ -54,7 +58,8 @@ class Reading:
     supplementary_variable: Annotated[
         Words,
         Option(
-            metavar="NAME", help="A variable to place on the axes without its weight. Repeatable."
+            metavar="NAME",
+            help="Place this variable on the axes, with no part in making them. Repeatable.",
         ),
     ] = None
     supplementary_number: Annotated[
@@ -96,7 +101,7 @@ class Reading:
         bool, Option("--keep-margins", help="Keep rows and columns of totals as data.")
     ] = False
     keep_columns: Annotated[
-        bool, Option("--keep-columns", help="Take every column of a table for counts.")
+        bool, Option("--keep-columns", help="Take every column and every row for counts.")
     ] = False
     blank_as_zero: Annotated[bool, Option("--blank-as-zero", help="Read blank cells as 0.")] = False
     rows: Annotated[

@@ -40,6 +40,7 @@ def _sentence(say: Phrasebook, key: str, values: dict[str, object]) -> str:
 
 
 def _labels(say: Phrasebook, labels: list[object]) -> str:
+    """The first few labels in quotes, and how many more there are."""
     first = ", ".join(map(quoted, labels[:MOST_LABELS]))
     if len(labels) <= MOST_LABELS:
         return first

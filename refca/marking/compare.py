@@ -63,6 +63,8 @@ def compare(
     <BLANKLINE>
     Wrong: 1 of 2 figures.
     """
+    if not isinstance(result, Result):
+        raise InputError(f"compare takes a result of analyze, not a {type(result).__name__}")
     if not 0 <= tolerance < 1:
         raise InputError(f"{option('tolerance')} takes 0 or more, and below 1, not {tolerance}")
     require_whole("decimals", decimals, 0, 100)

@@ -272,7 +272,7 @@ class _Places:
 
 
 def _positions(labels: Iterable[object]) -> dict[str, int]:
-    """The position of each label that only one point has, also after CSV's leading apostrophe."""
+    """The position of each label that occurs once, with or without CSV's leading apostrophe."""
     texts = list(map(printable, labels))
     counts = Counter(texts)
     return {

@@ -237,6 +237,7 @@ class _Judge:
         }
 
         def merit(sign: int) -> tuple[int, int]:
+            """With this sign, how many figures are right, and how many agree in sign."""
             right = sum(self.is_right(figure, sign * value) for figure, value in signed.items())
             return right, sum(sign * value * figure.value > 0 for figure, value in signed.items())
 

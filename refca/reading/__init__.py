@@ -59,7 +59,7 @@ def read_table(
         weights: for records, the column that holds counts. With "", each record counts once.
         blank_as_zero: read a blank cell as 0.
         keep_margins: keep every sum as data.
-        keep_columns: take every column for counts, however unlike the others it is.
+        keep_columns: take every column and row for counts, however unlike the others it is.
         keep_lines: take every line for a record, however unusual its values.
         missing_codes: further spellings of a missing value in records.
         drop_lines: lines of the file to leave out, numbered from 1, or ranges such as "2..3".

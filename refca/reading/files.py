@@ -57,6 +57,8 @@ def read_text(file: File) -> str:
 
 def _contents(file: object) -> bytes | str:
     if isinstance(file, str | os.PathLike):
+        if "\0" in (path := os.fsdecode(file)):
+            raise InputError(f"cannot read {quoted(path)}: a path cannot hold a NUL character")
         try:
             with Path(file).open("rb") as opened:
                 return _contents(opened)
@@ -73,6 +75,8 @@ def _contents(file: object) -> bytes | str:
 
 def _decoded(data: bytes, given: str | None) -> tuple[str, list[Note]]:
     """The text, and a note of any encoding that was guessed and is not Unicode."""
+    if not given and data.isascii() and b"\0" not in data:  # UTF-16 has a NUL in each digit
+        return data.decode(), []
     from chardet import detect
 
     choices = _ENCODINGS.split()

@@ -57,6 +57,8 @@ def two_way_table(grid: Grid, options: Options) -> tuple[Table, Array]:
     unwanted = unwanted_rows[:, None] | select(columns, options.drop_columns, "column")
     if unwanted.any():
         is_count = np.array([text.isdecimal() for text in body.texts])[body.codes]
+        is_percentage = np.array([text.endswith("%") for text in body.texts])[body.codes]
+        is_count &= not is_percentage[~unwanted].any()  # a total of percentages covers no counts
         body = replace(body, codes=np.where(unwanted & ~is_count, 0, body.codes))
     if header and (body.kinds[0] == WORD).all():
         raise InputError(
@@ -64,7 +66,7 @@ def two_way_table(grid: Grid, options: Options) -> tuple[Table, Array]:
             f"the column labels, give {option('header', True)}, or else "
             + option("drop_lines", [body.span(0)])
         )
-    return table_of_cells(body, rows, columns, options.decimal), body.lines
+    return table_of_cells(body, rows, columns, options), body.lines
 
 
 def _locate_table(grid: Grid, header: bool | None) -> tuple[Grid, bool]:
@@ -218,7 +220,7 @@ class _LineShapes:
 def _labels_first(grid: Grid, options: Options) -> Grid:
     """The grid with its labels first, where line numbers or dropped columns came before them."""
     names = grid.row(0)
-    is_dropped = select(pd.Index(names), options.drop_columns, "column")
+    is_dropped = select(pd.Index(names, dtype=object), options.drop_columns, "column")
     if is_dropped[0] and names.count(names[0]) == 1:
         k = int(is_dropped.argmin())
         return grid.take(columns=np.array([k, *range(k), *range(k + 1, grid.width)]))
@@ -247,7 +249,7 @@ def _under_header(grid: Grid) -> Grid:
 
 def _refuse_text(body: Grid, names: list[str], options: Options) -> None:
     is_text = (body.kinds == WORD).any(axis=0) & (body.kinds != NUMBER).all(axis=0)
-    is_text &= ~select(pd.Index(names), options.drop_columns, "column")
+    is_text &= ~select(pd.Index(names, dtype=object), options.drop_columns, "column")
     texts = [int(j) for j in np.flatnonzero(is_text) if j]
     if not texts:
         return

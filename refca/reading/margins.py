@@ -53,7 +53,7 @@ def _require_counts(table: Table, rows: _Side, cols: _Side) -> None:
     if findings:
         advice = _advice({side: list(kinds) for side, kinds in found.items()})
         raise InputError(
-            f"{', and '.join(findings)}: if every column holds counts, give "
+            f"{', and '.join(findings)}: if every row and column holds counts, give "
             f"{option('keep_columns', True)}; if not, give {advice}"
         )
 
@@ -73,6 +73,27 @@ def _judge_sums(table: Table, rows: _Side, cols: _Side) -> Table:
     if count := zeros[rows.kept][:, cols.kept].sum():
         cols.notes.append(Note("confirmed_blanks", count=count))
     return table if table.missing is None else replace(table, missing=table.missing & ~zeros)
+
+
+def way_to_drop(masks: list[Array], rows: pd.Index, columns: pd.Index, options: Options) -> str:
+    """The end of a message: how to drop the fewest columns or rows that hold all of some mask.
+
+    The text is empty if that would leave no table.
+    """
+    across = _Side(columns, "column", options.drop_columns, None)
+    down = _Side(rows, "row", options.drop_rows, None)
+    ways = [
+        (side, mask.any(axis=axis) & side.kept)
+        for axis, side in enumerate([across, down])
+        for mask in masks
+    ]
+    ways = [(side, out) for side, out in ways if side.kept.sum() - out.sum() > 1]
+    if not ways:
+        return ""
+    side, out = min(ways, key=lambda way: way[1].sum())
+    places = np.flatnonzero(out).tolist()
+    what = f"{side.name}{'s' * (len(places) > 1)} {listed(side.labels[places], 4)}"
+    return f"; to leave out the {what}, give {_advice({side: places})}"
 
 
 def _advice(to_drop: dict[_Side, list[int]], **keywords: object) -> str:

@@ -10,6 +10,8 @@ import pandas as pd
 
 from refca.errors import InputError, option, quoted
 from refca.reading.grid import NUMBER, THOUSANDS, WORD, Grid, Stored
+from refca.reading.margins import way_to_drop
+from refca.reading.options import Options
 from refca.tables.entries import Array, exact
 from refca.tables.labels import place
 from refca.tables.table import Table
@@ -19,6 +21,7 @@ Refusal = Callable[[str, str], InputError]  # from a cell's text and its fault
 _EITHER_WAY = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 # Lines that each hold a number as Python writes it, and well within the limits on an entry.
 _MODERATE = re.compile(r"(?:[0-9]{0,99}+\.?+[0-9]{0,99}+(?:e[-+]?[0-9]{1,2}+)?+\n)*+")
+_LONE_PERCENTAGE = "is a percentage, and other entries are not"
 _OTHER_MARK = {".": ",", ",": "."}
 _WRITTEN_WITH = {
     mark: re.compile(
@@ -29,20 +32,29 @@ _WRITTEN_WITH = {
 }
 
 
-def table_of_cells(grid: Grid, rows: pd.Index, columns: pd.Index, decimal: str | None) -> Table:
+def table_of_cells(grid: Grid, rows: pd.Index, columns: pd.Index, options: Options) -> Table:
     """The table whose entries are these cells. Blank ones are missing."""
 
     def refusal(text: str, fault: str) -> InputError:
         i, j = np.argwhere((grid.texts == text)[grid.codes])[0]
         where = f"line {grid.lines[i]}, {place(rows[i], columns[j])}"
-        return InputError(f"{where}: the entry {quoted(text)} {fault}")
+        advice = ""
+        if fault == _LONE_PERCENTAGE:
+            is_percentage = np.array([each.endswith("%") for each in grid.texts])[grid.codes]
+            is_zero = np.array([not each.strip("0.,") for each in grid.texts])[grid.codes]
+            is_other = (grid.kinds == NUMBER) & ~is_percentage & ~is_zero
+            advice = way_to_drop([is_percentage, is_other], rows, columns, options)
+        elif fault.startswith("is negative"):
+            is_negative = np.array([each.startswith(("-", "−")) for each in grid.texts])[grid.codes]
+            advice = way_to_drop([is_negative & (grid.kinds == NUMBER)], rows, columns, options)
+        return InputError(f"{where}: the entry {quoted(text)} {fault}{advice}")
 
     if (words := grid.codes[grid.kinds == WORD]).size:
         raise refusal(grid.texts[words[0]], "is not a number")
     present = grid.kinds == NUMBER
     codes = pd.unique(grid.codes[present])
     texts = list(grid.texts[codes])
-    numbers = _values(texts, decimal or _decimal_mark(texts, refusal), refusal)
+    numbers = _values(texts, options.decimal or _decimal_mark(texts, refusal), refusal)
     by_code = np.zeros(len(grid.texts), dtype=numbers.dtype)
     by_code[codes] = numbers
     missing = None if present.all() else ~present
@@ -82,7 +94,7 @@ def _plain(texts: list[str], mark: str, refusal: Refusal) -> list[str]:
     """The numbers as Python writes them."""
     percentages = [text for text in texts if text[-1] == "%"]
     if percentages and any(text[-1] != "%" and text.strip("0.,") for text in texts):
-        raise refusal(percentages[0], "is a percentage, and other entries are not")
+        raise refusal(percentages[0], _LONE_PERCENTAGE)
     separators = dict.fromkeys(_OTHER_MARK[mark] + THOUSANDS, "")
     respelling = str.maketrans(separators | {mark: ".", "−": "-", "E": "e", "%": "e-2"})
 

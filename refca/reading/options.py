@@ -12,6 +12,8 @@ from refca.language.notes import Note
 from refca.tables.entries import Array
 from refca.tables.labels import Labels, as_tuple
 
+_LABEL_TYPES = Labels, Labels | None
+
 
 @dataclass
 class Options:
@@ -56,7 +58,7 @@ class Options:
         if self.decimal not in (None, ".", ","):
             raise InputError(f"{option('decimal')} is '.' or ',', not {self.decimal!r}")
         for each in fields(self):
-            if each.type in (Labels, Labels | None) and getattr(self, each.name) is not None:
+            if each.type in _LABEL_TYPES and getattr(self, each.name) is not None:
                 setattr(self, each.name, as_tuple(getattr(self, each.name)))
 
     def names_any(self, names: list[str]) -> bool:

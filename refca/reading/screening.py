@@ -184,6 +184,7 @@ def _are_indicators(columns: list[Column]) -> bool:
 
 
 def _are_symmetric(columns: list[Column]) -> bool:
+    """Whether the cells make a symmetric square of four columns or more, as a Burt table does."""
     if not 3 < len(columns) == len(columns[0].codes):
         return False
     cells = np.array([np.array([*each.texts, ""])[each.codes] for each in columns])

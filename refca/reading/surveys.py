@@ -152,6 +152,7 @@ def _totals(column: Column, weights: Array, is_active: Array) -> Array:
 
 
 def _excluded(variables: tuple[Variable, ...], options: Options) -> frozenset[tuple[str, Category]]:
+    """The passive categories: those that `exclude` names, and missing answers if passive."""
     every = [(each.name, category) for each in variables for category in each.categories]
     excluded = {each for each in every if each[1] is None and options.missing == "passive"}
     given = as_tuple(options.exclude)

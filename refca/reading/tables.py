@@ -77,6 +77,8 @@ def _of_frame(frame: pd.DataFrame, options: Options, is_described: bool) -> tupl
     has_own_labels = not (is_numbered(frame) or options.label_column)
     counts = frame if has_own_labels else frame.iloc[:, 1:]
     is_clean = not (is_described or _has_text(counts) or "value_labels" in frame.attrs)
+    if is_clean and (options.drop_rows or options.drop_columns):  # what is dropped may be negative
+        is_clean = not (counts.select_dtypes([np.integer, np.floating]) < 0).any(axis=None)
     if frame.empty or (is_clean and (has_own_labels or not _may_have_labels(frame, options))):
         return Table.of(frame), options
     first = frame.iloc[:, 0]

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from refca.language.notes import Note
-from refca.results.parts import Part, as_frame, as_number, as_series
+from refca.results.parts import Part, as_frame, as_number, as_series, titled
 from refca.results.points import Cloud, Points
 from refca.results.quantities import COLUMNS, SUPPLEMENTARY
 from refca.results.result import Result
@@ -46,6 +46,7 @@ class MultipleResult(SurveyPart, Result):
 
     @cached_property
     def notes(self) -> tuple[Note, ...]:
+        """What a reader of the figures should know, in sentences."""
         notes = list(self.problem.notes)
         if self.blocks > 1:
             notes.append(Note("blocks", count=self.blocks))
@@ -55,6 +56,7 @@ class MultipleResult(SurveyPart, Result):
 
     @property
     def columns(self) -> ActiveCategories:
+        """The active categories, with their masses, coordinates, contributions and so on."""
         return self._part(ActiveCategories, COLUMNS)
 
     @property
@@ -64,22 +66,27 @@ class MultipleResult(SurveyPart, Result):
 
     @property
     def variables(self) -> Variables:
+        """The active variables, with their η² on each axis (M3)."""
         return self._part(Variables, VARIABLES)
 
     @property
     def supplementary_variables(self) -> Variables:
+        """The supplementary variables, with their η² on each axis (M3)."""
         return self._part(Variables, SUPPLEMENTARY_VARIABLES)
 
     @property
     def supplementary_numbers(self) -> Numbers:
+        """The supplementary numbers, with their correlation with each axis (M6)."""
         return self._part(Numbers, NUMBERS)
 
     @property
     def burt(self) -> Burt:
+        """The analysis of the Burt table (M4)."""
         return self._part(Burt, BURT)
 
     @property
     def adjusted(self) -> Adjusted:
+        """Benzécri's and Greenacre's adjustments of the eigenvalues (M5)."""
         return self._part(Adjusted, ADJUSTED)
 
 
@@ -113,6 +120,9 @@ class Variables(SurveyPart):
         """The share of the individuals' variance on an axis that a variable explains (M3)."""
         return self._survey.eta2 if self._name == VARIABLES else self._survey.supplementary_eta2
 
+    def __repr__(self) -> str:
+        return titled("Correlation ratios η² of the variables", self.eta2)
+
 
 class Numbers(SurveyPart):
     """The supplementary numbers."""
@@ -125,6 +135,9 @@ class Numbers(SurveyPart):
         axis where they all have the same coordinate.
         """
         return self._survey.correlations
+
+    def __repr__(self) -> str:
+        return titled("Correlations of the supplementary numbers", self.correlations)
 
 
 class Burt(SurveyPart):
@@ -165,6 +178,9 @@ class Burt(SurveyPart):
         """Each axis's share of a category's squared distance in the Burt table."""
         return self._survey.burt_cos2
 
+    def __repr__(self) -> str:
+        return titled("Principal coordinates in the Burt table", self.principal)
+
 
 class Adjusted(SurveyPart):
     """Benzécri's and Greenacre's adjustments. They have only the axes with λ > 1/Q (M5)."""
@@ -193,3 +209,6 @@ class Adjusted(SurveyPart):
     def principal(self) -> Array:
         """The categories' standard coordinates times √a."""
         return self._survey.adjusted_principal
+
+    def __repr__(self) -> str:
+        return titled("Adjusted principal coordinates", self.principal)

@@ -11,6 +11,7 @@ from refca.results.methods import METHODS
 from refca.results.quantities import AXES, Quantity
 from refca.results.solution import AnalysisFormulas, Number, Solution
 from refca.tables.entries import Array
+from refca.tables.labels import printable_frame
 from refca.tables.problem import Problem
 from refca.tables.table import require_room
 
@@ -31,6 +32,7 @@ class Part:
         return self._solution.analysis
 
     def _path(self, name: str) -> str:
+        """The full name of a quantity of this part, such as "rows.cos2"."""
         return f"{self._name}.{name}" if self._name else name
 
     def __dir__(self) -> list[str]:
@@ -87,6 +89,11 @@ class Part:
         if len(labels) == 1:
             return pd.Series(values, labels[0], dtype=values.dtype, copy=False)
         return pd.DataFrame(values, labels[0], labels[1], dtype=values.dtype, copy=False)
+
+
+def titled(title: str, frame: pd.DataFrame) -> str:
+    """How a part of a result prints: its main quantity, in floats, under a title."""
+    return f"{title}\n{printable_frame(frame.astype(float))}"
 
 
 class Attribute[Value]:

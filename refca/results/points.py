@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from refca.errors import InputError, quoted
-from refca.results.parts import Part, as_frame, as_series
+from refca.errors import InputError, quoted, require_whole
+from refca.results.parts import Part, as_frame, as_series, titled
 from refca.results.quantities import ROWS, SUPPLEMENTARY
 from refca.results.solution import CloudFormulas, Number, PointFormulas
 from refca.tables.entries import Array
-from refca.tables.labels import printable_frame, select
+from refca.tables.labels import select
 
 
 class Points(Part):
@@ -30,6 +30,7 @@ class Points(Part):
 
     @property
     def labels(self) -> pd.Index:
+        """The labels of these points, in the order of the table."""
         return self._labels(self._name)
 
     @as_series
@@ -71,8 +72,7 @@ class Points(Part):
         return len(self.labels)
 
     def __repr__(self) -> str:
-        coordinates = printable_frame(self.principal.astype(float))
-        return f"Principal coordinates of {len(self)} points\n{coordinates}"
+        return titled(f"Principal coordinates of {len(self)} points", self.principal)
 
 
 class Cloud(Points):
@@ -123,6 +123,8 @@ class Cloud(Points):
 
     def distance_terms_at(self, i: int, j: int) -> pd.Series[Any]:
         """The terms of the squared distance between the points at two positions, from 0 (D3)."""
+        for position in i, j:
+            require_whole("a position", position, 0, len(self) - 1)
         terms = self._value("distance_terms", lambda: self._formulas.distance_terms(i, j), i, j)
         return pd.Series(terms, self.mean_profile.index)
 
@@ -162,5 +164,4 @@ class Cells(Part):
         return self._analysis.residuals
 
     def __repr__(self) -> str:
-        residuals = printable_frame(self.residuals.astype(float))
-        return f"Standardized residuals of the cells\n{residuals}"
+        return titled("Standardized residuals of the cells", self.residuals)

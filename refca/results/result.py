@@ -4,7 +4,7 @@ import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import pandas as pd
 
@@ -46,6 +46,7 @@ class Result(Part):
 
     @property
     def backend(self) -> Literal["exact", "float"]:
+        """The arithmetic that gave this result: "exact" or "float"."""
         return self._solution.backend
 
     @property
@@ -78,7 +79,7 @@ class Result(Part):
                 notes.append(Note("not_counts"))
         return (*notes, *self._solution.notes)
 
-    def as_float(self) -> Result:
+    def as_float(self) -> Self:
         """The same result with float64 frames, each value rounded to the nearest float.
 
         pandas can round, rank, plot and export those, which it cannot do with exact numbers.
@@ -160,7 +161,7 @@ class Result(Part):
 
     @as_series
     def axis_p_values(self) -> Array:
-        """On axis k, that of Malinvaud's test that the population has no axis from k on (D14)."""
+        """On axis k, the p-value of Malinvaud's test that no axis from k on is real (D14)."""
         return self._analysis.axis_p_values
 
     @property
@@ -207,22 +208,27 @@ class Result(Part):
 
     @property
     def rows(self) -> Cloud:
+        """The active rows, with their masses, coordinates, contributions and so on."""
         return self._part(Cloud, ROWS)
 
     @property
     def columns(self) -> Cloud:
+        """The active columns, with their masses, coordinates, contributions and so on."""
         return self._part(Cloud, COLUMNS)
 
     @property
     def supplementary_rows(self) -> Points:
+        """The rows that are placed on the axes without a part in making them (D11)."""
         return self._part(Points, SUPPLEMENTARY[ROWS])
 
     @property
     def supplementary_columns(self) -> Points:
+        """The columns that are placed on the axes without a part in making them (D11)."""
         return self._part(Points, SUPPLEMENTARY[COLUMNS])
 
     @property
     def cells(self) -> Cells:
+        """The quantities with a value in each cell, such as the residuals."""
         return self._part(Cells, "cells")
 
     def reconstitute(self, axes: int | None = None) -> pd.DataFrame:

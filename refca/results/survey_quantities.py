@@ -66,6 +66,7 @@ def _burt_cos2(standard: Floats, truth: TrueValues) -> Floats:
 
 
 def _adjusted_principal(standard: Floats, truth: TrueValues) -> Floats:
+    """The adjusted principal coordinates: the standard ones times √a (M5)."""
     return standard * np.sqrt(truth.by_axis("adjusted.eigenvalues"))
 
 
@@ -111,7 +112,7 @@ def _of_test_values(x: Floats, truth: TrueValues, allowed: ErrorBounds) -> Float
 
 
 def _of_sum(x: Floats, truth: TrueValues, allowed: ErrorBounds) -> Floats:
-    """The tolerance of a total inertia that comes from Σλ²."""
+    """The tolerance of a total inertia that is computed from the sum of the λ²."""
     return 4 * allowed.tau * np.maximum(allowed.scale**2, truth("total_inertia"))
 
 

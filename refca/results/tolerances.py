@@ -166,6 +166,7 @@ def principal(x: Floats, truth: TrueValues, allowed: ErrorBounds) -> Floats:
 
 
 def standard(x: Floats, truth: TrueValues, allowed: ErrorBounds) -> Floats:
+    """The tolerance of a standard coordinate: its axis's allowed angle over √mass."""
     return allowed.of_axes(truth) / np.sqrt(truth.masses)
 
 

@@ -81,6 +81,7 @@ class Problem:
 
     @cached_property
     def active(self) -> Table:
+        """The table of the active rows and columns alone."""
         return self.counts if self.is_all_active else self.counts.take(self.rows, self.columns)
 
     @cached_property

@@ -67,6 +67,7 @@ class Table:
 
     @property
     def T(self) -> Table:
+        """The same table, with the columns as rows."""
         entries = self.entries.T.tocsr() if self.is_sparse else self.entries.T
         missing = None if self.missing is None else self.missing.T
         return Table(entries, self.column_labels, self.row_labels, missing, self.notes)
@@ -81,6 +82,7 @@ class Table:
         return Table(entries, *labels, missing, self.notes)
 
     def dense(self) -> Table:
+        """The same table, with its entries in a numpy array."""
         if not self.is_sparse:
             return self
         require_room(*self.shape)
@@ -130,6 +132,7 @@ class Table:
 
 
 def require_room(n: int, p: int) -> None:
+    """Refuse a dense n × p matrix that would have too many cells."""
     if n * p > MAX_CELLS:
         raise LimitError(f"a dense {n:,} × {p:,} matrix is past the limit of {MAX_CELLS:,} cells")
 

@@ -55,7 +55,7 @@ class Side:
 
     @cached_property
     def ranked(self) -> list[int]:
-        """The first positions by falling inertia; of supplementary points, by falling distance."""
+        """The positions of the points with the most inertia, or if supplementary, the farthest."""
         is_active = isinstance(self.points, Cloud)
         size = self.points.inertias if is_active else self.points.squared_distances
         return list(map(int, np.argsort(-size.to_numpy(), kind="stable")[:MOST_POINTS]))

@@ -144,16 +144,19 @@ def _profiles(example: WorkedExample) -> Iterator[Block]:
 
 
 def _expected(example: WorkedExample) -> Iterator[Block]:
+    """The answer key to the question on the expected counts and χ²."""
     yield from example.crossed(example.pairs[0], "e_{ij}", example.result.cells.expected)
     yield chain(r"\chi^2", forms(example.result.chi2))
 
 
 def _test(example: WorkedExample) -> Iterator[Block]:
+    """The answer key to the question on the χ² test."""
     yield example.paragraph("questions.dof", dof=example.result.dof)
     yield from chi2.verdict(example)
 
 
 def _inertia(example: WorkedExample) -> Iterator[Block]:
+    """The answer key to the question on the total inertia."""
     yield chain(r"\Phi^2", forms(example.result.total_inertia))
 
 

@@ -36,6 +36,7 @@ class Term:
         return rf"\left({self.tex}\right)" if r"\frac" in self.tex else f"({self.tex})"
 
     def is_short(self, digits: int) -> bool:
+        """Whether no number in the TeX has more than so many digits in a row."""
         return re.search(rf"\d{{{digits + 1}}}", self.tex) is None
 
     def _with(self, other: Term, tex: str, value: Fraction, binding: int) -> Term:

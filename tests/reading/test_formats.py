@@ -171,6 +171,9 @@ def test_paths_and_open_files(tmp_path):
         assert contents(refca.read_table(file)) == CLIENTS
     with pytest.raises(refca.InputError, match="cannot read"):
         refca.read_table(tmp_path / "absent.csv")
+    for read_path in refca.read_table, refca.analyze_multiple:
+        with pytest.raises(refca.InputError, match="NUL character"):
+            read_path("a\0.csv")
 
 
 def test_xls():

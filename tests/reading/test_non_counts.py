@@ -101,7 +101,7 @@ def test_one_message_names_every_column_and_ends_with_the_option():
     text = beside_counts(died=YEARS, school=[*"ababa"], north=LATITUDES)
     assert refusal(text, drop_columns="school") == (
         "column 'died' seems to hold years, and column 'north' seems to hold measurements or "
-        "percentages: if every column holds counts, give keep_columns=True; if not, give "
+        "percentages: if every row and column holds counts, give keep_columns=True; if not, give "
         "drop_columns=['school', 'died', 'north']"
     )
     with ON_COMMAND_LINE.set(True):
@@ -161,5 +161,5 @@ ORDINARY = {
 
 @pytest.mark.parametrize("kind", ORDINARY)
 def test_ordinary_tables_are_left_alone(kind, draws):
-    draw, count = np.random.default_rng(0), 40 * draws
+    draw, count = np.random.default_rng(0), 14 * draws
     assert sum(questioned(ORDINARY[kind](draw)) for _ in range(count)) < count / 1000

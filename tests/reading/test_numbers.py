@@ -1,8 +1,10 @@
 from fractions import Fraction
 
+import pandas as pd
 import pytest
 
-from tests.reading.support import cells, read, refusal
+import refca
+from tests.reading.support import cells, pasted, read, refusal
 
 
 def file(first, second="2", separator=";"):
@@ -75,6 +77,32 @@ def test_bad_entries_are_named(written, fault):
     message = refusal(file(written))
     assert message.startswith("line 2, row 'x', column 'a'")
     assert fault in message
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        (";a;b;d/x;7;2;-5/y;3;9;6/z;8;1;-7", {"drop_columns": ["d"]}),
+        (";a;b;d/x;7;2;78 %/y;3;9;25 %/z;8;1;89 %", {"drop_columns": ["d"]}),
+        (";a;b/x;7;2/y;3;9/z;8;1/d;-1;−4", {"drop_rows": ["d"]}),
+        (";a;b/x;7;2/y;3;9/z;8;1/d;60%;40%", {"drop_rows": ["d"]}),
+        (";a;b;n/x;700%;200%;41/y;300%;900%;17/z;800%;100%;66", {"drop_columns": ["n"]}),
+    ],
+)
+def test_a_refusal_of_signs_says_what_to_drop(text, advice):
+    assert pasted(refusal(text)) == advice
+    assert cells(read(text, **advice)) == [[7, 2], [3, 9], [8, 1]]
+
+
+def test_advice_to_drop_keeps_what_was_dropped_and_leaves_a_table():
+    text = ";a;b;c;d/x;7;2;4;-5/y;3;9;4;-6"
+    assert pasted(refusal(text, drop_columns="c")) == {"drop_columns": ["c", "d"]}
+    assert "give" not in refusal(";a;b/x;-7;2/y;3;9")
+
+
+def test_a_negative_column_of_a_frame_can_be_dropped():
+    frame = pd.DataFrame({"a": [7, 3], "b": [2, 9], "d": [-5, 6.5]}, ["x", "y"])
+    assert cells(refca.read_table(frame, drop_columns="d")) == [[7, 2], [3, 9]]
 
 
 def test_two_decimal_marks():

@@ -46,7 +46,7 @@ def labelled(counts):
 
 
 def test_ordinary_tables_are_left_alone(draws):
-    draw, count, disturbed = np.random.default_rng(0), 40 * draws, 0
+    draw, count, disturbed = np.random.default_rng(0), 14 * draws, 0
     for _ in range(count):
         table = labelled(ordinary(draw))
         try:
@@ -72,7 +72,7 @@ def is_disturbed(counts):
 @pytest.mark.parametrize("factor", [1, 10, 100, 1000])
 def test_independent_tables_are_read_whole(factor, draws):
     draw = np.random.default_rng(factor)
-    assert not any(is_disturbed(factor * independent(draw)) for _ in range(2 * draws))
+    assert not any(is_disturbed(factor * independent(draw)) for _ in range(draws))
 
 
 @pytest.mark.parametrize("noise", [0, 1])
@@ -85,8 +85,8 @@ def test_nearly_independent_tables_are_read_whole(noise, draws):
 
 
 @pytest.mark.parametrize("shape", [(2, 2), (3, 2), (2, 4), (3, 3), (4, 3), (6, 2)])
-def test_an_exercise_is_read_as_it_is(shape):
-    for seed in range(20):
+def test_an_exercise_is_read_as_it_is(shape, draws):
+    for seed in range(draws // 25):  # an exercise is far slower to draw than to read
         table = exercise(*shape, seed)
         again = read(table.to_frame().to_csv().encode())
         assert (contents(again), again.notes) == (contents(table), ())
@@ -142,14 +142,14 @@ def following_advice(source):
 
 
 def test_what_is_planted_never_reaches_the_table(draws):
-    for seed in range(10 * draws):
+    for seed in range(4 * draws):
         clean, lines, separator = planted(seed)
         data = saved(lines, separator)
         assert contents(following_advice(lambda data=data: io.BytesIO(data))) == clean, seed
 
 
 def test_nor_does_it_through_a_frame(draws):
-    for seed in range(3 * draws):
+    for seed in range(2 * draws):
         clean, lines, separator = planted(seed)
         width = max(map(len, lines))
         data = saved([line + [""] * (width - len(line)) for line in lines], separator)

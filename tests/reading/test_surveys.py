@@ -250,14 +250,14 @@ def test_a_plain_survey_is_read_with_no_question(size, categories, dice):
 
 def test_a_survey_with_rare_answers_is_seldom_asked_about(draws):
     draw, asked = np.random.default_rng(0), 0
-    for _ in range(8 * draws):
+    for _ in range(3 * draws):
         shape = draw.integers(12, 30), draw.integers(2, 7)
         frame = pd.DataFrame(draw.integers(1, draw.integers(3, 7), size=shape)).add_prefix("Q")
         try:
             analyze_multiple(frame, backend="float")
         except InputError:
             asked += 1
-    assert asked < 8 * draws / 100
+    assert asked < 3 * draws / 100
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import mpmath
 import numpy as np
 import pytest
 
-from refca import LimitError, analyze
+from refca import InputError, LimitError, analyze, analyze_multiple, compare
 from refca.digits import as_fraction, fixed, percent, significant
 from refca.invariants import check
 from refca.output.export import as_json
@@ -124,3 +124,22 @@ def test_a_frame_may_be_changed_though_its_result_is_gone():
 def test_an_inertia_that_underflows_is_not_independence():
     b = 10**200
     assert analyze([[b + 1, b], [b, b]]).as_float().notes == ()
+
+
+def test_each_part_of_a_survey_prints_its_main_quantity():
+    answers = {"A": ["a", "a", "b"], "B": ["p", "q", "q"], "x": [1, 2, 4]}
+    result = analyze_multiple(answers, supplementary_numbers="x")
+    assert "A 0.75 0.25" in " ".join(repr(result.variables).split())  # with two variables, η² = λ
+    for part in result.burt, result.adjusted, result.supplementary_numbers:
+        assert "axis" in repr(part)
+
+
+@pytest.mark.parametrize("position", [-1, 4, 1.5])
+def test_a_position_that_no_point_has_is_refused(position):
+    with pytest.raises(InputError, match="a position is a whole number from 0 to 3"):
+        analyze(TABLE).rows.distance_terms_at(0, position)
+
+
+def test_compare_refuses_a_table_in_place_of_its_result():
+    with pytest.raises(InputError, match="a result of analyze, not a list"):
+        compare(TABLE, {"total": "70"})

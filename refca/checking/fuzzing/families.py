@@ -154,6 +154,7 @@ def _exclusions(draw: st.DrawFn, records: Records) -> Options:
 
 
 def _few_axes(draw: st.DrawFn, records: Records) -> Options:
+    """The option that asks for only the first one to three axes."""
     return {"axes": draw(st.integers(1, 3))}
 
 

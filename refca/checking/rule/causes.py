@@ -107,6 +107,7 @@ def _reconciled(verdicts: list[Verdict]) -> list[Verdict]:
     }
 
     def best_fit(finding: Finding) -> str | None:
+        """The first mistake with support on the finding's quantity that also fits the finding."""
         fits = finding.diagnosis.fits
         if not fits:
             return finding.cause

@@ -112,6 +112,7 @@ exec "$@"
             os.close(lifeline)
 
         def kill(self) -> None:
+            """Kill every process in the adapter's session."""
             session = self.process.pid
             with suppress(FileNotFoundError):  # for children that lead a group, as `timeout` does
                 subprocess.run(["pkill", "-KILL", "-s", str(session)], capture_output=True)

@@ -139,7 +139,7 @@ class Run:
 
     @property
     def unjudged_methods(self) -> list[str]:
-        """The methods of which nothing was judged. To pass on the others says nothing of them."""
+        """The names of the methods in which no valid table was judged."""
         by_method = defaultdict(list)
         for verdict in self.verdicts:
             by_method[verdict.case.method.name].append(verdict)

@@ -52,6 +52,7 @@ def independence(example: WorkedExample) -> Iterator[Block]:
 
 
 def _chi2(example: WorkedExample) -> Formula:
+    """χ² worked out as the sum of the cells' terms; of a large table, only the first are shown."""
     terms, chi2 = example.result.cells.chi2_terms.to_numpy(), example.result.chi2
     is_whole = terms.size <= MOST_SUMMED
     summed = (
