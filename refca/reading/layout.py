@@ -220,7 +220,7 @@ class _LineShapes:
 def _labels_first(grid: Grid, options: Options) -> Grid:
     """The grid with its labels first, where line numbers or dropped columns came before them."""
     names = grid.row(0)
-    is_dropped = select(pd.Index(names, dtype=object), options.drop_columns, "column")
+    is_dropped = _are_dropped(names, options)
     if is_dropped[0] and names.count(names[0]) == 1:
         k = int(is_dropped.argmin())
         return grid.take(columns=np.array([k, *range(k), *range(k + 1, grid.width)]))
@@ -232,6 +232,13 @@ def _labels_first(grid: Grid, options: Options) -> Grid:
             grid = grid.take(columns=slice(1, None)).noting(Note("line_numbers"))
             return _labels_first(grid, options)
     return grid
+
+
+def _are_dropped(names: list[str], options: Options) -> Array:
+    """A mask of the columns that `drop_columns` names."""
+    if not options.drop_columns:  # an index is slow to make
+        return np.zeros(len(names), dtype=bool)
+    return select(pd.Index(names), options.drop_columns, "column")
 
 
 def _under_header(grid: Grid) -> Grid:
@@ -249,7 +256,7 @@ def _under_header(grid: Grid) -> Grid:
 
 def _refuse_text(body: Grid, names: list[str], options: Options) -> None:
     is_text = (body.kinds == WORD).any(axis=0) & (body.kinds != NUMBER).all(axis=0)
-    is_text &= ~select(pd.Index(names, dtype=object), options.drop_columns, "column")
+    is_text &= ~_are_dropped(names, options)
     texts = [int(j) for j in np.flatnonzero(is_text) if j]
     if not texts:
         return

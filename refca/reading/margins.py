@@ -172,7 +172,8 @@ class _Side:
     def _sums(self) -> list[Sum]:
         """The total, the sums of runs and, among up to 16 rows that show sums, of any rows."""
         found: list[Sum] = []
-        for rows in (np.setdiff1d(c, self.margin)[::way] for c in self.covers for way in (1, -1)):
+        covers = [np.setdiff1d(each, self.margin, assume_unique=True) for each in self.covers]
+        for rows in (cover[::way] for cover in covers for way in (1, -1)):
             runs = list(filter(self._is_evident, self.finder.runs_before(rows)))
             if any(len(run.terms) > 1 for run in runs):  # then a group may have only one row
                 found += runs

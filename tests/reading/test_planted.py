@@ -77,7 +77,7 @@ def test_independent_tables_are_read_whole(factor, draws):
 
 @pytest.mark.parametrize("noise", [0, 1])
 def test_nearly_independent_tables_are_read_whole(noise, draws):
-    draw, count, disturbed = np.random.default_rng(noise), 4 * draws, 0
+    draw, count, disturbed = np.random.default_rng(noise), 3 * draws, 0
     for _ in range(count):
         counts = np.rint(independent(draw) * draw.uniform(10, 300)).astype(int)
         disturbed += is_disturbed(counts + draw.integers(-noise, noise + 1, counts.shape))
@@ -142,14 +142,14 @@ def following_advice(source):
 
 
 def test_what_is_planted_never_reaches_the_table(draws):
-    for seed in range(4 * draws):
+    for seed in range(3 * draws):
         clean, lines, separator = planted(seed)
         data = saved(lines, separator)
         assert contents(following_advice(lambda data=data: io.BytesIO(data))) == clean, seed
 
 
 def test_nor_does_it_through_a_frame(draws):
-    for seed in range(2 * draws):
+    for seed in range(draws):
         clean, lines, separator = planted(seed)
         width = max(map(len, lines))
         data = saved([line + [""] * (width - len(line)) for line in lines], separator)

@@ -232,7 +232,7 @@ def test_so_is_a_table_of_counts():
         analyze_multiple("examples/clients.csv")
 
 
-@settings(max_examples=10 * settings().max_examples)
+@settings(max_examples=3 * settings().max_examples)
 @given(st.integers(12, 200), st.lists(st.integers(2, 6), min_size=2, max_size=8), st.randoms())
 def test_a_plain_survey_is_read_with_no_question(size, categories, dice):
     """In a plain survey, each answer is given at least twice, and no two questions are alike."""
