@@ -76,11 +76,11 @@ class Eigenproblem:
         return self.table_rows if self.is_transposed else self.table_columns
 
     def kind_of_rows(self, are_active: bool) -> Kind:
-        """How the table's own rows get their place."""
+        """How the table's own rows, active or supplementary, get their place."""
         return _kind(self.is_transposed, are_active)
 
     def kind_of_columns(self, are_active: bool) -> Kind:
-        """How the table's own columns get their place."""
+        """How the table's own columns, active or supplementary, get their place."""
         return _kind(not self.is_transposed, are_active)
 
     @cached_property
@@ -171,8 +171,7 @@ class Axes:
         """A mask of the values that are proven to be 0, by the quickest proofs first."""
         is_zero = self._outside_their_block(points, kind)
         suspects = np.flatnonzero((doubtful | (values == 0)).all(axis=1) & ~is_zero.all(axis=1))
-        active = self._problem.rows if kind is Kind.ROWS else self._problem.columns
-        is_zero[suspects] |= _are_at_origin(points.take(suspects), active)[:, None]
+        is_zero[suspects] |= _are_at_origin(points.take(suspects), self._active(kind))[:, None]
         algebra = self._problem.algebra
         if not (doubtful & ~is_zero).any() or algebra.is_irreducible:
             return is_zero
@@ -187,6 +186,10 @@ class Axes:
                     is_zero[np.ix_((exact == 0).all(axis=1), axes)] = True
         return is_zero
 
+    def _active(self, kind: Kind) -> WholePoints:
+        """The active points of the side to which points of this kind belong."""
+        return self._problem.rows if kind is Kind.ROWS else self._problem.columns
+
     def _outside_their_block(self, points: WholePoints, kind: Kind) -> Array:
         """A mask of the points that have no entry in the block of an axis, and so are at 0 on it.
 
@@ -196,10 +199,14 @@ class Axes:
         if (blocks := self._problem.blocks) is None:
             return is_outside
         is_filled, others = points.counts != 0, blocks[1] if kind is Kind.ROWS else blocks[0]
+        # The centroid is at 0 too. Any other origin must itself lie outside the block.
+        is_centred = np.array_equal(points.column_totals, self._active(kind).column_totals)
         for axis, values in enumerate(self._values.T):
             members = [j for j, value in enumerate(values) if value > 0]
             if members and type(self.eigenvalues[axis]) is arb and not self.is_tied[axis]:
-                is_outside[:, axis] = ~(is_filled @ (others == blocks[1][members[0]]))
+                is_inside = others == blocks[1][members[0]]
+                if is_centred or not points.column_totals[is_inside].any():
+                    is_outside[:, axis] = ~(is_filled @ is_inside)
         return is_outside
 
     def _span(self, factor: fmpz_poly) -> Array:

@@ -351,7 +351,7 @@ class Analysis:
 
     @property
     def minimal_polynomials(self) -> tuple[tuple[int, ...], ...]:
-        """For each axis, the irreducible factor of that polynomial that has its λ as root (T14)."""
+        """For each axis, the irreducible integer polynomial that has its λ as a root (T14)."""
         if arb in map(type, self.eigenvalues):
             self.eigenproblem.require_time_for_polynomial()
         factor_of = self.eigenproblem.algebra.factor_of

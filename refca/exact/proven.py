@@ -39,9 +39,8 @@ def proven(values: object, digits: int) -> object:
         if cut != (value * high).mid():
             raise Undecided
         signed, exponent = cut.man_exp()
-        if not (signed := int(signed)):
+        if not (mantissa := MPZ(abs(int(signed)))):
             return Fraction(0)
-        mantissa = MPZ(abs(signed))
         return make((1 if signed < 0 else 0, mantissa, int(exponent), mantissa.bit_length()))
 
     with ctx.workprec(bits):  # at which a product's midpoint is cut

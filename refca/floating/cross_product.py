@@ -142,6 +142,7 @@ def _diagonalizing(product: Array) -> Array:
     diagonal = product.diagonal()
     with np.errstate(all="ignore"):
         angles = product / (diagonal - diagonal[:, None])  # to first order
+    # Axes that this pass cannot resolve are left as they are among themselves, for the next one.
     is_for_later = np.arange(len(diagonal)) >= _resolved(diagonal)
     angles[np.outer(is_for_later, is_for_later)] = 0
     np.fill_diagonal(angles, 0)

@@ -1,11 +1,11 @@
 """What every solver returns, and how much of it rounding can be trusted with."""
 
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
 from refca.floating.arithmetic import EPSILON, Matrix, Vector
-from refca.tables.entries import Array
 
 
 def noise(shape: tuple[int, ...]) -> float:
@@ -47,9 +47,7 @@ class Decomposition:
         left_out = 0 if len(self.values) >= most_axes else None
         return replace(self, rank=rank, left_out=left_out).first(min(rank, with_ties + 1))
 
-    def ties(self) -> list[Array]:
-        """The axes, in groups whose singular values rounding cannot tell apart."""
-        if not len(self.values):
-            return []
-        is_apart = -np.diff(self.values) > self.floor
-        return np.split(np.arange(len(self.values)), np.flatnonzero(is_apart) + 1)
+    def ties(self) -> list[range]:
+        """The axes, in runs whose singular values rounding cannot tell apart."""
+        starts = np.flatnonzero(-np.diff(self.values, prepend=np.inf) > self.floor).tolist()
+        return [range(*ends) for ends in pairwise([*starts, len(self.values)])]

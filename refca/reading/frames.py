@@ -24,7 +24,7 @@ def in_pandas(data: Any) -> object:
         data = data.to_pandas(integer_object_nulls=True)
     elif hasattr(type(data), "to_pandas") and getattr(data, "ndim", 2) == 2:
         data = data.to_pandas()
-    if isinstance(data, pd.DataFrame) and any(map(_needs_conversion, data.dtypes)):
+    if isinstance(data, pd.DataFrame) and any(map(_needs_conversion, set(data.dtypes))):
         columns = [plain_column(cells).set_axis(data.index) for _, cells in data.items()]
         return pd.concat(columns, axis=1).set_axis(data.columns, axis=1)
     return data

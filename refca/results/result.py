@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
+from numbers import Real
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 import pandas as pd
@@ -117,8 +119,8 @@ class Result(Part):
 
     def critical_value(self, level: float | Fraction = 0.05) -> Number:
         """The χ² that independence exceeds with probability `level` (D4)."""
-        if not 0 < level < 1:
-            raise InputError(f"the level of a test lies between 0 and 1, not at {level}")
+        if not (isinstance(level, Real | Decimal) and 0 < level < 1):
+            raise InputError(f"the level of a test lies between 0 and 1, not at {level!r}")
         name, exact = self._quantity("critical_value").name, Fraction(str(level))
         return self._value(name, lambda: self._analysis.critical_value(exact), exact)
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from flint import nmod_mat
 
-from refca import analyze
+from refca import analyze, analyze_multiple
 from refca.exact import algebra, cross_product
 from tests.witness import assert_agrees_with_definitions
 
@@ -79,4 +79,10 @@ def test_an_interrupted_result_can_be_asked_again(monkeypatch):
     monkeypatch.setattr(cross_product, "nmod_mat", interrupt)
     with pytest.raises(KeyboardInterrupt):
         list(result.eigenvalues)
+    assert_agrees_with_definitions(result)
+
+
+def test_respondents_in_several_blocks_are_measured_from_the_first_of_them():
+    survey = {"A": list("baabcde"), "B": list("pqrqrss"), "x": [1, None, 5, None, 1, 4, None]}
+    result = analyze_multiple(survey, ["A", "B"], supplementary_numbers=["x"])
     assert_agrees_with_definitions(result)
