@@ -19,11 +19,19 @@ def shares_of(parts: Array, wholes: Array | float) -> Array:
     return (parts / wholes).astype(float, copy=False)
 
 
-def out_of_range(what: str) -> LimitError:
-    return LimitError(
+class RangeError(LimitError):
+    """A value that float64 cannot hold. `what` names the value, as "the grand total" does."""
+
+    what: str
+
+
+def out_of_range(what: str) -> RangeError:
+    error = RangeError(
         f"{what} is past the range of float64: use the exact back-end, with "
         + option("backend", "exact")
     )
+    error.what = what
+    return error
 
 
 def to_float(value: Fraction, what: str) -> Scalar:

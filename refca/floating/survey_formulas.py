@@ -1,13 +1,14 @@
 """What the analysis of a survey adds, M3 to M6 of the spec, in float64."""
 
 import math
+from fractions import Fraction
 from functools import cached_property
 
 import numpy as np
 
-from refca.floating.arithmetic import Matrix, Scalar, Vector
+from refca.floating.arithmetic import Matrix, Scalar, Vector, to_float
 from refca.floating.formulas import Analysis, Points, per_distance
-from refca.tables.entries import Array
+from refca.tables.entries import Array, over_common_denominator
 from refca.tables.indicator import IncompleteNumber, Indicator, SurveyProblem
 
 
@@ -18,10 +19,14 @@ class SurveyAnalysis:
         self.problem, self.indicator, self.categories = problem, indicator, indicator.columns
         self.route, self.questions = indicator.route, problem.variable_count  # Q
 
-    @property
-    def weight(self) -> Scalar:
-        """The total weight W of the individuals (M1)."""
-        return self.indicator.total / self.questions
+    @cached_property
+    def weight(self) -> Fraction:
+        """The total weight W of the individuals (M1). Near 1 it is exact, for W − 1 cancels."""
+        rounded = self.route.residuals.grand_total / self.questions
+        if not 0.5 < rounded < 2:
+            return rounded
+        numerators, denominator = over_common_denominator(self.problem.counts.weights)
+        return Fraction(int(numerators.sum()), denominator)
 
     @property
     def eta2(self) -> Matrix:
@@ -61,16 +66,20 @@ class SurveyAnalysis:
         return self._test_values(self.indicator.supplementary_columns)
 
     def _test_values(self, categories: Points) -> Matrix:
-        """G·√(p(W − 1)/(1 − p)) (M3). It is taken as √(W − 1)·G/d, for 1 − p may cancel (M9)."""
+        """G·√(p(W − 1)/(1 − p)) (M3). It is taken as √(W − 1)·G/d, as 1 − p may cancel (M10)."""
         cosines = per_distance(categories.principal, np.sqrt(categories.squared_distances))
-        return cosines * (math.sqrt(self.weight - 1) if self.weight > 1 else np.nan)
+        if self.weight <= 1:
+            return cosines * np.nan
+        return cosines * math.sqrt(to_float(self.weight - 1, "the total weight less 1"))
 
     @property
     def burt_table(self) -> Matrix:
         """Σwzz′, for each two active categories (M4)."""
         from refca.floating.indicator import Bundles
 
-        active = self.problem.columns
+        active, weights = self.problem.columns, self.problem.counts.weights
+        for what, weight in ("the total weight", self.weight), ("a weight", weights.min()):
+            to_float(weight, what)
         table: Matrix = Bundles(self.problem.counts).burt[np.ix_(active, active)]
         return table
 

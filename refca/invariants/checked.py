@@ -73,6 +73,10 @@ class CheckedResult:
             return np.asarray(values, dtype=float)[()]
         return np.frompyfunc(_as_decimal, 1, 1)(np.asarray(values, dtype=object))
 
+    def quotients(self, above: Array, below: Array) -> Any:
+        """Quotients of integers, which may themselves be past the range of float64."""
+        return above / self.real(below) if self.is_exact else self.real(above / below)
+
     def probed(self, matrix: Array) -> Array:
         """A mixture of a matrix's columns, where long decimals would make a whole product slow.
 
@@ -164,9 +168,4 @@ class RealCloud:
     def centred_profiles(self) -> Any:
         checked = self._checked
         deviations = checked.deviations if self.cloud.name == ROWS else checked.deviations.T
-        below = self._totals[:, None] * checked.counts.sum()
-        return (
-            deviations / checked.real(below)
-            if checked.is_exact
-            else checked.real(deviations / below)
-        )
+        return checked.quotients(deviations, self._totals[:, None] * checked.counts.sum())

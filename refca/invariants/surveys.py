@@ -10,7 +10,7 @@ import pandas as pd
 
 from refca.analysis import solve
 from refca.digits import as_fraction
-from refca.invariants.checked import CheckedResult, Equations
+from refca.invariants.checked import CheckedResult, Equations, is_rational
 from refca.invariants.symmetries import analysed, compared_axes, same_map
 from refca.methods.multiple import pose
 from refca.results.multiple import MultipleResult
@@ -75,16 +75,15 @@ def category_means(checked: CheckedResult) -> Equations:
         is_defined = (shares < 1) & (weight > 1)
         yield bool((categories.test_values.notna().to_numpy() == is_defined[:, None]).all())
         shares = shares[is_defined]
-        factors = np.sqrt(checked.real(shares * (weight - 1) / (1 - shares)))[:, None]
+        factors = np.sqrt(checked.real(shares / (1 - shares)))[:, None]
+        factors *= np.sqrt(checked.real([max(weight - 1, 0)]))
         given = checked.real(categories.principal[is_defined])
         yield categories.test_values[is_defined], given * factors, scale[is_defined] * factors
 
 
 def _means(checked: CheckedResult, answers: _Answers, table: Indicator) -> Any:
     members = answers.members(table)
-    return (
-        checked.real(members) @ checked.rows.standard / checked.real(members.sum(axis=1))[:, None]
-    )
+    return checked.quotients(members, members.sum(axis=1)[:, None]) @ checked.rows.standard
 
 
 def correlations(checked: CheckedResult) -> Equations:
@@ -98,6 +97,7 @@ def correlations(checked: CheckedResult) -> Equations:
         x = np.array([Fraction(str(value)) for value in np.ma.getdata(values)[is_active][answered]])
         masses = answers.weights[answered] * Fraction(1, answers.weights.sum())
         x, phi = x - masses @ x / masses.sum(), checked.rows.standard[answered]
+        x /= abs(x).max()  # so that its squares are within the range of float64
         spreads = checked.real(np.ones(len(checked.sigma), dtype=object))  # s
         if not answered.all():
             phi = phi - checked.real(masses / masses.sum()) @ phi
@@ -181,7 +181,11 @@ def adjustments(checked: CheckedResult) -> Equations:
     given, questions = answers.result.adjusted, answers.questions
     count, a = len(given.eigenvalues), checked.real(given.eigenvalues)
     excesses = [as_fraction(value) - Fraction(1, questions) for value in answers.result.eigenvalues]
-    yield all(excess > 0 for excess in excesses[:count])
+    # An irrational λ may exceed 1/Q by less than its last digit.
+    is_rounded = [
+        checked.is_exact and not is_rational(value) for value in checked.result.eigenvalues
+    ]
+    yield all(excesses[k] > -checked.result.tolerance * is_rounded[k] for k in range(count))
     yield all(excess < 3 * checked.result.tolerance for excess in excesses[count:])
     roots = checked.real(excesses[:count]) * questions / (questions - 1)
     yield np.sqrt(a), roots, 2

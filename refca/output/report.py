@@ -12,7 +12,7 @@ import pandas as pd
 from refca.digits import Numeric, fixed, is_missing, ratio, significant
 from refca.language.notes import Note
 from refca.language.phrasebook import Phrasebook
-from refca.output.choosing import advice, mean_eigenvalue, why_no_test
+from refca.output.choosing import advice, threshold, why_no_test
 from refca.output.document import Block, Document, Facts, Lines, Paragraph, Tabular
 from refca.results.multiple import Categories, MultipleResult
 from refca.results.paths import reported
@@ -35,8 +35,8 @@ def report(result: Result, lang: str = "en") -> Document:
     say = Phrasebook(lang)
     blocks = [*heading(result, say), *eigenvalues(result, say)]
     if len(result.eigenvalues):
-        mean = say.decimal(significant(mean_eigenvalue(result), 4))
-        blocks.append(Paragraph(advice(result, say, mean)))
+        shown = say.decimal(significant(threshold(result), 4))
+        blocks.append(Paragraph(advice(result, say, shown)))
     blocks += POINT_TABLES[result.method.name](result, say)
     if len(result.eigenvalues) > MOST_AXES:
         blocks.append(Paragraph(say("report.axes_shown", count=MOST_AXES)))
@@ -198,7 +198,8 @@ def conventions(result: MultipleResult, say: Phrasebook) -> Iterator[Block]:
             column("report.greenacre", adjusted.greenacre_shares, share),
         ]
     )
-    yield Paragraph(say("report.who_prints"))
+    caveat = () if result.problem.is_all_active else (" ", *say("report.mjca_differs"))
+    yield Paragraph((*say("report.who_prints"), *caveat))
 
 
 def of_variables(result: MultipleResult, say: Phrasebook) -> Iterator[Block]:

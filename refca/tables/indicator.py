@@ -133,7 +133,7 @@ class SurveyProblem(Problem):
         """Q, the number of active variables."""
         return len(self.counts.variables)
 
-    def mean_eigenvalue(self, total_inertia: object) -> Fraction:
+    def eigenvalue_threshold(self, total_inertia: object) -> Fraction:
         """1/Q, whatever the total inertia is (D14)."""
         return Fraction(1, self.variable_count)
 

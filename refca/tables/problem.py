@@ -49,7 +49,7 @@ class Problem:
         """Q, the number of active variables. A two-way table crosses two."""
         return 2
 
-    def mean_eigenvalue(self, total_inertia: Number) -> Number:
+    def eigenvalue_threshold(self, total_inertia: Number) -> Number:
         """The total inertia over the number of axes that a table of this shape can have (D14)."""
         return total_inertia / self.most_axes
 

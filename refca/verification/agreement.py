@@ -49,9 +49,13 @@ def agreement(
         is_of_axes = quantity.dimensions == (AXES,)
         if quantity.is_by_axis:
             kept = np.arange(count) if is_of_axes else np.flatnonzero(is_fixed)
+            if quantity.is_adjusted and quantity.name != "eigenvalues":
+                # Floats do not adjust a λ within rounding of 1/Q (M5). Its a is compared with 0.
+                kept = kept[given("adjusted.eigenvalues")[kept] > 0]
             got, expected, tolerance = got[..., kept], expected[..., kept], tolerance[..., kept]
         holds = (np.abs(got - expected) <= tolerance) | (np.isnan(got) & np.isnan(expected))
-        if quantity.part == NUMBERS:  # floats give no correlation where rounding hides s (M6)
+        # Floats give no correlation where rounding hides s (M6), and no cos² where d² underflows.
+        if quantity.part == NUMBERS or quantity.name == "cos2":
             holds |= np.isnan(got) & np.isinf(tolerance)
         has_digits = np.nan_to_num(expected).any()
         digits = (

@@ -30,7 +30,7 @@ def verification_report(verification: Verification) -> Document:
             *_table(exact.problem.counts),
             *report.eigenvalues(exact, say, verification.axes),
             _invariants(verification),
-            _agreements(verification.agreements),
+            *([_agreements(verification.agreements)] if verification.agreements else []),
             *_left_out(verification),
             Paragraph(_conclusion(verification)),
         ]
@@ -84,18 +84,27 @@ def _left_out(verification: Verification) -> Iterator[Block]:
             "This table is large. The quantities that have a value in each cell were left out, and "
             "so were the invariants that need those, the polynomial, or further analyses."
         )
+    if verification.past_floats:
+        yield Paragraph(
+            "The checks of the float back-end that are not shown were left out. In this table, or "
+            f"in one that an invariant derives from it, {verification.past_floats} is past the "
+            "range of float64."
+        )
 
 
 def _conclusion(verification: Verification) -> str:
     if not verification.passed:
         return "FAILED: this is a fault in refca. Please report it, with the table."
-    agreements = [one for each in verification.agreements.values() for one in each]
-    digits = min(one.digits for one in agreements if one.digits is not None)
     extent = "all " if verification.is_thorough else ""
     if verification.axes:
         extent = f"on the first {counted(verification.axes, 'axis', 'axes')}, {extent}"
+    hold = f"{extent}{len(verification.invariants['exact'])} invariants hold on the exact back-end"
+    if verification.past_floats:
+        return f"Verified: {hold}. The float back-end was not verified."
+    agreements = [one for each in verification.agreements.values() for one in each]
+    digits = min(one.digits for one in agreements if one.digits is not None)
     return (
-        f"Verified: {extent}{len(verification.invariants['exact'])} invariants hold on the exact "
-        "back-end, and those that apply to floats hold on both float solvers, which agree with it "
+        f"Verified: {hold}, "
+        "and those that apply to floats hold on both float solvers, which agree with it "
         f"to {math.floor(digits)} digits or more, within their error bound."
     )

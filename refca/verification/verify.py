@@ -7,6 +7,7 @@ from typing import Any
 from refca.analysis import DEFAULT_DIGITS, Solver, analyze, check_options, solve
 from refca.errors import InputError, LimitError
 from refca.exact.cost import MAX_SECONDS, estimate
+from refca.floating.arithmetic import RangeError
 from refca.invariants import Invariant, check
 from refca.output.writers import text
 from refca.results.result import Result
@@ -29,6 +30,7 @@ class Verification:
     invariants: dict[str, dict[Invariant, bool]]
     agreements: dict[str, list[Agreement]]
     is_thorough: bool  # if not, nothing was worked out cell by cell, or on other tables
+    past_floats: str | None  # the value that float64 could not hold, if floats were left out
 
     @property
     def passed(self) -> bool:
@@ -81,16 +83,21 @@ def verify_problem(problem: Problem, digits: int | None, axes: int | None) -> Ve
 
     invariants = {"exact": check(exact, is_thorough=is_thorough)}
     agreements: dict[str, list[Agreement]] = {}
-    for solver in FLOAT_SOLVERS:
-        floating = solve(problem, backend="float", axes=axes, solver=solver)
-        invariants[solver] = check(floating, is_thorough=is_thorough, solver=solver)
-        agreements[solver] = agreement(exact, floating, axes, with_cells=is_thorough)
+    past_floats = None
+    try:
+        for solver in FLOAT_SOLVERS:
+            floating = solve(problem, backend="float", axes=axes, solver=solver)
+            agreements[solver] = agreement(exact, floating, axes, with_cells=is_thorough)
+            invariants[solver] = check(floating, is_thorough=is_thorough, solver=solver)
+    except RangeError as error:
+        past_floats = error.what
     return Verification(
         exact,
         axes if axes and axes < (exact.rank or 0) else None,
         invariants,
         agreements,
         is_thorough,
+        past_floats,
     )
 
 

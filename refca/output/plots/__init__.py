@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-MAX_PIXELS = 200_000_000
+MAX_PIXELS = 64_000_000  # each takes 4 bytes of memory
 
 # With no date, the same table gives the same file.
 METADATA: dict[str, dict[str, None]] = {
@@ -46,11 +46,17 @@ def plot(result: Result, kind: str = "map", ax: Axes | None = None, **options: A
 
 def figure(result: Result, kind: str = "map", **options: Any) -> Figure:
     """The plot on a figure of its own, which needs no screen and is unknown to pyplot."""
+    from matplotlib.backend_bases import FigureCanvasBase
     from matplotlib.figure import Figure
 
-    drawn = _draw(result, kind, None, Figure, options).figure
+    from refca.output.plots.canvas import MeasuringCanvas
+
+    def new_figure(**settings: Any) -> Figure:
+        return MeasuringCanvas(Figure(**settings)).figure
+
+    drawn = _draw(result, kind, None, new_figure, options).figure
     assert isinstance(drawn, Figure)
-    return drawn
+    return FigureCanvasBase(drawn).figure  # the usual canvas, which can write any format
 
 
 def save(

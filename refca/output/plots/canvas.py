@@ -9,6 +9,7 @@ from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
 from matplotlib.container import Container
 from matplotlib.figure import Figure
 from matplotlib.text import Text
@@ -28,6 +29,16 @@ TALLEST_LEGEND = 0.5  # of the height that the axes have without it
 
 _LENGTH = r"(\d+(?:\.\d+)?)\s*"
 _SIZE = re.compile(rf"{_LENGTH}(?:[x×]\s*{_LENGTH})?(cm|mm|in)?")
+
+
+class MeasuringCanvas(FigureCanvasAgg):
+    """A canvas of one pixel, on which a figure of any size is laid out in little memory.
+
+    matplotlib's own canvas would allocate all the figure's pixels at each step of the layout.
+    """
+
+    def get_renderer(self) -> RendererAgg:
+        return RendererAgg(1, 1, self.figure.dpi)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from refca.errors import require_choice
-from refca.output.choosing import mean_eigenvalue, significant_axes, why_no_test
+from refca.output.choosing import significant_axes, threshold, threshold_key, why_no_test
 from refca.output.plots.canvas import Canvas, Handle, text_size
 from refca.output.plots.fonts import as_typed
 from refca.output.plots.points import chosen_axes, chosen_sides, in_floats, with_unit
@@ -137,8 +137,8 @@ def _horizontal(canvas: Canvas, levels: Sequence[float] | Array, names: list[str
 def scree(result: Result, canvas: Canvas) -> Axes:
     """A bar for each eigenvalue, with the two rules that tell how many axes to keep."""
     say, shares = canvas.say, result.inertia_shares.iloc[:MOST_SCREE_AXES]
-    count, mean = len(shares), mean_eigenvalue(result)
-    heights, exponent = in_floats(np.array([*result.eigenvalues.iloc[:count], mean]))
+    count, name = len(shares), say.plain(f"plot.{threshold_key(result)}")
+    heights, exponent = in_floats(np.array([*result.eigenvalues.iloc[:count], threshold(result)]))
     obstacle = why_no_test(result)
     kept = count if obstacle else min(significant_axes(result), count)
 
@@ -151,9 +151,7 @@ def scree(result: Result, canvas: Canvas) -> Axes:
         place = k + 1, heights[k]
         text = right.annotate(say.percent(share), place, (0, 3), ax.transData, "offset points")
         text.set(size=size, rotation=90 * is_crowded, ha="center", va="bottom", bbox=behind)
-    line = ax.axhline(
-        heights[-1], color="black", ls="--", lw=0.8, zorder=2, label=say.plain("plot.mean")
-    )
+    line = ax.axhline(heights[-1], color="black", ls="--", lw=0.8, zorder=2, label=name)
     ax.set(
         xticks=shares.index[:: 2 if is_crowded and size < 9 else 1], xlim=(0.3, max(count, 3) + 0.7)
     )

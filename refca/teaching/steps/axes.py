@@ -9,7 +9,7 @@ from itertools import combinations, groupby
 import pandas as pd
 
 from refca.digits import Numeric
-from refca.output.choosing import advice, mean_eigenvalue, why_no_test
+from refca.output.choosing import advice, threshold, why_no_test
 from refca.output.document import Block, Formula, Paragraph, Tabular
 from refca.output.widths import fitted
 from refca.tables.entries import Array
@@ -151,7 +151,7 @@ def table_of_eigenvalues(example: WorkedExample) -> Iterator[Block]:
 def how_many(example: WorkedExample) -> Iterator[Block]:
     """The section on how many axes to keep: the mean eigenvalue, and Malinvaud's test."""
     result, (n, p) = example.result, example.result.problem.shape
-    mean = mean_eigenvalue(result)
+    mean = threshold(result)
     yield example.heading("choosing")
     yield example.paragraph("choosing.mean", count=result.problem.most_axes)
     yield worked(
