@@ -107,7 +107,7 @@ def _values(texts: list[str], mark: str, refusal: Refusal) -> Array:
     if all(len(number) < 19 and number.isdecimal() for number in plain):
         return np.array(list(map(int, plain)), dtype=np.int64)
     # A float means the decimal that prints it, and that is so of any decimal of 15 digits.
-    is_kept = ((len(n) < 16 and "e" not in n) or repr(float(n)) == n for n in plain)
+    is_kept = ((len(n) < 16 and "e" not in n.lower()) or repr(float(n)) == n for n in plain)
     if all(is_kept) and not any(number[0] == "-" for number in plain):
         return np.array(list(map(float, plain)))
     if is_plain or _are_moderate(plain):  # a Decimal is far quicker to make than a Fraction

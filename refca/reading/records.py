@@ -233,7 +233,11 @@ def _may_be_counts(column: Column, labels: list[Column]) -> bool:
     """Whether a column holds numbers, and they are not the serial numbers of records."""
     if column.numbers is None:
         return False
-    is_numbering = column.is_all_distinct and (np.diff(column.numbers) == 1).all()
+    is_numbering = (
+        column.is_all_distinct
+        and np.isfinite(column.numbers).all()
+        and (np.diff(column.numbers) == 1).all()
+    )
     return not (is_numbering or is_serial(column)) or bool(_pair_counts(*labels).max() == 1)
 
 

@@ -6,6 +6,7 @@ import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
@@ -283,3 +284,15 @@ def test_an_independent_table_gets_a_plain_message(refca, tmp_path):
 def test_the_map_in_the_docs_names_every_point():
     texts = set(ElementTree.parse(ROOT / "docs" / "map.svg").getroot().itertext())
     assert {*CLIENTS.index, *CLIENTS.columns, "Axis 1 (61.6%)"} <= texts
+
+
+def test_the_largest_plot_is_laid_out_without_its_pixels(tmp_path, monkeypatch):
+    widths, make = [], RendererAgg.__init__
+
+    def recorded(renderer, width, height, dpi):
+        widths.append(width)
+        make(renderer, width, height, dpi)
+
+    monkeypatch.setattr(RendererAgg, "__init__", recorded)
+    plots.save(COURSE, tmp_path / "map.svg", size="200x200")
+    assert set(widths) == {1}

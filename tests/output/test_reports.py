@@ -16,13 +16,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from refca import Result, analyze
+from refca import Result, analyze, analyze_multiple
 from refca.digits import fixed, significant
 from refca.floating import formulas
 from refca.invariants import INVARIANTS
 from refca.language.phrasebook import LANGUAGES, Phrasebook
 from refca.output.export import as_csv, as_json
-from refca.output.report import POINT_TABLES
+from refca.output.report import POINT_TABLES, report
+from refca.output.writers import text
 from refca.results.methods import METHODS
 from refca.teaching.steps import SYLLABUSES
 
@@ -184,3 +185,15 @@ def test_bad_input_gets_one_line_and_status_2(refca, tmp_path, command, cell):
 def test_help_loads_no_heavy_library():
     code = "import sys, refca.cli; print({'numpy', 'pandas', 'flint'} & sys.modules.keys())"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize(
+    ("lang", "threshold", "caveat"),
+    [("en", "the threshold 1/Q, 0.5", "another definition"), ("fr", "le seuil 1/Q, 0,5", "autre")],
+)
+@pytest.mark.parametrize("exclude", [[], ["A=c"]])
+def test_a_survey_s_report_names_1_over_q_and_where_mjca_differs(lang, threshold, caveat, exclude):
+    result = analyze_multiple({"A": list("abaabc"), "B": list("aabbba")}, exclude=exclude)
+    said = " ".join(text.write(report(result, lang)).split())
+    assert threshold in said
+    assert (caveat in said) == bool(exclude)

@@ -5,15 +5,18 @@ from dataclasses import replace
 import numpy as np
 
 from refca.checking.suite.requests import Request, labelled_request, subset_request, survey_request
-from refca.checking.suite.requests.data import json_numbers
+from refca.checking.suite.requests.data import json_numbers, require_in_range
 from refca.cli.source import Source
+from refca.errors import LimitError
 from refca.methods import subset
 from refca.tables.entries import Array, exact, over_common_denominator
 
 
 def request_of(source: Source, id: str, axes: int | None) -> Request:
     """The request for a user's table or survey. JSON rounds its long decimals to float64."""
-    return REQUEST_MAKERS[source.problem.method](source, id, axes, is_exact=False)[0]
+    request = REQUEST_MAKERS[source.problem.method](source, id, axes, is_exact=False)[0]
+    require_in_range(request)
+    return request
 
 
 def exact_request_of(source: Source, id: str, axes: int | None) -> tuple[Request, int]:
@@ -50,4 +53,7 @@ REQUEST_MAKERS = {"simple": _of_table, "subset": _of_subset, "multiple": _of_sur
 def _fit_in_json(amounts: Array) -> bool:
     """Whether every entry or weight keeps its exact value as a JSON number."""
     flat = amounts.ravel()
-    return list(map(exact, json_numbers(flat))) == list(map(exact, flat.tolist()))
+    try:
+        return list(map(exact, json_numbers(flat))) == list(map(exact, flat.tolist()))
+    except LimitError:  # a fraction is past the range of float64
+        return False

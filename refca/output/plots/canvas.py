@@ -38,7 +38,7 @@ class MeasuringCanvas(FigureCanvasAgg):
     """
 
     def get_renderer(self) -> RendererAgg:
-        return RendererAgg(1, 1, self.figure.dpi)
+        return RendererAgg(1, 1, self.figure.dpi)  # type: ignore[no-untyped-call]
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from decimal import Decimal
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -113,9 +115,23 @@ def json_numbers(numbers: Array) -> list[Number]:
 
 
 def _json_number(number: Any) -> int | float:
-    if number and not 1e-300 < abs(number) < 1e300:
+    if number == int(number):
+        return int(number)
+    require_in_range(number)
+    return float(number)
+
+
+def require_in_range(value: object) -> None:
+    """Refuse a number, or a request that holds one, if float64 cannot hold it."""
+    if isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            require_in_range(each)
+    elif isinstance(value, int | float | Fraction | Decimal) and not _is_in_range(value):
         raise LimitError("an entry is past the range of float64, in which programs are checked")
-    return int(number) if number == int(number) else float(number)
+
+
+def _is_in_range(number: float | Fraction | Decimal) -> bool:
+    return not number or 1e-300 < number < 1e300 or -1e300 < number < -1e-300
 
 
 def fewer(size: int, least: int) -> Iterator[list[int]]:

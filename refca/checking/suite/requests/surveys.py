@@ -206,7 +206,7 @@ class SurveyData(RequestData):
             **{part: len(names) for part, names in self.labels.items()},
         }
         masks = {part: np.ones(count, dtype=bool) for part, count in counts.items()}
-        return {ROWS: np.array(self.amounts, dtype=float) != 0, **masks}
+        return {ROWS: np.array(self.amounts, dtype=object) != 0, **masks}
 
     @property
     def labels(self) -> dict[str, list[str]]:

@@ -94,7 +94,7 @@ class TableData(RequestData):
     @cached_property
     def _is_filled(self) -> dict[str, Array]:
         """For each side of the whole table, a mask of the points that are not empty."""
-        cells = np.array(self.request["table"], dtype=float) != 0
+        cells = np.array(self.request["table"], dtype=object) != 0
         return {ROWS: cells.any(axis=1), COLUMNS: cells.any(axis=0)}
 
     @cached_property
