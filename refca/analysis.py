@@ -170,7 +170,17 @@ def solve(
 ) -> Result:
     """The result of a problem that a method has posed. The options are those of `analyze`."""
     check_options(backend, digits, axes, solver)
-    solution = _solution(problem, backend, digits, axes, solver)
+    return _result(problem, _solution(problem, backend, digits, axes, solver))
+
+
+def solve_without_limits(problem: Problem, *, digits: int, axes: int) -> Result:
+    """The exact result, with no limit on digits or time: for a job that has passed its own."""
+    from refca.exact.solution import ExactSolution
+
+    return _result(problem, ExactSolution(problem, axes, digits))
+
+
+def _result(problem: Problem, solution: Solution) -> Result:
     if isinstance(problem, SurveyProblem):
         return MultipleResult(problem, solution)
     return Result(problem, solution)

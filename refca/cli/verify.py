@@ -31,10 +31,12 @@ def verify(
     require_apart([certificate], [source.table])
     with working("Verifying"):
         verification = verify_problem(source.problem, digits, axes)
-        if certificate and verification.passed:
-            _certify(source, verification.axes, digits, certificate)
-    print(verification)
-    raise Exit(0 if verification.passed else 1)
+        report, passed, axes = str(verification), verification.passed, verification.axes
+        del verification  # its results are as large as those of the certificate
+        if certificate and passed:
+            _certify(source, axes, digits, certificate)
+    print(report)
+    raise Exit(0 if passed else 1)
 
 
 def _certify(source: Source, axes: int | None, digits: int | None, path: Path) -> None:

@@ -96,7 +96,7 @@ def test_own_data_is_checked_by_its_method_and_can_be_saved(refca, own, tmp_path
 def test_a_certificate_has_the_result_of_its_method(refca, own, tmp_path):
     method, words = own
     assert refca("verify", *words, "--certificate", tmp_path / "case.json")[0] == 0
-    case = json.loads((tmp_path / "case.json").read_bytes(), parse_float=referee.number)
+    case = referee.read((tmp_path / "case.json").read_bytes())
     assert (case["request"]["method"], referee.prove(case)[:4]) == (method, "rank")
     analysis = json.loads(refca("analyze", *words, "--format", "json")[1])
     assert case["expected"]["eigenvalues"][0][:35] == analysis["eigenvalues"][0][:35]

@@ -264,7 +264,7 @@ def test_a_gap_is_null_in_a_request_and_in_a_certificate(tmp_path):
     case = load_case(path)
     assert case.request == request
     assert set(case.expected["supplementary_numbers"]["correlations"][1]) == {None}
-    assert referee.prove(json.loads(path.read_bytes(), parse_float=referee.number))[:4] == "rank"
+    assert referee.prove(referee.read(path.read_bytes()))[:4] == "rank"
 
 
 @pytest.mark.clause("P7", "C11")

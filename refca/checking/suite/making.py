@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 
-from refca.analysis import solve
+from refca.analysis import DEFAULT_DIGITS, solve, solve_without_limits
 from refca.checking.suite.case import Case, Tolerances, tolerances_of
 from refca.checking.suite.requests import Request, RequestData, data_of
 from refca.digits import as_fraction
@@ -15,21 +15,23 @@ from refca.results.tolerances import tau
 
 MOST_CELLS = 60  # a larger case leaves out what follows from the table cell by cell
 MOST_FOR_ALL_AXES = 100  # points on the shorter side, past which only the axes asked for are found
-REFEREE_DIGITS = 38  # the 25 that the referee proves, the 10 of a near tie, and 3 to spare (R3)
+MOST_CELLS_FOR_ALL_AXES = (
+    50_000  # a table with more cells is also solved only on the axes asked for
+)
+CASE_DIGITS = 25  # about how many digits of any case the referee can prove
+PROOF_DIGITS = 13  # what the referee's proof may lose: 10 beside a near tie, and 3 more (R3)
+SPARE_DIGITS = 5  # a certificate has these too, so that the digits that `verify` prints are proven
+
+# What a refusal counts as, the expected values, and the tolerances.
+type Answer = tuple[str, dict[str, object], Tolerances]
 
 
-def make_case(
-    request: Request, level: str, clauses: list[str], catches: str, digits: int | None = None
-) -> Case:
+def make_case(request: Request, level: str, clauses: list[str], catches: str) -> Case:
     """The case with the exact back-end's answer, to at least the digits that the referee needs."""
     about, data = (request["id"], level, clauses, catches, request), data_of(request)
     if data.refusal == "required":
         return Case(*about, data.refusal, None, None)
-    digits = max(digits or 0, REFEREE_DIGITS + 2)
-    result = _solve_past_axes_asked(data, digits)
-    if (needed := REFEREE_DIGITS + _lost_digits(result)) > digits:
-        result = _solve_past_axes_asked(data, needed)
-    return Case(*about, *_answer(data, result, lambda value: decimals(value, result.digits)))
+    return Case(*about, *_exact_answer(data, CASE_DIGITS, solve))
 
 
 def own_case(request: Request, must_be_proven: bool) -> Case:
@@ -46,15 +48,29 @@ def certificate(request: Request, factor: int, digits: int | None) -> Case:
     catches = "Any fault on this table."
     if factor != 1:
         catches += f" Its entries were multiplied by {factor}, which changes no axis (T12)."
-    return make_case(request, "table", ["C1", "C2"], catches, digits)
+    proven = max(digits or DEFAULT_DIGITS, CASE_DIGITS) + SPARE_DIGITS
+    answer = _exact_answer(data_of(request), proven, solve_without_limits)
+    return Case(request["id"], "table", ["C1", "C2"], catches, request, *answer)
 
 
-def _solve_past_axes_asked(data: RequestData, digits: int) -> Result:
+def _exact_answer(data: RequestData, proven: int, solver: Callable[..., Result]) -> Answer:
+    """The answer, written with enough digits for the referee to prove `proven` of them."""
+    digits = proven + PROOF_DIGITS + 2  # few tables lose more than 2 further digits
+    result = _solve_past_axes_asked(data, digits, solver)
+    if (needed := proven + PROOF_DIGITS + _lost_digits(result)) > digits:
+        del result  # which is as large as the next one
+        result = _solve_past_axes_asked(data, needed, solver)
+    return _answer(data, result, lambda value: decimals(value, result.digits))
+
+
+def _solve_past_axes_asked(data: RequestData, digits: int, solver: Callable[..., Result]) -> Result:
     """Solve for every axis; on a large table, only up to a gap after the axes asked for."""
     problem, asked = data.problem, data.request["axes"]
-    count = asked + 1 if min(problem.shape) > MOST_FOR_ALL_AXES else problem.most_axes
+    n, p = problem.shape
+    is_large = min(n, p) > MOST_FOR_ALL_AXES or n * p > MOST_CELLS_FOR_ALL_AXES
+    count = asked + 1 if is_large else problem.most_axes
     while True:
-        result = solve(problem, axes=count, digits=digits)
+        result = solver(problem, axes=count, digits=digits)
         if count >= (result.rank or 0):
             return result
         if _tolerances(data, result)["groups"][-1]["axes"][0] > asked:
@@ -71,10 +87,8 @@ def _lost_digits(result: Result) -> int:
     return math.ceil(int(1 / (smallest * lightest)).bit_length() * math.log10(2) / 2)
 
 
-def _answer(
-    data: RequestData, result: Result, write: Callable[[object], object]
-) -> tuple[str, dict[str, object], Tolerances]:
-    """What a refusal counts as, the expected values, and the tolerances."""
+def _answer(data: RequestData, result: Result, write: Callable[[object], object]) -> Answer:
+    """The answer of a case from a result, with `write` applied to each quantity."""
     tolerances = _tolerances(data, result)
     is_small = math.prod(data.shape) <= MOST_CELLS
     # The axes asked for, and the rest of any group that they cut.
