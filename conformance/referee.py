@@ -29,7 +29,7 @@ LEAST_WRITTEN = 40  # a case is held to this many digits, or to those of its lon
 LEAST_PROVEN = 10  # a proof of fewer digits is refused
 NEAR = Fraction(1, 10**10)  # singular values that differ by less than this share are a near tie
 
-CASE_KEYS = "format id level clauses catches request refusal expected tolerances"
+CASE_KEYS = "format id level catches request refusal expected tolerances"
 TABLE_KEYS = "protocol id axes table row_labels column_labels"
 TABLE_KEYS += " supplementary_rows supplementary_columns"
 SURVEY_KEYS = "protocol id axes method variables records weights supplementary_records"
@@ -764,12 +764,13 @@ def require_tolerances(given: Json, eigenvalues: list[float], shape: tuple[int, 
 def data_of(case: Json) -> Table | Survey:
     """The table or the survey of a case, which must agree with what the case says of it."""
     require(case.get("expected") is not None, "it has no result")
-    require_keys(case, "it", CASE_KEYS, "needs")
+    require_keys(case, "it", CASE_KEYS, "clauses needs")
     request = case["request"]
     data = Survey(request) if request.get("method") == "multiple" else Table(request)
     require(case["format"] == request["protocol"] == 1, "its format or its protocol is not 1")
     require(case["id"] == request["id"], "it has two different ids")
-    words = case["id"], case["level"], case["catches"], *case["clauses"], *case.get("needs", [])
+    words = [case["id"], case["level"], case["catches"]]
+    words += case.get("clauses", []) + case.get("needs", [])
     require(all(isinstance(x, str) for x in words), "its description is not text")
     refusal = "allowed" if data.has_empty_points else "wrong"
     require(case["refusal"] == refusal, f"its refusal should be {refusal!a}")

@@ -68,7 +68,7 @@ def test_it_imports_only_the_standard_library():
     nodes = list(ast.walk(ast.parse(Path(referee.__file__).read_bytes())))
     names = {alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names}
     names |= {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
-    assert names <= sys.stdlib_module_names
+    assert {name.split(".")[0] for name in names} <= sys.stdlib_module_names
 
 
 @pytest.mark.parametrize("family", strategies.FAMILIES, ids=lambda family: family.__name__)
@@ -334,7 +334,7 @@ def test_what_is_no_case_gets_a_reason(tmp_path, text):
         (circulant(5, 1, 0, 0, 1) * 10**40 + np.eye(5, dtype=int)[0], [], "axes: 4"),
         (circulant(6, 1, 1, 1), ["--axes", 1], "axes: 3"),
         ([["0.1234567890123456789012", 2, 3], [7, 1, 1], [1, 9, 4]], [], "axes: 2"),
-        (np.random.RandomState(0).poisson(9, (130, 110)), ["--axes", 2], "eigenvalues: 3, axes: 2"),
+        (np.random.RandomState(0).poisson(9, (102, 101)), ["--axes", 2], "eigenvalues: 3, axes: 2"),
     ],
 )
 def test_a_certificate_is_a_case_that_the_referee_proves(refca, tmp_path, table, options, claim):

@@ -15,9 +15,7 @@ from refca.results.tolerances import tau
 
 MOST_CELLS = 60  # a larger case leaves out what follows from the table cell by cell
 MOST_FOR_ALL_AXES = 100  # points on the shorter side, past which only the axes asked for are found
-MOST_CELLS_FOR_ALL_AXES = (
-    50_000  # a table with more cells is also solved only on the axes asked for
-)
+MOST_CELLS_FOR_ALL_AXES = 50_000  # cells, past which only the axes asked for are found
 CASE_DIGITS = 25  # about how many digits of any case the referee can prove
 PROOF_DIGITS = 13  # what the referee's proof may lose: 10 beside a near tie, and 3 more (R3)
 SPARE_DIGITS = 5  # a certificate has these too, so that the digits that `verify` prints are proven
