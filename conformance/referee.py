@@ -26,7 +26,7 @@ from pathlib import Path
 from typing import Any
 
 LEAST_WRITTEN = 40  # a case is held to this many digits, or to those of its longest value
-LEAST_PROVEN = 10  # a proof of fewer digits is refused
+LEAST_PROVEN = 10  # a proof of fewer digits of the axes is refused
 NEAR = Fraction(1, 10**10)  # singular values that differ by less than this share are a near tie
 
 CASE_KEYS = "format id level catches request refusal expected tolerances"
@@ -792,15 +792,20 @@ def prove(case: Json) -> str:
         rank, axes, eigenvalues = analysis.rank, analysis.axes, analysis.eigenvalues
         require(len(axes) >= min(case["request"]["axes"], rank), "an axis is missing")
         epsilon = analysis.epsilon.high
-        digits = proven_digits(expected, quantities(analysis), "expected", epsilon)
+        truth = quantities(analysis)
+        digits = max(proven_digits(expected, truth, "expected", epsilon), 0)
+        of_axes = min(
+            proven_digits(expected[side]["standard"], truth[side]["standard"], "", epsilon)
+            for side in analysis.sides
+        )
         of_eigenvalues = proven_digits(expected["eigenvalues"], eigenvalues, "", epsilon)
-    require(digits >= LEAST_PROVEN, "it has too few digits for the proof")
+    require(of_axes >= LEAST_PROVEN, "it has too few digits for the proof")
     require_tolerances(case["tolerances"], list(map(float, expected["eigenvalues"])), data.shape)
 
     lines = [f"rank {rank}; eigenvalues: {len(eigenvalues)}, axes: {len(axes)}"]
     lines += described(case["request"], data, expected["total"])
     if eigenvalues:
-        lines.append(f"{of_eigenvalues} digits of each eigenvalue")
+        lines.append(f"{of_eigenvalues} digits of each eigenvalue, and {of_axes} of the axes")
     lines.append(f"{digits} digits of every value, those of points counted on their axis's scale")
     for tie in dict.fromkeys(axis.tie for axis in axes if len(axis.tie) > 1):
         space = "plane" if len(tie) == 2 else "space"

@@ -305,6 +305,12 @@ def test_a_long_survey_is_solved_only_on_the_axes_that_its_certificate_needs(mon
     assert referee.prove(case).startswith("rank 12; eigenvalues: 2, axes: 1")
 
 
+def test_a_supplementary_point_on_a_tiny_axis_keeps_its_digits():
+    table = [[10**40, 1, 1], [1, 10**40, 10**40], [1, 10**40, 10**40 + 1]]
+    case = certificate(plain_request("", table, rows=[[1, 2, 2]]), 1, None)
+    assert digits_in(referee.prove(referee.read(case.as_json()))) > 50
+
+
 def test_a_certificate_may_have_more_digits_than_an_analysis(monkeypatch):
     monkeypatch.setattr("refca.analysis.MAX_DIGITS", 100)
     case = certificate(plain_request("", [[3, 1, 4], [1, 5, 9], [2, 6, 5]]), 1, 100)

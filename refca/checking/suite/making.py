@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from fractions import Fraction
 
 from refca.analysis import DEFAULT_DIGITS, solve, solve_without_limits
 from refca.checking.suite.case import Case, Tolerances, tolerances_of
@@ -80,7 +81,10 @@ def _lost_digits(result: Result) -> int:
     """The digits that the referee's proof loses on a small axis or a light point (R3, R4)."""
     if not len(result.eigenvalues):
         return 0
-    smallest = as_fraction(result.eigenvalues.iloc[-1]) / as_fraction(result.eigenvalues.iloc[0])
+    problem, last = result.problem, as_fraction(result.eigenvalues.iloc[-1])
+    smallest = last / as_fraction(result.eigenvalues.iloc[0])
+    if problem.supplementary_rows.shape[0] or problem.supplementary_columns.shape[0]:
+        smallest *= min(last * 10**10, Fraction(1))  # their coordinates are divided by σ again
     lightest = min(result.rows.masses.min(), result.columns.masses.min())
     return math.ceil(int(1 / (smallest * lightest)).bit_length() * math.log10(2) / 2)
 
