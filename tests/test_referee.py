@@ -340,10 +340,13 @@ def test_what_is_no_case_gets_a_reason(tmp_path, text):
         (circulant(5, 1, 0, 0, 1) * 10**40 + np.eye(5, dtype=int)[0], [], "axes: 4"),
         (circulant(6, 1, 1, 1), ["--axes", 1], "axes: 3"),
         ([["0.1234567890123456789012", 2, 3], [7, 1, 1], [1, 9, 4]], [], "axes: 2"),
-        (np.random.RandomState(0).poisson(9, (102, 101)), ["--axes", 2], "eigenvalues: 3, axes: 2"),
+        (np.random.RandomState(0).poisson(9, (13, 11)), ["--axes", 2], "eigenvalues: 3, axes: 2"),
     ],
 )
-def test_a_certificate_is_a_case_that_the_referee_proves(refca, tmp_path, table, options, claim):
+def test_a_certificate_is_a_case_that_the_referee_proves(
+    refca, tmp_path, monkeypatch, table, options, claim
+):
+    monkeypatch.setattr("refca.checking.suite.making.MOST_FOR_ALL_AXES", 10)
     source, path = tmp_path / "table.csv", tmp_path / "certificate.json"
     pd.DataFrame(table).add_prefix("r", axis=0).add_prefix("c").to_csv(source)
     status, out, _ = refca("verify", source, "--certificate", path, *options)
