@@ -1,11 +1,19 @@
-"""The third witness: the plain definitions and a plain SVD, in mpmath, with neither back-end."""
+"""The third witness: the plain definitions and a plain SVD, with neither back-end.
+
+It computes in mpmath, or in float64 for data that is too large for that.
+"""
 
 from fractions import Fraction
+from types import SimpleNamespace
 
 import numpy as np
-from mpmath import MPContext
+from mpmath import MPContext, fp
+from scipy.special import chdtrc
 
 from refca import definitions as define
+from refca.results.floats import as_floats
+from refca.results.paths import nested
+from refca.verification.agreement import agreement
 
 
 def context(digits):
@@ -14,31 +22,49 @@ def context(digits):
     return mp
 
 
+def noise(mp):
+    """The size below which a value is taken for 0, and a gap for a tie."""
+    return mp.mpf(10) ** -(mp.dps * 3 // 4)
+
+
 def real(mp, values):
+    if mp is fp:
+        return as_floats(values)
     return np.frompyfunc(mp.convert, 1, 1)(np.asarray(values, dtype=object))
 
 
 def svd(mp, matrix):
+    """U, σ and Vᵀ, as arrays."""
+    if mp is fp:
+        return np.linalg.svd(matrix, full_matrices=False)
     try:
-        return mp.svd_r(matrix)
+        factors = mp.svd_r(mp.matrix(matrix.tolist()))
     except RuntimeError:  # on a rare exact tie, its iteration cycles until the rounding changes
         with mp.extradps(10):
-            return mp.svd_r(matrix)
+            factors = mp.svd_r(mp.matrix(matrix.tolist()))
+    left, sigma, right = (np.array(each.tolist(), dtype=object) for each in factors)
+    return left, sigma.ravel(), right
+
+
+def ties(mp, sigma):
+    """The positions of the axes, in runs that share a singular value."""
+    starts = np.flatnonzero(sigma[:-1] - sigma[1:] > noise(mp)) + 1
+    return np.split(np.arange(len(sigma)), starts) if len(sigma) else []
 
 
 def decomposition(mp, residuals):
     """U, σ and V on the axes alone, with the signs and the bases of ties that D12 gives them."""
-    left, values, right = svd(mp, mp.matrix(residuals.tolist()))
-    sigma, noise = np.array(list(values), dtype=object), mp.mpf(10) ** -(mp.dps * 3 // 4)
-    rank = int(np.sum(sigma > noise))
-    left, right = (np.array(each.tolist(), dtype=object)[:, :rank] for each in (left, right.T))
-    sigma = sigma[:rank]
-    for tie in np.split(np.arange(rank), np.flatnonzero(sigma[:-1] - sigma[1:] > noise) + 1):
-        basis = np.empty((0, len(tie)), dtype=object)
+    left, sigma, right = svd(mp, residuals)
+    rank = int(np.sum(sigma > noise(mp)))
+    left, sigma, right = left[:, :rank], sigma[:rank], right.T[:, :rank]
+    for tie in ties(mp, sigma):
+        basis = np.empty((0, len(tie)), dtype=left.dtype)
         for row in left[:, tie]:
             rest = row - basis.T @ (basis @ row)
-            if len(basis) < len(tie) and rest @ rest > 1 / (mp.pi * len(left)):
+            if rest @ rest > 1 / (mp.pi * len(left)):
                 basis = np.vstack([basis, rest / mp.sqrt(rest @ rest)])
+            if len(basis) == len(tie):
+                break
         left[:, tie], right[:, tie] = left[:, tie] @ basis.T, right[:, tie] @ basis.T
     return left, sigma, right
 
@@ -52,11 +78,15 @@ def textbook(mp, table):
 
 
 class Witness(dict):
-    """Every quantity of a problem by its path, on all the axes. What is undefined is NaN."""
+    """Every quantity of a problem by its path, on all the axes. What is undefined is NaN.
 
+    With `digits=None`, the numbers are float64.
+    """
+
+    @np.errstate(invalid="ignore")
     def __init__(self, problem, digits=200):
-        self.problem, self.mp = problem, context(digits)
-        self.noise = self.mp.mpf(10) ** -(digits * 3 // 4)
+        self.problem, self.mp = problem, context(digits) if digits else fp
+        self.noise = noise(self.mp)
         counts = self.entries(problem.counts)
         self.of_the_table(counts)
         self.of_points("rows", counts, problem.rows, problem.columns, self.left)
@@ -69,6 +99,8 @@ class Witness(dict):
             self.of_the_survey(counts)
 
     def entries(self, table):
+        if self.mp is fp:
+            return as_floats(table.dense().entries)
         return real(self.mp, table.to_frame().to_numpy())
 
     def positive(self, values):
@@ -109,6 +141,8 @@ class Witness(dict):
         )
 
     def upper_tail(self, chi2, dof):
+        if self.mp is fp:
+            return chdtrc(dof, chi2)
         return self.mp.gammainc(self.mp.mpf(dof) / 2, chi2 / 2, regularized=True)
 
     def of_points(self, part, counts, rows, columns, vectors):
@@ -231,10 +265,28 @@ class Witness(dict):
     def add(self, part, **values):
         self.update({f"{part}.{name}": value for name, value in values.items()})
 
+    def in_place_of(self, result):
+        """The witness's values, under the attributes that a result of the same problem has."""
+        values, sigma = {path: as_floats(x) for path, x in self.items()}, self["singular_values"]
+        if not len(sigma):  # with no axis, A2 allows no error, not even the witness's rounding
+            values = {path: np.where(abs(x) < self.noise, 0, x) for path, x in values.items()}
+        tree = nested(values)
+        parts = {name: SimpleNamespace(**v) for name, v in tree.items() if isinstance(v, dict)}
+        runs = [range(tie[0], tie[-1] + 1) for tie in ties(self.mp, sigma)]
+        facts = {"problem": self.problem, "method": result.method, "rank": len(sigma), "ties": runs}
+        return SimpleNamespace(tree | parts | facts)
 
-def assert_agrees_with_definitions(result, digits=60):
+
+def assert_within_the_float_bound(result, witness, axes=None):
+    """Each value of a float result within A2 of the plain definitions, signs included."""
+    found = agreement(witness.in_place_of(result), result, axes)
+    outside = [one.quantity for one in found if not one.within_bound]
+    assert not outside, outside
+
+
+def assert_agrees_with_definitions(result, digits=60, witness=None):
     """Each value of an exact result to so many digits of its own, signs included."""
-    witness, kept = Witness(result.problem), len(result.eigenvalues)
+    witness, kept = witness or Witness(result.problem), len(result.eigenvalues)
     mp, sigma = witness.mp, witness["singular_values"]
     assert result.multiplicities.tolist() == [sum(abs(sigma - s) < 1e-150) for s in sigma[:kept]]
     for path in witness.keys() & result.method.by_path.keys():
