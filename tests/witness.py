@@ -15,6 +15,8 @@ from refca.results.floats import as_floats
 from refca.results.paths import nested
 from refca.verification.agreement import agreement
 
+NULL_IN_FLOATS = 1e-14  # a σ below this is the rounding of the plain residuals
+
 
 def context(digits):
     mp = MPContext()
@@ -55,7 +57,7 @@ def ties(mp, sigma):
 def decomposition(mp, residuals):
     """U, σ and V on the axes alone, with the signs and the bases of ties that D12 gives them."""
     left, sigma, right = svd(mp, residuals)
-    rank = int(np.sum(sigma > noise(mp)))
+    rank = int(np.sum(sigma > (NULL_IN_FLOATS if mp is fp else noise(mp))))
     left, sigma, right = left[:, :rank], sigma[:rank], right.T[:, :rank]
     for tie in ties(mp, sigma):
         basis = np.empty((0, len(tie)), dtype=left.dtype)
@@ -265,6 +267,7 @@ class Witness(dict):
     def add(self, part, **values):
         self.update({f"{part}.{name}": value for name, value in values.items()})
 
+    @np.errstate(invalid="ignore", over="ignore")
     def in_place_of(self, result):
         """The witness's values, under the attributes that a result of the same problem has."""
         values, sigma = {path: as_floats(x) for path, x in self.items()}, self["singular_values"]
@@ -288,7 +291,9 @@ def assert_agrees_with_definitions(result, digits=60, witness=None):
     """Each value of an exact result to so many digits of its own, signs included."""
     witness, kept = witness or Witness(result.problem), len(result.eigenvalues)
     mp, sigma = witness.mp, witness["singular_values"]
-    assert result.multiplicities.tolist() == [sum(abs(sigma - s) < 1e-150) for s in sigma[:kept]]
+    assert result.multiplicities.tolist() == [
+        sum(abs(sigma - s) < witness.noise) for s in sigma[:kept]
+    ]
     for path in witness.keys() & result.method.by_path.keys():
         quantity = result.method.by_path[path]
         got, right = np.asarray(quantity.of(result), object), np.asarray(witness[path], object)

@@ -1,7 +1,5 @@
 """Data that is large enough to reach each solver by the default choice, with no limit patched."""
 
-from fractions import Fraction
-
 import numpy as np
 import pytest
 from hypothesis import given
@@ -30,8 +28,7 @@ def masks(draw, shape):
 
 
 def as_case(table, draw, power, is_subset):
-    if power > 0 and table.max() > 10**12:  # the relations multiply the counts further
-        table = table.astype(object) * Fraction(1)
+    assert table.max() * 10**4 * 36 < 2**63  # as the powers and the relations need
     return Case(table, power, masks(draw, table.shape) if is_subset else None)
 
 
@@ -83,7 +80,7 @@ def test_a_few_exact_axes(structure, data, seed, power, is_subset, relation):
 @given(seed=SEEDS, power=POWERS, axes=st.integers(4, 6), is_wide=st.booleans(), relation=RELATIONS)
 def test_floats_on_a_sparse_table(structure, is_subset, seed, power, axes, is_wide, relation):
     """Its points are parts of those of a small table, so the witness of that has its answer."""
-    draw, shape = np.random.RandomState(seed), (2200, 2400) if is_wide else (2400, 2200)
+    draw, shape = np.random.RandomState(seed), (2280, 2400) if is_wide else (2400, 2280)
     core = structure(structures.band(seed, 120))
     parts = structures.split(core, seed, shape)
     small = as_case(core, draw, 0, is_subset)
@@ -95,6 +92,8 @@ def test_floats_on_a_sparse_table(structure, is_subset, seed, power, axes, is_wi
     merged = small.analyze(backend="float", axes=axes)
     assert_within_the_float_bound(merged, Witness(merged.problem, None), axes)
     relations.assert_taken_from(merged, result, parts.rows, parts.columns)
+    known = result.multiplicities.dropna()
+    assert known.tolist() == merged.multiplicities[known.index].tolist()
     assert result.total_inertia == pytest.approx(merged.total_inertia, rel=float(result.tolerance))
     relation(case, result, draw, backend="float", axes=axes)
 
@@ -109,6 +108,8 @@ def test_floats_on_a_survey(structure, data, seed, axes):
     result = analyze_multiple(**arguments, axes=axes, **way)
     assert_within_the_float_bound(result, Witness(result.problem, None), axes)
     assert_the_theorems(result)
+    others = arguments.get("supplementary_variables", [])
+    assert result.supplementary_variables.eta2.index.tolist() == others
     draw = np.random.RandomState(seed)
     relations.assert_the_relations_of_a_survey(arguments, result, draw, axes=axes, **way)
 

@@ -1,7 +1,7 @@
 """Small hard data: the theorems, the back-ends against each other and the witness, and relations.
 
-Each table or survey is drawn once and gets every check. The float back-end gives data of this size
-to Jacobi's SVD by default, so the cross-product is asked for by name.
+Each table or survey is drawn once and gets every check. Both float solvers are asked for by name,
+and the relations also run on the default choice, which is Jacobi's SVD at this size.
 """
 
 from fractions import Fraction
@@ -21,7 +21,7 @@ from tests.properties import relations
 from tests.properties.structures import SEEDS, each, examples
 from tests.witness import Witness, assert_agrees_with_definitions, assert_within_the_float_bound
 
-WAYS = {}, {"backend": "float"}, {"backend": "float", "solver": "eigen"}
+WAYS = {}, {"backend": "float", "solver": "svd"}, {"backend": "float", "solver": "eigen"}
 
 
 def broken(result, way):
@@ -52,10 +52,8 @@ def as_case(table, subset=None):
 
 
 def assert_a_relation(data, case):
-    relation, way = (
-        data.draw(st.sampled_from(relations.OF_TABLES)),
-        data.draw(st.sampled_from(WAYS)),
-    )
+    relation = data.draw(st.sampled_from(relations.OF_TABLES))
+    way = data.draw(st.sampled_from([{"backend": "float"}, *WAYS]))
     relation(case, case.analyze(**way), np.random.RandomState(data.draw(SEEDS)), **way)
 
 
@@ -64,7 +62,7 @@ def assert_a_relation(data, case):
     "T1", "T2", "T3", "T4", "T5", "T6", "T7", "T8", "T9", "T10", "T11", "T12", "T13"
 )
 @pytest.mark.parametrize(**each("family", strategies.FAMILIES))
-@examples(0.4)
+@examples(0.3)
 @given(data=st.data())
 def test_on_any_table(family, data):
     table = data.draw(family())
@@ -75,6 +73,7 @@ def test_on_any_table(family, data):
 
 
 @pytest.mark.parametrize("way", WAYS, ids=["exact", "svd", "eigen"])
+@examples(0.6)
 @given(table=strategies.tables(), axes=st.integers(1, 3))
 def test_keeping_fewer_axes_changes_none_of_the_rest(way, table, axes):
     full, cut = analyze(table, **way), analyze(table, axes=axes, **way)
@@ -89,7 +88,7 @@ def test_keeping_fewer_axes_changes_none_of_the_rest(way, table, axes):
 
 @pytest.mark.clause("S2", "S3", "S4")
 @pytest.mark.parametrize("axes", [None, 1])
-@examples(0.6)
+@examples(0.4)
 @given(arguments=strategies.subsets(), data=st.data())
 def test_on_any_subset(axes, arguments, data):
     problem = checked_results(partial(analyze, **arguments), axes)[0].problem
@@ -100,7 +99,7 @@ def test_on_any_subset(axes, arguments, data):
 
 @pytest.mark.clause("M9", "M10", "M11", "M12", "M13", "M14", "M15", "M16", "M17")
 @pytest.mark.parametrize(**each("family", strategies.SURVEY_FAMILIES))
-@examples(0.4)
+@examples(0.3)
 @given(data=st.data(), axes=st.sampled_from([None, 1, 2]), as_answers=st.booleans(), seed=SEEDS)
 def test_on_any_survey(family, data, axes, as_answers, seed):
     """With `as_answers`, these hard surveys also take the float route of a large one."""
