@@ -100,7 +100,17 @@ def test_a_number_whose_respondents_hardly_spread(others, scale, digits, seed):
     assert_every_digit(result)
 
 
-# Algebra
+@pytest.mark.clause("A1", "M3")
+@examples(0.15)
+@given(seed=SEEDS)
+def test_a_survey_that_weighs_less_than_one_individual(seed):
+    weights = np.random.RandomState(seed).randint(1, 99, size=6) / 1000
+    result = analyze_multiple(grid(2, 3), weights=weights.tolist())
+    assert result.columns.test_values.isna().all(axis=None)
+    assert_every_digit(result)
+
+
+# Algebra and the χ² law
 
 
 @pytest.mark.clause("A1", "T14")

@@ -80,7 +80,7 @@ def test_a_few_exact_axes(structure, data, seed, power, is_subset, relation):
 @given(seed=SEEDS, power=POWERS, axes=st.integers(4, 6), is_wide=st.booleans(), relation=RELATIONS)
 def test_floats_on_a_sparse_table(structure, is_subset, seed, power, axes, is_wide, relation):
     """Its points are parts of those of a small table, so the witness of that has its answer."""
-    draw, shape = np.random.RandomState(seed), (2280, 2400) if is_wide else (2400, 2280)
+    draw, shape = np.random.RandomState(seed), (360, 14_400) if is_wide else (14_400, 360)
     core = structure(structures.band(seed, 120))
     parts = structures.split(core, seed, shape)
     small = as_case(core, draw, 0, is_subset)
