@@ -89,7 +89,8 @@ class Case:
     def analyze(self, **options):
         factor = 10 ** abs(self.power)
         if self.subset:
-            options["subset_rows"], options["subset_columns"] = map(np.flatnonzero, self.subset)
+            for side, mask in zip(("rows", "columns"), self.subset, strict=True):
+                options[f"subset_{side}"] = None if mask.all() else np.flatnonzero(mask)
         if self.power >= 0:
             return analyze(self.counts * factor, **options)
         return analyze(self.counts / factor, **options)

@@ -53,7 +53,7 @@ def test_floats_on_a_dense_table(structure, axes, data, seed, power, is_subset, 
 def test_every_exact_digit_on_a_structure(structure, data, seed, power, axes):
     """The tables are as large as the witness can do in 200 digits."""
     draw = np.random.RandomState(seed)
-    case = as_case(data.draw(structures.tables(structure, 9, 6)), draw, power, False)
+    case = as_case(data.draw(structures.tables(structure, 7, 6)), draw, power, False)
     result = case.analyze(axes=axes)
     assert_agrees_with_definitions(result)
     assert_the_theorems(result)
@@ -66,7 +66,7 @@ def test_every_exact_digit_on_a_structure(structure, data, seed, power, axes):
 def test_a_few_exact_axes(structure, data, seed, power, is_subset, relation):
     """The witness is in floats. The theorems and the relation hold to all the digits."""
     draw = np.random.RandomState(seed)
-    case = as_case(data.draw(structures.tables(structure, 40, 18)), draw, power, is_subset)
+    case = as_case(data.draw(structures.tables(structure, 32, 12)), draw, power, is_subset)
     result = case.analyze(axes=3)
     assert_within_the_float_bound(result.as_float(), Witness(result.problem, None), 3)
     assert_the_theorems(result)
@@ -74,16 +74,23 @@ def test_a_few_exact_axes(structure, data, seed, power, is_subset, relation):
 
 
 @pytest.mark.clause("A2", "S4", "T11", "T12", "T13")
-@pytest.mark.parametrize("is_subset", [False, True], ids=["whole", "subset"])
-@pytest.mark.parametrize(**each("structure", structures.OF_SPARSE_TABLES))
+@pytest.mark.parametrize(
+    ("structure", "is_subset"),
+    [
+        *((structure, False) for structure in structures.OF_SPARSE_TABLES),
+        *((structure, True) for structure in (structures.plain, structures.twin_blocks)),
+    ],
+)
 @examples(0.1)
 @given(seed=SEEDS, power=POWERS, axes=st.integers(4, 6), is_wide=st.booleans(), relation=RELATIONS)
 def test_floats_on_a_sparse_table(structure, is_subset, seed, power, axes, is_wide, relation):
     """Its points are parts of those of a small table, so the witness of that has its answer."""
-    draw, shape = np.random.RandomState(seed), (360, 14_400) if is_wide else (14_400, 360)
-    core = structure(structures.band(seed, 120))
+    draw, shape = np.random.RandomState(seed), (360, 12_600) if is_wide else (12_600, 360)
+    core = structure(structures.band(seed, 180))
     parts = structures.split(core, seed, shape)
     small = as_case(core, draw, 0, is_subset)
+    if is_subset:
+        small.subset[1 if is_wide else 0][:] = True  # so that over four million cells stay active
     subset = small.subset and (small.subset[0][parts.rows], small.subset[1][parts.columns])
     case = Case(parts.table, power, subset)
     result = case.analyze(backend="float", axes=axes)

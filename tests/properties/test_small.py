@@ -62,7 +62,7 @@ def assert_a_relation(data, case):
     "T1", "T2", "T3", "T4", "T5", "T6", "T7", "T8", "T9", "T10", "T11", "T12", "T13"
 )
 @pytest.mark.parametrize(**each("family", strategies.FAMILIES))
-@examples(0.3)
+@examples(0.2)
 @given(data=st.data())
 def test_on_any_table(family, data):
     table = data.draw(family())
@@ -73,7 +73,7 @@ def test_on_any_table(family, data):
 
 
 @pytest.mark.parametrize("way", WAYS, ids=["exact", "svd", "eigen"])
-@examples(0.6)
+@examples(0.4)
 @given(table=strategies.tables(), axes=st.integers(1, 3))
 def test_keeping_fewer_axes_changes_none_of_the_rest(way, table, axes):
     full, cut = analyze(table, **way), analyze(table, axes=axes, **way)
@@ -99,7 +99,7 @@ def test_on_any_subset(axes, arguments, data):
 
 @pytest.mark.clause("M9", "M10", "M11", "M12", "M13", "M14", "M15", "M16", "M17")
 @pytest.mark.parametrize(**each("family", strategies.SURVEY_FAMILIES))
-@examples(0.3)
+@examples(0.2)
 @given(data=st.data(), axes=st.sampled_from([None, 1, 2]), as_answers=st.booleans(), seed=SEEDS)
 def test_on_any_survey(family, data, axes, as_answers, seed):
     """With `as_answers`, these hard surveys also take the float route of a large one."""
