@@ -93,7 +93,11 @@ class Case:
                 options[f"subset_{side}"] = None if mask.all() else np.flatnonzero(mask)
         if self.power >= 0:
             return analyze(self.counts * factor, **options)
-        return analyze(self.counts / factor, **options)
+        if not sparse.issparse(self.counts):
+            return analyze(self.counts / factor, **options)
+        decimals = sparse.csr_array(self.counts, dtype=float)
+        decimals.data = decimals.data / factor  # scipy's own division would round twice
+        return analyze(decimals, **options)
 
     def take(self, rows, columns):
         subset = self.subset and (self.subset[0][rows], self.subset[1][columns])

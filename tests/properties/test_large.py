@@ -78,7 +78,7 @@ def test_a_few_exact_axes(structure, data, seed, power, is_subset, relation):
     ("structure", "is_subset"),
     [
         *((structure, False) for structure in structures.OF_SPARSE_TABLES),
-        *((structure, True) for structure in (structures.plain, structures.twin_blocks)),
+        *((structure, True) for structure in (structures.plain, structures.few_profiles)),
     ],
 )
 @examples(0.1)
