@@ -48,7 +48,9 @@ def select(labels: pd.Index, wanted: Labels | None, side: str, once: bool = Fals
 def positions(labels: pd.Index, label: object) -> Array:
     """Where this label stands, or one that is written alike, or else the range 'FIRST..LAST'."""
     if isinstance(label, Hashable) and label in labels:
-        return np.atleast_1d(np.arange(len(labels))[labels.get_loc(label)])
+        place = labels.get_loc(label)  # a position, or for a repeated label a slice or a mask
+        is_one = isinstance(place, int | np.integer)
+        return np.array([place]) if is_one else np.arange(len(labels))[place]
     text, written = printable(label), np.array(list(map(printable, labels)), dtype=object)
     # A label may hold points of its own, so each pair of points is tried.
     cuts = [k for k in range(len(text)) if text.startswith("..", k) and text not in written]

@@ -276,3 +276,23 @@ def test_floats_name_the_axes_that_they_cannot_tell_apart(size, count):
     (note,) = analyze(1 + count * np.identity(size, int), backend="float").notes
     assert "1, 2" in str(note)
     assert ("…" in str(note)) == (size - 1 > MOST_NAMED_AXES)
+
+
+# Weights that are shares
+
+
+@pytest.mark.clause("M3")
+@pytest.mark.parametrize("excess", [Fraction(-1, 10**17), 0, Fraction(1, 10**17)])
+@examples(0.2)
+@given(weights=st.lists(COUNTS, min_size=6, max_size=6))
+def test_weights_that_sum_to_about_1(excess, weights):
+    """Test values are defined only if W > 1, which floats cannot see by adding the weights."""
+    shares = [Fraction(weight, sum(weights)) * (1 + excess) for weight in weights]
+    survey = grid(2, 3)
+    exact, rounded = (
+        analyze_multiple(survey, list(survey), shares, backend=way) for way in ("exact", "float")
+    )
+    assert_every_digit(exact)
+    assert rounded.columns.test_values.notna().all(axis=None) == (excess > 0)
+    right = exact.as_float().columns.test_values.pow(2).sum(axis=1)
+    np.testing.assert_allclose(rounded.columns.test_values.pow(2).sum(axis=1), right, 1e-12)
