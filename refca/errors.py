@@ -1,8 +1,10 @@
 """What refca raises when it refuses its input, and how a message names a label or an option."""
 
 import math
+import re
 import reprlib
 import shlex
+import sys
 from collections.abc import Collection
 from contextvars import ContextVar
 from fractions import Fraction
@@ -50,7 +52,21 @@ def option(keyword: str, value: object = ...) -> str:
     if value is ... or isinstance(value, bool):
         return f"--{name}" if value else f"--no-{name}"
     words = dict.fromkeys(map(str, value if isinstance(value, list) else [value]))
-    return " ".join(f"--{name} {shlex.quote(word)}" for word in words)
+    return " ".join(command_line(f"--{name}", word) for word in words)
+
+
+def command_line(*words: object) -> str:
+    """Words as one command to paste into this system's shell, which on Windows is cmd.exe."""
+    quote = _quoted_for_cmd if sys.platform == "win32" else shlex.quote
+    return " ".join(quote(str(word)) for word in words)
+
+
+def _quoted_for_cmd(word: str) -> str:
+    if re.fullmatch(r"[\w@+:./\\-]+", word):
+        return word
+    # Backslashes are doubled before a quote. A % is escaped outside the quotes, or cmd expands it.
+    word = re.sub(r'(\\+)(?=["%]|\Z)', r"\1\1", word)
+    return '"' + word.replace('"', '""').replace("%", '"^%"') + '"'
 
 
 def options(**values: object) -> str:

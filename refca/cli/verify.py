@@ -1,6 +1,5 @@
 """`refca verify`"""
 
-import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -10,6 +9,7 @@ from typer import Exit, Option
 from refca.cli.options import Digits, with_groups
 from refca.cli.progress import working
 from refca.cli.source import Source
+from refca.errors import command_line
 
 
 @with_groups
@@ -47,5 +47,5 @@ def _certify(source: Source, axes: int | None, digits: int | None, path: Path) -
 
     request, factor = exact_request_of(source, f"table/{source.table.stem}", axes)
     certificate(request, factor, digits).save(path)
-    command = shlex.join(["python3", str(FOLDER / "referee.py"), str(path)])
+    command = command_line("python3", FOLDER / "referee.py", path)
     print(f"refca: to prove the certificate, run {printable(command)}", file=sys.stderr)

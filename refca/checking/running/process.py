@@ -4,6 +4,7 @@ import json
 import math
 import os
 import queue
+import re
 import subprocess
 import threading
 import time
@@ -11,13 +12,23 @@ from codecs import BOM_UTF8
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 
-import ujson
+import orjson
 
-from refca.checking.running.process_tree import ProcessTree
+from refca.checking.running.process_tree import ProcessTree, could_not_start
+from refca.checking.suite.json_files import REPLY_DECODER
 from refca.checking.suite.requests import Request, data_of
 from refca.errors import InputError
 
 SECONDS_TO_DIE = 5  # after a kill, past which the run goes on without waiting
+STDERR_BYTES = 2**18  # how much is kept: Java prints up to 1,024 frames below an error
+
+_COLOUR = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
+# A frame of a stack trace, or a line that a runtime prints with every crash.
+_STACK = re.compile(
+    r"""\s+(at |File "|\d+: |from |\.\.\. \d+ )|[\s^~{}]*$|Traceback |stack backtrace:"""
+    r"|Node\.js v|\(Use `node |note: .*RUST_BACKTRACE|Execution halted"
+)
+_ERROR = re.compile(r"(?!\s).*(error|exception|panic|fatal)", re.IGNORECASE)
 
 
 class AdapterError(Exception):
@@ -45,9 +56,9 @@ class Adapter:
             reply = _parse(child.exchange(json.dumps(request), self.timeout, limit), request["id"])
         except AdapterError:
             self.close(patience=0)
-            # These are the shell's statuses for a command that it cannot find or run.
-            if not self.has_replied and child.process.returncode in (126, 127):
-                raise InputError(f"cannot start the adapter: {child.end_of_stderr()}") from None
+            status, error = child.process.returncode, child.error()
+            if not self.has_replied and could_not_start(self.command, status, error):
+                raise InputError(f"cannot start the adapter: {error}") from None
             raise
         self.has_replied = True
         return reply
@@ -58,10 +69,29 @@ class Adapter:
             child.stop(patience)
 
 
+def error_in(stderr: str) -> str:
+    """The lines of standard error that say what went wrong, without colours or stack frames.
+
+    Those are the last lines that name an error, each with the next, and the last lines of all.
+    """
+    lines = [line for line in _COLOUR.sub("", stderr).splitlines() if not _STACK.match(line)]
+    errors = [index for index, line in enumerate(lines) if _ERROR.match(line)][-3:]
+    shown = {*errors, *(index + 1 for index in errors), *range(len(lines))[-3:]}
+    return " / ".join(line.strip()[:200] for index, line in enumerate(lines) if index in shown)
+
+
+def _decode(line: bytes) -> object:
+    """The JSON of a line, as a file of replies would give it. orjson is only a quicker way."""
+    try:
+        return orjson.loads(line)
+    except orjson.JSONDecodeError:  # as it is for NaN, which a reply may hold
+        return REPLY_DECODER.decode(line.decode(errors="replace"))
+
+
 def _parse(line: bytes, id: str) -> dict[str, object]:
     try:
-        reply = ujson.loads(line.removeprefix(BOM_UTF8))
-    except ValueError:
+        reply = _decode(line.removeprefix(BOM_UTF8))
+    except ValueError, RecursionError:
         reply = None
     start = repr(line[:120].decode(errors="replace").strip())
     if not isinstance(reply, dict):
@@ -98,7 +128,7 @@ class _Child:
     def _listen(self) -> None:
         """Keep the end of standard error, and drain the rest."""
         while chunk := os.read(self._stderr.fileno(), 2**16):
-            self._errors = (self._errors + chunk)[-2000:]
+            self._errors = (self._errors + chunk)[-STDERR_BYTES:]
 
     def exchange(self, request: str, timeout: float, limit: int) -> bytes:
         """Send a request, and return the next line that is not blank, of under `limit` bytes."""
@@ -119,21 +149,20 @@ class _Child:
             line = lines.get(timeout=timeout)
         except queue.Empty:
             what = f"the adapter gave no reply in {timeout:g} s; does it flush after each line?"
-            raise AdapterTimeout(what, self.end_of_stderr()) from None
+            raise AdapterTimeout(what, self.error()) from None
         if len(line) == limit:
             raise AdapterError("the adapter flooded its output", f"a line of over {limit:,} bytes")
         if not line:
             with suppress(subprocess.TimeoutExpired):
                 self.process.wait(1)
-            self._listener.join(0.2)
-            evidence = f"exit status {self.process.returncode}; {self.end_of_stderr()}"
+            self._listener.join(1)
+            evidence = f"exit status {self.process.returncode}; {self.error()}"
             raise AdapterError("the adapter ended without a reply", evidence)
         return line
 
-    def end_of_stderr(self) -> str:
-        """The last lines that the adapter wrote to standard error, for a report."""
-        lines = self._errors.decode(errors="replace").strip().splitlines()
-        return " / ".join(line.strip() for line in lines[-3:])[-300:] or "nothing on stderr"
+    def error(self) -> str:
+        """What the adapter's standard error says went wrong, for a report."""
+        return error_in(self._errors.decode(errors="replace")) or "no message on stderr"
 
     def stop(self, patience: float) -> None:
         """Close the input, give the adapter `patience` seconds to end, and kill what is left."""

@@ -4,14 +4,34 @@ On POSIX the tree is a session, and on Windows a Job Object.
 """
 
 import os
+import re
+import shutil
 import signal
 import subprocess
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
+from pathlib import Path
 from subprocess import PIPE
 
 BUFFER_BYTES = 2**20  # a reply may have hundreds of megabytes
+# The commands inside cmd.exe that may open a command line. They have no file to be found.
+_OF_CMD = "call cd chdir echo for if path pushd set setlocal start type"
+
+
+def could_not_start(command: str | Sequence[str], status: int | None, error: str) -> bool:
+    """Whether a command ended because the shell could not find or run its program."""
+    if sys.platform != "win32":
+        return status in (126, 127)
+    if status == 9009 or (status == 1 and "is not recognized as an internal" in error):
+        return True
+    # cmd.exe ends with 1, as a crash does, and may speak any language. So look for the program.
+    first = isinstance(command, str) and re.match(r'[\s@(]*(?:"([^"]+)"|([^\s"&|<>]+))', command)
+    if status != 1 or not first:
+        return False
+    program = os.path.expandvars(first[1] or first[2])
+    return not (program.lower() in _OF_CMD.split() or shutil.which(program) or Path(program).is_file())
+
 
 if sys.platform == "win32":
     import _winapi

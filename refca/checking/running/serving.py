@@ -52,8 +52,13 @@ def _plain(value: Any) -> object:
     if not hasattr(value, "__array__"):
         return float(value)
     array = np.asarray(value)
-    is_of_floats = array.ndim and array.dtype == float and np.isfinite(array).all()
-    return _Floats(array) if is_of_floats else array.tolist()
+    if array.dtype.kind == "c":
+        raise TypeError("the reply holds complex numbers, where it should hold real ones")
+    if array.dtype.kind != "f":
+        return array.tolist()
+    with np.errstate(over="ignore"):
+        floats = array.astype(float, copy=False)  # `tolist` would leave a long double as it is
+    return _Floats(floats) if floats.ndim and np.isfinite(floats).all() else floats.tolist()
 
 
 def serve(implementation: Implementation, **about: str) -> None:

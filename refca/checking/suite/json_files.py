@@ -11,6 +11,7 @@ from refca.output.widths import shortened
 from refca.reading.files import read_text
 
 MAX_BYTES = 200_000_000
+REPLY_DECODER = json.JSONDecoder(parse_int=float)  # it reads NaN and Infinity too (P3)
 _SPACE = re.compile(r"\s*")
 
 _PACKAGE = Path(__file__).parents[2]
@@ -86,7 +87,7 @@ def read_replies(path: Path) -> dict[str, dict[str, object]]:
 
 def _json_values(text: str) -> Iterator[object]:
     """The JSON values in a text, however they lie on its lines. A list gives its items."""
-    decoder, end = json.JSONDecoder(parse_int=float), 0
+    end = 0
     while (space := _SPACE.match(text, end)) and space.end() < len(text):
-        value, end = decoder.raw_decode(text, space.end())
+        value, end = REPLY_DECODER.raw_decode(text, space.end())
         yield from value if isinstance(value, list) else [value]

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shlex
 import signal
 import sys
 from collections.abc import Iterable, Iterator
@@ -22,7 +21,7 @@ from refca.cli.check import cases
 from refca.cli.check.options import EXTENSIONS, Criteria, Output, Programs, Selection
 from refca.cli.progress import counting
 from refca.cli.source import Reading
-from refca.errors import InputError
+from refca.errors import InputError, command_line
 from refca.output.saving import require_apart, write_file
 from refca.tables.labels import printable
 
@@ -45,7 +44,7 @@ def check(
         run.required = required
         _run_cases(run, program, chosen, selection)
         if not selection.is_of_suite:
-            again = shlex.join(["refca", *sys.argv[1:]])
+            again = command_line("refca", *sys.argv[1:])
             run.reruns = {verdict.case.id: again for verdict in run.verdicts}
         if output.save:
             _save(run, cases.places_to_save(output.save, other_outputs), selection)
@@ -96,7 +95,7 @@ def _programs(programs: Programs, criteria: Criteria) -> tuple[list[Program], li
     precision, known = Precision(criteria.precision, criteria.digits), _known(criteria)
 
     def run(name: str, *words: str) -> Run:
-        return Run(name, shlex.join([*words, *precision.options]), precision, known)
+        return Run(name, command_line(*words, *precision.options), precision, known)
 
     planned: list[Program] = []
     absent = []
@@ -152,5 +151,5 @@ def _save(run: Run, places: Iterator[Path], selection: Selection) -> None:
     for case in saved.values():
         path = next(places)
         case.save(path)
-        run.reruns[case.id] = f"refca check {run.selector} --case {shlex.quote(str(path))}"
+        run.reruns[case.id] = f"refca check {run.selector} --case {command_line(path)}"
         print(printable(f"refca: saved {case.id} as {path}"), file=sys.stderr)

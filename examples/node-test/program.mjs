@@ -1,0 +1,54 @@
+// The program that conformance.test.mjs tests. Replace `analyse` with a call to your package.
+// Its request and its result are those of refca's spec/protocol.md, and it refuses by throwing.
+const sum = (xs) => xs.reduce((a, b) => a + b, 0);
+const transpose = (rows) => rows[0].map((_, j) => rows.map((row) => row[j]));
+
+function dot(xs, ys) {
+  let total = 0;
+  for (let i = 0; i < xs.length; i++) total += xs[i] * ys[i];
+  return total;
+}
+
+// The eigenvectors of a cross-product, by Jacobi's method, with the largest eigenvalue first.
+function eigen(a) {
+  const vectors = a.map((row, j) => row.map((_, k) => +(j === k)));
+  const small = Number.EPSILON * sum(a.map((row, j) => row[j]));
+  for (let isDiagonal = false; !isDiagonal; ) {
+    isDiagonal = true;
+    for (let j = 0; j < a.length; j++)
+      for (let k = 0; k < j; k++) {
+        if (!(Math.abs(a[j][k]) > small)) continue;
+        isDiagonal = false;
+        const angle = Math.atan((2 * a[j][k]) / (a[k][k] - a[j][j])) / 2;
+        const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+        for (const [x, y] of [[a[k], a[j]], [vectors[k], vectors[j]]])
+          for (let i = 0; i < x.length; i++) [x[i], y[i]] = [cos * x[i] + sin * y[i], cos * y[i] - sin * x[i]];
+        for (const row of a) [row[k], row[j]] = [cos * row[k] + sin * row[j], cos * row[j] - sin * row[k]];
+      }
+  }
+  return vectors.map((v, k) => ({ v, value: Math.max(a[k][k], 0) })).sort((x, y) => y.value - x.value);
+}
+
+export function analyse({ table, axes: count, supplementary_rows, supplementary_columns }) {
+  const total = sum(table.map(sum));
+  const [r, c] = [table, transpose(table)].map((side) => side.map((point) => sum(point) / total));
+  if ([table, supplementary_rows, supplementary_columns].flat(2).some((x) => x < 0) || [...r, ...c].includes(0))
+    throw new RangeError("a negative entry, or an empty row or column");
+  const z = c.map((cj, j) => r.map((ri, i) => (table[i][j] / total - ri * cj) / Math.sqrt(ri * cj)));
+  const axes = eigen(z.map((x) => z.map((y) => dot(x, y)))).slice(0, count);
+  const place = (points, masses, otherSide) =>
+    points.map((point) => {
+      const size = sum(point);
+      return otherSide.map((axis) => dot(point.map((x, i) => x / size - masses[i]), axis));
+    });
+  const columnAxes = axes.map(({ v }) => v.map((x, j) => x / Math.sqrt(c[j])));
+  const rows = place(table, c, columnAxes);
+  const rowAxes = axes.map(({ value }, k) => rows.map((row) => row[k] / Math.sqrt(value)));
+  return {
+    eigenvalues: axes.map((axis) => axis.value),
+    rows: { principal: rows },
+    columns: { standard: transpose(columnAxes) },
+    supplementary_rows: { principal: place(supplementary_rows, c, columnAxes) },
+    supplementary_columns: { principal: place(supplementary_columns, r, rowAxes) },
+  };
+}
