@@ -1,30 +1,52 @@
 // A complete adapter in JavaScript: refca check --command "node examples/adapter.js"
 // It is tested on Node.js 26.
 const sum = (xs) => xs.reduce((a, b) => a + b, 0);
-const dot = (xs, ys) => xs.reduce((a, x, i) => a + x * ys[i], 0);
 const transpose = (rows) => rows[0].map((_, j) => rows.map((row) => row[j]));
+
+function dot(xs, ys) {
+  let total = 0;
+  for (let i = 0; i < xs.length; i++) total += xs[i] * ys[i];
+  return total;
+}
+
+function turn(xs, ys, angle) {
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  for (let i = 0; i < xs.length; i++) {
+    const x = xs[i];
+    xs[i] = cos * x + sin * ys[i];
+    ys[i] = cos * ys[i] - sin * x;
+  }
+}
 
 // Jacobi's SVD: turn pairs of columns until all are orthogonal. They are then σu, and `right` is v.
 function svd(left) {
-  const right = left.map((_, j) => left.map((_, k) => +(j === k)));
-  for (let sweep = 0; sweep < 15; sweep++)
+  const right = left.map((_, j) => Float64Array.from(left, (_, k) => +(j === k)));
+  for (let sweep = 0, isDone = false; sweep < 30 && !isDone; sweep++) {
+    isDone = true;
     for (let j = 0; j < left.length; j++)
       for (let k = 0; k < j; k++) {
         const [a, b] = [left[k], left[j]];
-        const angle = Math.atan2(2 * dot(a, b), dot(a, a) - dot(b, b)) / 2;
-        const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-        for (const [x, y] of [[a, b], [right[k], right[j]]])
-          x.forEach((xi, i) => ([x[i], y[i]] = [cos * xi + sin * y[i], cos * y[i] - sin * xi]));
+        const [aa, ab, bb] = [dot(a, a), dot(a, b), dot(b, b)];
+        if (Math.abs(ab) <= 1e-15 * Math.sqrt(aa * bb)) continue;
+        isDone = false;
+        const angle = Math.atan2(2 * ab, aa - bb) / 2;
+        turn(a, b, angle);
+        turn(right[k], right[j], angle);
       }
+  }
   return left.map((u, k) => ({ u, v: right[k], value: dot(u, u) })).sort((x, y) => y.value - x.value);
 }
 
 function analyse(table, count) {
+  if (table.length < table[0].length) {  // Jacobi's method is far quicker with fewer columns
+    const { rows, columns, ...rest } = analyse(transpose(table), count);
+    return { ...rest, rows: columns, columns: rows };
+  }
   const [r, c] = [table.map(sum), transpose(table).map(sum)];
   if (table.flat().some((x) => x < 0) || [...r, ...c].includes(0))
     return { error: "a negative entry, or an empty row or column" };
   const total = sum(r);
-  const residuals = c.map((cj, j) => r.map((ri, i) => (table[i][j] - (ri * cj) / total) / Math.sqrt(ri * cj)));
+  const residuals = c.map((cj, j) => Float64Array.from(r, (ri, i) => (table[i][j] - (ri * cj) / total) / Math.sqrt(ri * cj)));
   const axes = svd(residuals).slice(0, count);
   return {
     eigenvalues: axes.map((axis) => axis.value),

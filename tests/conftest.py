@@ -1,5 +1,7 @@
+import json
 import os
 import sys
+from importlib.metadata import version
 
 import pytest
 from hypothesis import HealthCheck, Phase, settings
@@ -37,3 +39,22 @@ def refca(capsys, monkeypatch):
 
     monkeypatch.setenv("COLUMNS", "80")
     return run
+
+
+@pytest.fixture
+def own_adapter_in_process(monkeypatch):
+    """`refca check refca` calls its adapter in this process, which saves a second each time."""
+    from refca.checking import adapters  # here, so that numpy loads after the setting above
+    from refca.checking.adapters import peers
+    from refca.checking.running.process import Adapter
+    from refca.checking.running.serving import answer
+
+    ask_process = Adapter.__call__
+
+    def ask(adapter, request):
+        if adapter.command != adapters.command("refca"):
+            return ask_process(adapter, request)
+        about = {"name": "refca", "version": version("refca")}
+        return json.loads(answer(peers.refca, json.dumps(request), implementation=about))
+
+    monkeypatch.setattr(Adapter, "__call__", ask)

@@ -54,9 +54,10 @@ def test_the_command_is_installed(installed):
     [page for page in PAGES if blocks(page, "(?:console|pycon)")],
     ids=lambda page: page.stem,
 )
+@pytest.mark.usefixtures("own_adapter_in_process")
 def test_the_examples_give_what_they_show(page, refca, installed, tmp_path, monkeypatch):
     for folder in "examples", "conformance":
-        shutil.copytree(ROOT / folder, tmp_path / folder)
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("cases"))
     monkeypatch.chdir(tmp_path)
     for example in re.split(r"^\$ ", "".join(blocks(page, "console")), flags=re.M)[1:]:
         command, _, shown = example.partition("\n")

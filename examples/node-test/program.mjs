@@ -30,6 +30,12 @@ function eigen(a) {
 }
 
 export function analyse({ table, axes: count, supplementary_rows, supplementary_columns }) {
+  if (table.length < table[0].length) {
+    // Jacobi's method is far quicker with fewer columns, so exchange the two sides.
+    const swap = (x) => ({ ...x, supplementary_rows: x.supplementary_columns, supplementary_columns: x.supplementary_rows });
+    const result = analyse(swap({ table: transpose(table), axes: count, supplementary_rows, supplementary_columns }));
+    return { ...swap(result), rows: result.columns, columns: result.rows };
+  }
   const total = sum(table.map(sum));
   const [r, c] = [table, transpose(table)].map((side) => side.map((point) => sum(point) / total));
   if ([table, supplementary_rows, supplementary_columns].flat(2).some((x) => x < 0) || [...r, ...c].includes(0))

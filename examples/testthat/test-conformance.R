@@ -12,7 +12,7 @@ as_numbers <- function(x) {  # a case has its values as decimal strings
 
 # The coordinates that the program gives to the points of one part that are not empty (C6).
 given <- function(result, request, part, kind) {
-  x <- as.matrix(result[[part]][[kind]])
+  x <- as_numbers(as.matrix(result[[part]][[kind]]))
   totals <- switch(part, rows = rowSums(request$table), columns = colSums(request$table),
                    rowSums(request[[part]]))
   if (nrow(x) != length(totals)) return(x)

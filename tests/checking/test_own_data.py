@@ -80,12 +80,14 @@ def test_the_example_adapter_passes_but_for_what_it_lacks(refca):
     assert (status, "nothing was judged of subset CA" in " ".join(out.split())) == (1, True)
 
 
+@pytest.mark.usefixtures("own_adapter_in_process")
 def test_refca_passes_and_reports_everything(refca):
     both = "--method", "subset", "--method", "multiple"
     status, out, _ = refca("check", "refca", *both, "--require", "greenacre_shares")
     assert (status, "Not reported" in out, "unsupported" in out) == (0, False, False)
 
 
+@pytest.mark.usefixtures("own_adapter_in_process")
 def test_own_data_is_checked_by_its_method_and_can_be_saved(refca, own, tmp_path):
     method, words = own
     assert methods(refca, "--table", *words) == {method}

@@ -14,6 +14,8 @@ from refca.checking.running.run import Run
 from refca.checking.suite.loading import suite
 from tests.checking.harness import CASES
 
+pytestmark = pytest.mark.peers
+
 NEGATIVE = {"negative/cell": "negative entry"}
 OVERFLOW = {"large/sum-past-int64": "overflow"}
 NULL_AXIS = {"rank/proportional-rows": "null axis"}

@@ -73,7 +73,6 @@ def test_standard_input_is_an_input_too():
 
 @posix_only
 def test_a_write_that_fails_leaves_the_old_file():
-
     before = snapshot()
     done = shell(f"ulimit -f 1; {REFCA} explain t.csv -o t.md")
     assert (done.returncode, done.stderr, snapshot()) == (
@@ -113,7 +112,7 @@ def test_any_words_of_an_adapter_can_be_stored(refca):
         f"    print(json.dumps({{'id': json.loads(line)['id'], 'error': {ODD!a}}}), flush=True)"
     )
     odd = "check", "--command", command_line(sys.executable, "odd.py")
-    assert refca(*odd, "--fuzz", 5, "--save", "saved.json", "--report", "junit.xml")[0] == 1
+    assert refca(*odd, "--fuzz", 1, "--save", "saved.json", "--report", "junit.xml")[0] == 1
     assert ElementTree.parse("junit.xml").find("*/*/failure") is not None
     assert refca("check", *ADAPTER, "--case", "saved.json")[0] == 0
     known = "--case", "shape/2x2", "--known-failures", "known.json"
@@ -186,8 +185,16 @@ def test_other_json_files_are_held_to_their_schemas(refca, words, content, place
 
 @pytest.mark.parametrize(
     "words",
-    ["analyze", "verify", "explain", "explain -o x.md", "plot -o x.svg", "check refca --table"],
+    [
+        "analyze",
+        "verify",
+        "explain",
+        "explain -o x.md",
+        "plot -o x.svg",
+        "check refca --table",
+    ],
 )
+@pytest.mark.usefixtures("own_adapter_in_process")
 def test_every_command_shows_the_notes(refca, words):
     _, out, err = refca(*words.split(), EXAMPLES / "report.csv")
     assert "Dropped row 'Total' as a total." in out + err

@@ -30,7 +30,9 @@ def could_not_start(command: str | Sequence[str], status: int | None, error: str
     if status != 1 or not first:
         return False
     program = os.path.expandvars(first[1] or first[2])
-    return not (program.lower() in _OF_CMD.split() or shutil.which(program) or Path(program).is_file())
+    return not (
+        program.lower() in _OF_CMD.split() or shutil.which(program) or Path(program).is_file()
+    )
 
 
 if sys.platform == "win32":
