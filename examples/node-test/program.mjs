@@ -11,7 +11,7 @@ function dot(xs, ys) {
 
 // The eigenvectors of a cross-product, by Jacobi's method, with the largest eigenvalue first.
 function eigen(a) {
-  const vectors = a.map((row, j) => row.map((_, k) => +(j === k)));
+  const vectors = a.map((row, j) => Float64Array.from(row, (_, k) => +(j === k)));
   const small = Number.EPSILON * sum(a.map((row, j) => row[j]));
   for (let isDiagonal = false; !isDiagonal; ) {
     isDiagonal = true;
@@ -21,9 +21,14 @@ function eigen(a) {
         isDiagonal = false;
         const angle = Math.atan((2 * a[j][k]) / (a[k][k] - a[j][j])) / 2;
         const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-        for (const [x, y] of [[a[k], a[j]], [vectors[k], vectors[j]]])
-          for (let i = 0; i < x.length; i++) [x[i], y[i]] = [cos * x[i] + sin * y[i], cos * y[i] - sin * x[i]];
-        for (const row of a) [row[k], row[j]] = [cos * row[k] + sin * row[j], cos * row[j] - sin * row[k]];
+        const turn = (xs, p, ys, q) => {
+          const x = xs[p];
+          xs[p] = cos * x + sin * ys[q];
+          ys[q] = cos * ys[q] - sin * x;
+        };
+        for (let i = 0; i < a.length; i++) turn(vectors[k], i, vectors[j], i);
+        for (let i = 0; i < a.length; i++) turn(a[k], i, a[j], i);
+        for (let i = 0; i < a.length; i++) turn(a[i], k, a[i], j);
       }
   }
   return vectors.map((v, k) => ({ v, value: Math.max(a[k][k], 0) })).sort((x, y) => y.value - x.value);
@@ -41,7 +46,7 @@ export function analyse({ table, axes: count, supplementary_rows, supplementary_
   if ([table, supplementary_rows, supplementary_columns].flat(2).some((x) => x < 0) || [...r, ...c].includes(0))
     throw new RangeError("a negative entry, or an empty row or column");
   const z = c.map((cj, j) => r.map((ri, i) => (table[i][j] / total - ri * cj) / Math.sqrt(ri * cj)));
-  const axes = eigen(z.map((x) => z.map((y) => dot(x, y)))).slice(0, count);
+  const axes = eigen(z.map((x) => Float64Array.from(z, (y) => dot(x, y)))).slice(0, count);
   const place = (points, masses, otherSide) =>
     points.map((point) => {
       const size = sum(point);
@@ -53,7 +58,7 @@ export function analyse({ table, axes: count, supplementary_rows, supplementary_
   return {
     eigenvalues: axes.map((axis) => axis.value),
     rows: { principal: rows },
-    columns: { standard: transpose(columnAxes) },
+    columns: { standard: c.map((_, j) => columnAxes.map((axis) => axis[j])) },
     supplementary_rows: { principal: place(supplementary_rows, c, columnAxes) },
     supplementary_columns: { principal: place(supplementary_columns, r, rowAxes) },
   };
