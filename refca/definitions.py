@@ -168,6 +168,14 @@ def adjusted_total_inertia(eigenvalues: Numbers, categories: int, questions: int
     return between / (questions * (questions - 1))
 
 
+def adjusted_squared_distances(
+    profiles: Numbers, centroid: Numbers, is_other: NDArray[np.bool], questions: int
+) -> Numbers:
+    """Q/(Q − 1) times the terms of a Burt profile's d² that the other variables give (M5)."""
+    terms = distance_terms(profiles, centroid, centroid) * is_other
+    return terms.sum(axis=1) * questions / (questions - 1)
+
+
 def correlations(numbers: Numbers, coordinates: Numbers, weights: Numbers) -> Numbers:
     """The weighted correlation of one number with the individuals' coordinates (M6)."""
     shares = weights / weights.sum()

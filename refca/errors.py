@@ -12,7 +12,7 @@ from numbers import Integral
 ON_COMMAND_LINE = ContextVar("ON_COMMAND_LINE", default=False)
 
 # The keywords that take a list. Their flags are in the singular, and are repeated.
-_REPEATABLE = "drop_", "supplementary_", "subset_", "variables", "missing_codes"
+_REPEATABLE = "drop_", "supplementary_", "subset_", "variables", "missing_codes", "conventions"
 
 
 class InputError(ValueError):

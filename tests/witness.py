@@ -186,6 +186,10 @@ class Witness(dict):
         profiles = define.profiles(table, define.margin(table))[cells]
         distances = define.squared_distances(profiles, self["columns.masses"])
         principal = define.principal(self["columns.standard"], values)
+        inertias, self.burt_profiles = define.inertias(self["columns.masses"], distances), profiles
+        others = define.principal(self["supplementary_columns.standard"], values)
+        self.add("supplementary_columns", burt_principal=others)
+        self.add("burt", inertias=inertias, category_shares=inertias / values.sum())
         self.add(
             "burt",
             table=table[cells],
@@ -213,6 +217,12 @@ class Witness(dict):
             greenacre_shares=adjusted / total,
             principal=define.principal(self["columns.standard"][:, : len(above)], adjusted),
         )
+        owners, masses = problem.counts.owners[problem.columns], self["columns.masses"]
+        distances = define.adjusted_squared_distances(
+            self.burt_profiles, masses, owners[:, None] != owners, problem.variable_count
+        ) * (1 if problem.is_all_active else self.mp.nan)
+        cos2 = define.cos2(self["adjusted.principal"], self.positive(distances))
+        self.add("adjusted", squared_distances=distances, cos2=cos2)
 
     def of_numbers(self, weights):
         survey, rows = self.problem.survey, []

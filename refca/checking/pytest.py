@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from refca.checking.rule.precision import Precision
+from refca.checking.rule.survey_conventions import convention_names
 from refca.checking.running.known import KnownFailures, read_known
 from refca.checking.running.run import Run, required_paths
 from refca.checking.running.serving import Implementation, answer
@@ -27,6 +28,7 @@ def conformance_test(
     precision: str = "float64",
     digits: int | None = None,
     require: Sequence[str] = (),
+    conventions: Sequence[str] = (),
 ) -> Callable[[Case], None]:
     """A test with one instance for each case. Assign it to a name that begins with `test_`.
 
@@ -39,6 +41,7 @@ def conformance_test(
         precision: "float64" or "float32".
         digits: allow each value an error of 10^-digits of its scale.
         require: quantities that every result must have.
+        conventions: the other definitions that the library follows, such as "sampling-weights".
     """
     cases = suite(levels, ids, methods)
     known = read_known(Path(known_failures)) if known_failures else KnownFailures()
@@ -46,7 +49,7 @@ def conformance_test(
         raise InputError(f"{known_failures}: {unmatched[0]} matches no case")
     tested = {case.method for case in cases}
     required = required_paths(require, tested)
-    run = Run("", "", Precision(precision, digits), known, required)
+    run = Run("", "", Precision(precision, digits), known, required, convention_names(conventions))
 
     def ask(request: Request) -> dict[str, object]:
         return dict(json.loads(answer(implementation, json.dumps(request))))

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
-from refca.cli.options import Language, with_groups
+from refca.cli.options import Conventions, Language, with_groups
 from refca.cli.progress import working
 from refca.cli.source import Source
 
@@ -29,6 +29,7 @@ def compare(
     decimals: Annotated[
         int, Option(metavar="N", min=0, max=100, help="Ask for N decimals in a rounded figure.")
     ] = 0,
+    convention: Conventions = None,
     form: Annotated[
         Literal["text", "csv", "json"], Option("--format", help="The format of the report.")
     ] = "text",
@@ -45,7 +46,14 @@ def compare(
     source = source.with_supplementary(file.named)
     with working("Comparing"):
         result = source.analyze(backend="auto")
-        comparison = compare(result, file, tolerance=tolerance, decimals=decimals, lang=lang)
+        comparison = compare(
+            result,
+            file,
+            tolerance=tolerance,
+            decimals=decimals,
+            conventions=convention or (),
+            lang=lang,
+        )
     if form == "text":
         print(comparison)
     else:

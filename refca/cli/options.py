@@ -11,6 +11,14 @@ from typer import Option
 Command = Callable[..., None]
 Words = list[str] | None
 
+Conventions = Annotated[
+    Words,
+    Option(
+        metavar="NAME",
+        help="Judge a survey by another definition: sampling-weights, mean-threshold or "
+        "adjusted-subset. Repeatable.",
+    ),
+]
 Language = Annotated[Literal["en", "fr"], Option("--lang", help="The language of the output.")]
 Digits = Annotated[int | None, Option(help="Prove this many digits, up to 10,000.  [default: 50]")]
 

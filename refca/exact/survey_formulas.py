@@ -120,6 +120,12 @@ class SurveyAnalysis:
         shares: Vector = self.burt_eigenvalues / self.burt_total_inertia
         return shares
 
+    @property
+    def burt_category_shares(self) -> Vector:
+        """Each category's share of the total inertia of the Burt table (M4)."""
+        shares: Vector = self.burt_inertias / self.burt_total_inertia
+        return shares
+
     @cached_property
     def burt_squared_distances(self) -> Vector:
         """Each category's squared distance in the Burt table: its inertia over its mass (M4)."""
@@ -134,6 +140,11 @@ class SurveyAnalysis:
     def burt_cos2(self) -> Matrix:
         """Each axis's share of a category's squared distance in the Burt table (M4)."""
         return per_distance(self.burt_principal**2, self.burt_squared_distances)
+
+    @property
+    def supplementary_burt_principal(self) -> Matrix:
+        """The supplementary categories' principal coordinates in the Burt table: λΓ (M6)."""
+        return self.indicator.supplementary_columns.standard * self.indicator.eigenvalues
 
     def _adjusted_roots(self, eigenvalues: Vector) -> Vector:
         """√a = Q/(Q − 1)·(λ − 1/Q), where λ > 1/Q. A λ that equals 1/Q is a fraction (M5)."""
@@ -154,6 +165,26 @@ class SurveyAnalysis:
         """The categories' adjusted coordinates: Γ√a (M5)."""
         roots = self._adjusted_roots(self.indicator.eigenvalues)
         return self.categories.standard[:, : len(roots)] * roots
+
+    @cached_property
+    def adjusted_squared_distances(self) -> Vector:
+        """Q/(Q − 1)·ΣA²/c over the other variables, or None if a category is excluded (M5, M7).
+
+        A category's own variable adds (1 − p)/Q² to its inertia in the Burt table (M13).
+        """
+        masses, questions = self.categories.masses, self.questions
+        if len(self.problem.excluded):
+            return np.full(len(masses), None)
+        between = self.burt_inertias - (1 - masses * questions) / questions**2
+        distances: Vector = between / masses * (questions / (questions - 1))
+        return distances
+
+    @property
+    def adjusted_cos2(self) -> Matrix:
+        """aΓ² over the adjusted squared distance, or None if a category is excluded (M5, M7)."""
+        if len(self.problem.excluded):
+            return np.full(self.adjusted_principal.shape, None)
+        return per_distance(self.adjusted_principal**2, self.adjusted_squared_distances)
 
     @property
     def benzecri_shares(self) -> Vector:

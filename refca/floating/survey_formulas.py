@@ -99,9 +99,19 @@ class SurveyAnalysis:
         return np.minimum(self.burt_eigenvalues / self.burt_total_inertia, 1)
 
     @cached_property
+    def burt_inertias(self) -> Vector:
+        """Each category's inertia in the Burt table, whose residuals are A: ΣA² (M4, M11)."""
+        return (self.route.product**2).sum(axis=1)
+
+    @property
+    def burt_category_shares(self) -> Vector:
+        """Each category's share of the total inertia of the Burt table (M4)."""
+        return np.minimum(self.burt_inertias / self.burt_total_inertia, 1)
+
+    @cached_property
     def burt_squared_distances(self) -> Vector:
-        """Each category's d² in the Burt table, whose residuals are A: ΣA²/c (M4, M11)."""
-        return (self.route.product**2).sum(axis=1) / self.categories.masses
+        """Each category's squared distance in the Burt table: its inertia over its mass (M4)."""
+        return self.burt_inertias / self.categories.masses
 
     @property
     def burt_principal(self) -> Matrix:
@@ -113,12 +123,21 @@ class SurveyAnalysis:
         """Each axis's share of a category's squared distance in the Burt table (M4)."""
         return np.minimum(per_distance(self.burt_principal**2, self.burt_squared_distances), 1)
 
+    @property
+    def supplementary_burt_principal(self) -> Matrix:
+        """The supplementary categories' principal coordinates in the Burt table: λΓ (M6)."""
+        return self.indicator.supplementary_columns.standard * self.indicator.eigenvalues
+
+    @property
+    def _rounding(self) -> Scalar:
+        """The error that rounding could make in an eigenvalue of A, or in a line of it (A2)."""
+        return float(2 * self.route.found.floor * self.route.found.values.max(initial=0))
+
     @cached_property
     def _adjusted_spectrum(self) -> Vector:
         """a, on all the axes whose λ exceeds 1/Q by more than rounding could make it (M5)."""
-        found, excesses = self.route.found, self.route.spectrum - 1 / self.questions
-        rounding = 2 * found.floor * found.values.max(initial=0)
-        return (excesses[excesses > rounding] * self.questions / (self.questions - 1)) ** 2
+        excesses = self.route.spectrum - 1 / self.questions
+        return (excesses[excesses > self._rounding] * self.questions / (self.questions - 1)) ** 2
 
     @property
     def adjusted_eigenvalues(self) -> Vector:
@@ -130,6 +149,25 @@ class SurveyAnalysis:
         """The categories' adjusted coordinates: Γ√a (M5)."""
         roots = np.sqrt(self.adjusted_eigenvalues)
         return self.categories.standard[:, : len(roots)] * roots
+
+    @cached_property
+    def adjusted_squared_distances(self) -> Vector:
+        """Q/(Q − 1)·ΣA²/c over the other variables, or NaN if a category is excluded (M5, M7).
+
+        A sum that rounding could have made is taken as 0.
+        """
+        owners, masses = self.problem.counts.owners, self.categories.masses
+        if len(self.problem.excluded):
+            return masses * np.nan
+        between = (self.route.product**2).sum(axis=1, where=owners[:, None] != owners)
+        between[between <= self._rounding**2] = 0
+        distances: Vector = between / masses * self.questions / (self.questions - 1)
+        return distances
+
+    @property
+    def adjusted_cos2(self) -> Matrix:
+        """aΓ² over the adjusted squared distance, or NaN if a category is excluded (M5, M7)."""
+        return per_distance(self.adjusted_principal**2, self.adjusted_squared_distances)
 
     @property
     def benzecri_shares(self) -> Vector:

@@ -136,6 +136,9 @@ def burt(checked: CheckedResult) -> Equations:
     inertia, roots = checked.real(answers.result.total_inertia), checked.columns.roots
     yield given.total_inertia, other.total_inertia, inertia
     yield given.squared_distances, other.columns.squared_distances, inertia / roots[:, 0] ** 2
+    yield given.inertias, other.columns.inertias, inertia
+    shares = checked.real(given.category_shares)
+    yield shares * checked.real(given.total_inertia), given.inertias, inertia
     theirs = checked.real(other.singular_values)
     ours = checked.eigenvalues[: compared_axes(checked)]
     yield from ((a, b, checked.top) for a, b in zip_longest(ours, theirs[: len(ours)], fillvalue=0))
@@ -146,6 +149,9 @@ def burt(checked: CheckedResult) -> Equations:
         inertia,
     )
     yield given.principal, checked.columns.standard * checked.eigenvalues, 1 / roots
+    placed = answers.result.supplementary_columns
+    lengths = np.sqrt(1 + checked.real(placed.squared_distances))[:, None]
+    yield placed.burt_principal, checked.real(placed.principal) * checked.sigma, lengths
     away = given.squared_distances.to_numpy() != 0
     distances = checked.real(given.squared_distances[away])[:, None]
     yield (
@@ -194,12 +200,23 @@ def adjustments(checked: CheckedResult) -> Equations:
         yield checked.real(given.benzecri_shares) * a.sum(), a
     if not answers.problem.is_all_active:
         yield bool(pd.isna(given.total_inertia) and given.greenacre_shares.isna().all())
+        yield bool(given.squared_distances.isna().all() and given.cos2.isna().all(axis=None))
         return
     table, owners = answers.burt(), answers.problem.counts.owners
     expected = np.outer(table.diagonal(), table.diagonal()) * Fraction(1, answers.weights.sum())
-    chi2 = ((table - expected) ** 2 / expected)[owners[:, None] != owners].sum()
-    mean = chi2 / answers.weights.sum() / (questions * (questions - 1))
-    yield given.total_inertia, mean, answers.result.total_inertia
+    chi2 = ((table - expected) ** 2 / expected * (owners[:, None] != owners)).sum(axis=1)
+    inertias = chi2 / answers.weights.sum() / (questions * (questions - 1))
+    yield given.total_inertia, inertias.sum(), answers.result.total_inertia
+    masses = answers.shares(answers.problem.counts) / questions
+    scale = checked.real(answers.result.total_inertia) / checked.real(masses)
+    yield given.squared_distances, inertias / masses, scale
+    away = given.squared_distances.to_numpy() != 0
+    yield bool((given.cos2.notna().to_numpy() == away[:, None]).all())
+    yield (
+        checked.real(given.cos2[away]) * checked.real(given.squared_distances[away])[:, None],
+        checked.real(given.principal[away]) ** 2,
+        4 / checked.columns.roots[away] ** 2,
+    )
     yield checked.real(given.greenacre_shares) * checked.real(given.total_inertia), a, 1
 
 

@@ -2,13 +2,14 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from os import PathLike
 from pathlib import Path
 
 from refca.analysis import MAX_DIGITS, solve
+from refca.checking.rule.survey_conventions import convention_names
 from refca.digits import FLOAT_DIGITS, fixed, precision, significant
 from refca.errors import InputError, option, require_whole
 from refca.language.notes import Note
@@ -33,6 +34,7 @@ def compare(
     *,
     tolerance: float = 0,
     decimals: int = 0,
+    conventions: Sequence[str] = (),
     lang: str = "en",
 ) -> Comparison:
     """Judge printed figures, each to its own last digit, or mark the answers of a class.
@@ -45,6 +47,8 @@ def compare(
             text, for the float 0.370 has lost its last digit.
         tolerance: allow a further error of this size, or of this share of a value over 1.
         decimals: ask for this many decimals in a rounded figure.
+        conventions: the other definitions that the figures of a survey follow (M18): any of
+            "sampling-weights", "mean-threshold" and "adjusted-subset".
         lang: the language of the report, "en" or "fr".
 
     Returns:
@@ -68,14 +72,14 @@ def compare(
     if not 0 <= tolerance < 1:
         raise InputError(f"{option('tolerance')} takes 0 or more, and below 1, not {tolerance}")
     require_whole("decimals", decimals, 0, 100)
-    say = Phrasebook(lang)
+    say, followed = Phrasebook(lang), convention_names(conventions)
     if isinstance(figures, dict):
         figures = FiguresFile.of(figures)
     elif isinstance(figures, str | PathLike):
         figures = read_figures(Path(figures))
     papers = figures.papers(result)
     result = _enough_for(papers, result)
-    marks = judge(result, papers, tolerance, decimals)
+    marks = judge(result, papers, tolerance, decimals, followed)
     return Comparison(result, marks, isinstance(figures, ClassFile), say)
 
 

@@ -1,7 +1,7 @@
 """Which printed figures are wrong, what is right, and why (C9)."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal, localcontext
 from fractions import Fraction
@@ -11,6 +11,12 @@ import numpy as np
 
 from refca.checking.rule.diagnosis import Evidence, diagnose
 from refca.checking.rule.reference import nearest_orthogonal
+from refca.checking.rule.survey_conventions import (
+    Overridden,
+    adjusted_groups,
+    other_conventions,
+    redefined_by,
+)
 from refca.digits import is_missing, precision, to_decimal
 from refca.errors import InputError
 from refca.language.notes import Note
@@ -19,7 +25,7 @@ from refca.results.floats import with_axes
 from refca.results.paths import InFloats
 from refca.results.quantities import Quantity
 from refca.results.result import Result
-from refca.results.tolerances import TrueValues, Values
+from refca.results.tolerances import TrueValues, Values, tau
 from refca.tables.entries import Array
 
 COARSEST = 10  # a figure that may be off by a tenth of its quantity's largest value says little
@@ -74,25 +80,57 @@ class Marks:
 
 
 def judge(
-    result: Result, papers: list[Paper], tolerance: float = 0, decimals: int = 0
+    result: Result,
+    papers: list[Paper],
+    tolerance: float = 0,
+    decimals: int = 0,
+    conventions: tuple[str, ...] = (),
 ) -> list[Marks]:
     """The marks of each paper. The result must have the axes and the digits that they name."""
     with localcontext(precision((result.digits or 20) + 10)):
-        return list(map(_Judge(result, Decimal(str(tolerance)), decimals).marked, papers))
+        marker = _Judge(result, Decimal(str(tolerance)), decimals, conventions)
+        return list(map(marker.marked, papers))
 
 
 class _Judge:
     """Judges figures against one result, whose values it works out once for all the papers."""
 
-    def __init__(self, result: Result, tolerance: Decimal, decimals: int) -> None:
+    def __init__(
+        self, result: Result, tolerance: Decimal, decimals: int, conventions: tuple[str, ...]
+    ) -> None:
         self.result, self.tolerance, self.decimals = result, tolerance, decimals
         self.rank = len(result.eigenvalues)
         self.digits = (result.digits or 20) + 10
         self.error = Decimal(10) ** -(result.digits or 12)  # of the right values themselves
         self.array = cache(self._array)
-        self.floats = InFloats(result)
+        self.conventions = conventions
+        self.following = cache(lambda names: _Judge(result, tolerance, decimals, names))
+        self.floats = Overridden(InFloats(result), {})
+        self.redefined = redefined_by(conventions, self.floats)
+        self._redefine()
+
+    def _redefine(self) -> None:
+        """Put the values of the conventions in the place of the result's own."""
+        for path, values in self.redefined.values.items():
+            is_by_axis = self.redefined.quantities[path].is_by_axis
+            self.floats.overrides[path] = with_axes(values, self.rank) if is_by_axis else values
+        for path, quantity in self.redefined.quantities.items():
+            if quantity.from_standard:
+                standard = self._floats_for(quantity)(f"{quantity.points}.standard")
+                truth = TrueValues(self.floats, quantity.points, self.rank)
+                with np.errstate(all="ignore"):
+                    self.floats.overrides[path] = quantity.from_standard(standard, truth)
+
+    def _floats_for(self, quantity: Quantity) -> Values:
+        """The right values, with the standard coordinates of the axes that a quantity is on."""
+        if self.redefined.adjusted_axes is None or not quantity.is_adjusted:
+            return self.floats
+        standard = with_axes(self.redefined.adjusted_axes, self.rank)
+        return Overridden(self.floats, {"columns.standard": standard})
 
     def _array(self, path: str) -> Array:
+        if path in self.floats.overrides:
+            return self.floats(path)
         if path == "critical_value":
             return np.asarray(self.result.critical_value())
         return np.asarray(self.result.method.by_path[path].of(self.result))
@@ -140,7 +178,7 @@ class _Judge:
 
         if quantity.is_share:
             return max(0, *UNITS, key=votes)
-        return max(0, THOUSANDTHS, key=votes) if quantity.name == "principal" else 0
+        return max(0, THOUSANDTHS, key=votes) if quantity.name.endswith("principal") else 0
 
     def value(self, figure: Figure) -> Decimal | None:
         """The right value of a figure, with refca's own signs; None if it is undefined."""
@@ -172,6 +210,7 @@ class _Judge:
             return False
         if figure.is_upper_bound:
             return value < figure.value
+        fitted |= figure.quantity.path in self.floats.overrides
         more = figure.slack * Decimal(FIT) + Decimal(FLOOR) if fitted else abs(value) * self.error
         return abs(figure.value - value) <= self._slack(figure, value) + more
 
@@ -200,20 +239,8 @@ class _Judge:
 
     def mistakes(self, found: list[Figure]) -> list[Mistake]:
         """The wrong figures, once each axis has the sign or the basis that suits them best."""
-        values = {figure: self.value(figure) for figure in found}
-        on_axis = defaultdict(list)
-        for figure in values:
-            if figure.quantity.is_point_by_axis:
-                on_axis[figure.index[1]].append(figure)
-        fitted: set[Figure] = set()
-        for axes in self.result.ties:
-            group = [figure for k in axes for figure in on_axis[k] if values[figure] is not None]
-            if len(axes) == 1:
-                values |= self._better_sign(group, values)
-            elif not all(self.is_right(figure, values[figure]) for figure in group):
-                values |= zip(group, map(Decimal, _fit_tie(group, axes, self.floats)), strict=True)
-                fitted.update(group)
-        cause = cache(lambda quantity: self._cause(quantity, values))
+        values, fitted = self._best_values(found)
+        cause = cache(lambda each: self._convention_of(each, found) or self._cause(each, values))
         mistakes = []
         for figure, value in values.items():
             if not self.is_right(figure, value, figure in fitted):
@@ -223,6 +250,46 @@ class _Judge:
             elif value is not None and (coarseness := self.coarseness(figure, value)):
                 mistakes.append(Mistake(figure, value, coarseness))
         return mistakes
+
+    def _best_values(self, found: list[Figure]) -> tuple[RightValues, set[Figure]]:
+        """The right values in the best signs and bases, and the figures whose basis was fitted."""
+        values = {figure: self.value(figure) for figure in found}
+        fitted: set[Figure] = set()
+        for axes, group in self._by_tie([f for f in values if values[f] is not None]):
+            if len(axes) == 1:
+                values |= self._better_sign(group, values)
+            elif not all(self.is_right(figure, values[figure]) for figure in group):
+                own = self.redefined.quantities
+                figures = [replace(f, quantity=own.get(f.quantity.path, f.quantity)) for f in group]
+                best = _fit_tie(figures, axes, self._floats_for(group[0].quantity))
+                values |= zip(group, map(Decimal, best), strict=True)
+                fitted.update(group)
+        return values, fitted
+
+    def _by_tie(self, figures: list[Figure]) -> Iterator[tuple[range, list[Figure]]]:
+        """Each lone axis and each tie, with the figures of points that share its sign or basis."""
+        on_axis = defaultdict(list)
+        for figure in figures:
+            if figure.quantity.is_point_by_axis:
+                is_own = self.redefined.is_on_own_axes(figure.quantity)
+                on_axis[is_own, figure.index[1]].append(figure)
+        for axes in self.result.ties:
+            yield axes, [figure for k in axes for figure in on_axis[False, k]]
+        if self.redefined.adjusted_axes is not None:
+            eigenvalues = self.redefined.values["adjusted.eigenvalues"][: self.rank]
+            for group in adjusted_groups(eigenvalues, tau(*self.redefined.adjusted_axes.shape)):
+                axes = range(group["axes"][0] - 1, group["axes"][-1])
+                yield axes, [figure for k in axes for figure in on_axis[True, k]]
+
+    def _convention_of(self, quantity: Quantity, found: list[Figure]) -> Note | None:
+        """Advice to give a further convention, if all the figures of a quantity follow one."""
+        for convention, names in other_conventions(quantity, self.result.problem, self.conventions):
+            other = self.following(names)
+            values, fitted = other._best_values(found)
+            own = (figure for figure in found if figure.quantity is quantity)
+            if all(other.is_right(figure, values[figure], figure in fitted) for figure in own):
+                return Note("cause_convention", name=convention.name, option=convention.option)
+        return None
 
     def _is_free(self, figure: Figure) -> bool:
         """Whether the figure is on a null axis, where its quantity may have any value (C3)."""

@@ -60,9 +60,9 @@ class MultipleResult(SurveyPart, Result):
         return self._part(ActiveCategories, COLUMNS)
 
     @property
-    def supplementary_columns(self) -> Categories:
+    def supplementary_columns(self) -> SupplementaryCategories:
         """The categories of the supplementary variables."""
-        return self._part(Categories, SUPPLEMENTARY[COLUMNS])
+        return self._part(SupplementaryCategories, SUPPLEMENTARY[COLUMNS])
 
     @property
     def variables(self) -> Variables:
@@ -91,7 +91,7 @@ class MultipleResult(SurveyPart, Result):
 
 
 class Categories(SurveyPart, Points):
-    """The categories of the supplementary variables. The active ones have these quantities too."""
+    """The categories of a survey, active or supplementary."""
 
     @as_frame
     def test_values(self) -> Array:
@@ -110,6 +110,15 @@ class Categories(SurveyPart, Points):
 
 class ActiveCategories(Categories, Cloud):
     """The categories that make the axes."""
+
+
+class SupplementaryCategories(Categories):
+    """The categories of the supplementary variables."""
+
+    @as_frame
+    def burt_principal(self) -> Array:
+        """The coordinates in the scaling of the Burt table: the standard ones times λ (M6)."""
+        return self._survey.supplementary_burt_principal
 
 
 class Variables(SurveyPart):
@@ -164,6 +173,16 @@ class Burt(SurveyPart):
         return self._survey.burt_inertia_shares
 
     @as_series
+    def inertias(self) -> Array:
+        """Each category's part of the total inertia of the Burt table."""
+        return self._survey.burt_inertias
+
+    @as_series
+    def category_shares(self) -> Array:
+        """Each category's inertia over the total inertia of the Burt table."""
+        return self._survey.burt_category_shares
+
+    @as_series
     def squared_distances(self) -> Array:
         """The squared χ² distance of each category to the centroid, in the Burt table."""
         return self._survey.burt_squared_distances
@@ -209,6 +228,16 @@ class Adjusted(SurveyPart):
     def principal(self) -> Array:
         """The categories' standard coordinates times √a."""
         return self._survey.adjusted_principal
+
+    @as_series
+    def squared_distances(self) -> Array:
+        """Each category's d² from the other variables alone; missing if a category is excluded."""
+        return self._survey.adjusted_squared_distances
+
+    @as_frame
+    def cos2(self) -> Array:
+        """The square of `principal` over `squared_distances`; missing if a category is excluded."""
+        return self._survey.adjusted_cos2
 
     def __repr__(self) -> str:
         return titled("Adjusted principal coordinates", self.principal)

@@ -21,7 +21,8 @@ SUPPLEMENTARY = {ROWS: "supplementary_rows", COLUMNS: "supplementary_columns"}
 POINTS = (*SIDES, *SUPPLEMENTARY.values())
 SHARES = (
     *("masses", "frequencies", "profiles", "mean_profile", "contributions", "cos2", "eta2"),
-    *("inertia_shares", "cumulative_shares", "benzecri_shares", "greenacre_shares"),
+    *("inertia_shares", "cumulative_shares", "category_shares"),
+    *("benzecri_shares", "greenacre_shares"),
 )
 
 

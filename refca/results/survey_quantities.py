@@ -60,14 +60,23 @@ def _per_distance(truth: TrueValues) -> Floats:
     return np.sqrt(np.where((distances > 0) & (weight > 1), weight - 1, np.nan) / distances)
 
 
+def _burt_principal(standard: Floats, truth: TrueValues) -> Floats:
+    return standard * truth.sigma**2
+
+
 def _burt_cos2(standard: Floats, truth: TrueValues) -> Floats:
     distances = truth("burt.squared_distances")[:, None]
-    return (standard * truth.sigma**2) ** 2 / np.where(distances > 0, distances, np.nan)
+    return _burt_principal(standard, truth) ** 2 / np.where(distances > 0, distances, np.nan)
 
 
 def _adjusted_principal(standard: Floats, truth: TrueValues) -> Floats:
     """The adjusted principal coordinates: the standard ones times √a (M5)."""
     return standard * np.sqrt(truth.by_axis("adjusted.eigenvalues"))
+
+
+def _adjusted_cos2(standard: Floats, truth: TrueValues) -> Floats:
+    distances = truth("adjusted.squared_distances")[:, None]
+    return _adjusted_principal(standard, truth) ** 2 / np.where(distances > 0, distances, np.nan)
 
 
 # The tolerances of these quantities. An eigenvalue may be off by e, and an axis by the angle t.
@@ -182,6 +191,15 @@ def _of_adjusted_principal(x: Floats, truth: TrueValues, allowed: ErrorBounds) -
     return errors
 
 
+def _of_adjusted_distances(x: Floats, truth: TrueValues, allowed: ErrorBounds) -> Floats:
+    return np.where(np.isnan(x), np.inf, _of_burt_distances(x, truth, allowed))
+
+
+def _of_adjusted_cos2(x: Floats, truth: TrueValues, allowed: ErrorBounds) -> Floats:
+    errors = _of_adjusted_principal(x, truth, allowed), _of_burt_distances(x, truth, allowed)
+    return tolerances.cos2_within(x, truth("adjusted.squared_distances"), *errors)
+
+
 def _quantity(path: str, clause: str, *shape_and_tolerance: Any, **options: Any) -> Quantity:
     """The quantity at a path such as "burt.eigenvalues"."""
     part, name = path.split(".")
@@ -202,6 +220,9 @@ _OF_CATEGORIES = COLUMNS, AXES
 OF_A_SURVEY = (
     _test_values(COLUMNS),
     _test_values(SUPPLEMENTARY[COLUMNS]),
+    _quantity("supplementary_columns.burt_principal", "M6", (SUPPLEMENTARY[COLUMNS], AXES),
+              tolerances.supplementary_principal, from_standard=_burt_principal, is_signed=True,
+              is_stored=False),
     _quantity("variables.eta2", "M3", (VARIABLES, AXES), _of_eta2, side=ROWS,
               from_standard=lambda x, truth: _eta2(truth.problem.counts, x, truth)),
     _quantity("supplementary_variables.eta2", "M3", (SUPPLEMENTARY_VARIABLES, AXES), _of_eta2,
@@ -214,9 +235,11 @@ OF_A_SURVEY = (
     _quantity("burt.total_inertia", "M4", (), _of_sum),
     _quantity("burt.eigenvalues", "M4", (AXES,), _of_burt_eigenvalues, on_null_axis=0),
     _quantity("burt.inertia_shares", "M4", (AXES,), _of_burt_shares, on_null_axis=0),
+    _quantity("burt.inertias", "M4", (COLUMNS,), _of_sum, side=COLUMNS, is_stored=False),
+    _quantity("burt.category_shares", "M4", (COLUMNS,), side=COLUMNS),
     _quantity("burt.squared_distances", "M4", (COLUMNS,), _of_burt_distances, side=COLUMNS),
     _quantity("burt.principal", "M4", _OF_CATEGORIES, _of_burt_principal, side=COLUMNS,
-              from_standard=lambda x, truth: x * truth.sigma**2, is_signed=True, on_null_axis=0),
+              from_standard=_burt_principal, is_signed=True, on_null_axis=0),
     _quantity("burt.cos2", "M4", _OF_CATEGORIES, _of_burt_cos2, side=COLUMNS,
               from_standard=_burt_cos2, on_null_axis=0, may_be_undefined=True),
 
@@ -229,5 +252,10 @@ OF_A_SURVEY = (
               is_adjusted=True, on_null_axis=0, may_be_undefined=True),
     _quantity("adjusted.principal", "M5", _OF_CATEGORIES, _of_adjusted_principal, side=COLUMNS,
               from_standard=_adjusted_principal, is_signed=True, is_adjusted=True, on_null_axis=0),
+    _quantity("adjusted.squared_distances", "M5", (COLUMNS,), _of_adjusted_distances, side=COLUMNS,
+              may_be_undefined=True, is_stored=False),
+    _quantity("adjusted.cos2", "M5", _OF_CATEGORIES, _of_adjusted_cos2, side=COLUMNS,
+              from_standard=_adjusted_cos2, is_adjusted=True, on_null_axis=0,
+              may_be_undefined=True, is_stored=False),
 )
 # fmt: on

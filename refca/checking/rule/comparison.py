@@ -149,7 +149,7 @@ def _findings(wrong: list[Evidence], reference: Reference) -> Iterator[Finding]:
     """A finding for each wrong quantity, diagnosed unless it may merely follow from another."""
     spoilt = {each.quantity.name for each in wrong if each.quantity.part in SIDES}
     moved = {each.quantity.part for each in wrong if each.quantity.name == "principal"} - set(SIDES)
-    fitted = next((path for path in ESSENTIAL[1:] if path in reference.got), None)
+    fitted = next(iter(reference.coordinates), None)
     axes = min(reference.visible_axes, reference.known_axes)
     is_astray = not fitted or not (reference.squared_sines(fitted)[:axes] <= ASTRAY).all()
     is_another_table = False
@@ -204,6 +204,6 @@ def _digits(reference: Reference) -> float | None:
     scores = [
         correct_digits(with_axes(got, count), reference(path)[..., :count], each=got.ndim == 1)
         for path, got in reference.got.items()
-        if path in ESSENTIAL
+        if any(path in paths for paths in reference.required)
     ]
     return min(scores) if count and scores else None

@@ -1,7 +1,7 @@
-"""The documented ways in which a package may depart from the spec on purpose.
+"""The departures from the spec that are recognised though no option names them.
 
-A second definition from the literature is accepted (C11). A cut-off on small axes still fails its
-cases, but the report names it as the package's choice and not as a fault.
+The adjustment of mjca is accepted (C11). A cut-off on small axes still fails its cases, but the
+report names it as the package's choice and not as a fault.
 """
 
 from dataclasses import dataclass, replace
@@ -11,11 +11,10 @@ import numpy as np
 from refca.checking.rule.diagnosis import Diagnosis
 from refca.checking.rule.form import AXIS_DROPPED, AXIS_MISSING, INCOMPLETE
 from refca.checking.rule.reference import Reference
+from refca.checking.rule.survey_conventions import ADJUSTED_SUBSET, MEAN_THRESHOLD
 from refca.checking.rule.verdict import Finding, Verdict
 from refca.checking.suite.case import Case
-from refca.results.floats import with_axes
 from refca.results.survey_quantities import ADJUSTED
-from refca.tables.entries import Array
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ CUT_OFFS = {
 
 WITHOUT_DIAGONAL = (
     "with excluded categories, the program adjusts the Burt table without its diagonal, as mjca "
-    "does, so its adjusted values are not judged"
+    "does, so its adjusted values are judged only under the convention adjusted-subset"
 )
 
 
@@ -68,23 +67,11 @@ def _explains(cut_off: CutOff, finding: Finding, case: Case) -> bool:
 
 def adjusts_without_diagonal(reference: Reference) -> bool:
     """Whether the reply's adjusted eigenvalues are those of mjca's definition, and not of M5."""
-    path = "adjusted.eigenvalues"
-    if path not in reference.got or reference.problem.is_all_active:
+    path, followed = "adjusted.eigenvalues", reference.case.conventions
+    if path not in reference.got or MEAN_THRESHOLD.name in followed:
         return False
-    got, of_root = np.nan_to_num(reference.got[path]), 2 * reference.allowed.tau
-
-    def fits(eigenvalues: Array) -> bool:
-        right = with_axes(eigenvalues, len(got))
-        tolerance = of_root * (2 * np.sqrt(right) + of_root) + reference.precision.last_digit(right)
-        return bool((np.abs(got - right) <= tolerance).all())
-
-    return not fits(reference(path)) and fits(_without_diagonal(reference))
-
-
-def _without_diagonal(reference: Reference) -> Array:
-    """mjca's adjusted eigenvalues, from the residuals of the Burt table without its diagonal."""
-    burt, masses = reference("burt.table"), reference("columns.masses")
-    total = reference("total") * (len(reference.request["variables"]) - 1)
-    expected = np.outer(masses, masses)
-    residuals = ((burt - np.diag(burt.diagonal())) / total - expected) / np.sqrt(expected)
-    return np.square(np.maximum(np.linalg.eigvalsh(residuals)[::-1], 0))
+    quantity, got = reference.vocabulary[path], np.nan_to_num(reference.got[path])
+    right = reference(path)[: len(got)]
+    slack = quantity.allowed_error(reference, reference.allowed)[: len(got)]
+    is_right = np.abs(got - right) <= slack + reference.precision.last_digit(right)
+    return not is_right.all() and ADJUSTED_SUBSET in reference.conventions_that_give(quantity)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from refca.checking.rule.diagnosis import REORDERED, Diagnosis
-from refca.checking.rule.reference import COORDINATES, Reference
+from refca.checking.rule.reference import Reference
 from refca.checking.rule.verdict import Finding
 from refca.checking.suite.case import Case
 from refca.checking.suite.reply import ParsedReply
@@ -18,7 +18,7 @@ INCOMPLETE = "the reply lacks a quantity that the protocol requires"
 UNKNOWN_KEY = "the reply has a key outside the vocabulary, whose values cannot be judged"
 WEIGHTLESS_COUNTED = "an individual of weight 0 is given a mass or an inertia"
 MISSHAPEN = "an array has the wrong shape: it may have other points, or be transposed or flattened"
-PLACES = "principal", "standard", "symmetrical"
+PLACES = "principal", "standard", "symmetrical", "burt_principal"
 SMALL = 1e-3  # an eigenvalue that a cut-off may take
 
 
@@ -33,8 +33,7 @@ def flaws(reply: ParsedReply, reference: Reference) -> Iterator[Finding]:
         yield _flaw("P3", path[:100], detail, UNKNOWN_KEY, "unknown")
 
     needed = min(reference.request["axes"], reference.visible_axes)  # C3
-    required = [("eigenvalues",), *COORDINATES.values()] if needed else [("eigenvalues",)]
-    for paths in required:
+    for paths in reference.required if needed else reference.required[:1]:
         if not any(path in reply.values or path in reply.misshapen for path in paths):
             yield _flaw("P3", paths[0], f"no {' or '.join(paths)}", INCOMPLETE, "missing")
 

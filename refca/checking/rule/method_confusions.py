@@ -259,8 +259,6 @@ OF_A_SURVEY = (
               lambda x, t: x**0.5),
     Confusion("test_values", "test values with W in the place of W − 1",
               lambda x, t: x * np.sqrt(_w(t) / (_w(t) - 1))),
-    Confusion("test_values", "test values with the number of individuals N, not their weight W",
-              lambda x, t: x * np.sqrt((_n(t) - 1) / (_w(t) - 1))),
 )
 # fmt: on
 

@@ -31,6 +31,10 @@ def diagnose_program(evidence: Evidence, reference: Reference) -> Diagnosis:
     if not np.isfinite(got[is_wrong]).all():
         return Diagnosis(cause=NOT_A_NUMBER)
 
+    for convention in reference.conventions_that_give(evidence.quantity):
+        cause = f"{convention.difference}: if that is meant, give {convention.option}"
+        return Diagnosis((cause, *diagnose(evidence).fits), cause)
+
     digits, rounding = _rounding(got)
     if (errors <= reference.float32_ratio * tolerance)[is_wrong].all():
         is_printed = digits >= FLOAT32_DIGITS and _prints_float32(got)

@@ -3,7 +3,7 @@
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import numpy as np
@@ -48,6 +48,7 @@ class Run:
     precision: Precision = FULL
     known: KnownFailures = field(default_factory=KnownFailures)
     required: tuple[str, ...] = ()
+    conventions: tuple[str, ...] = ()  # the names of those that the program follows (M18)
     version: str = ""
     verdicts: list[Verdict] = field(default_factory=list)
     reruns: dict[str, str] = field(default_factory=dict)  # commands, by id, for unstored cases
@@ -72,6 +73,8 @@ class Run:
         if about := reply.get("implementation"):
             words = about.values() if isinstance(about, dict) else [about]
             self.version = " ".join(map(str, words))[:80]
+        if self.conventions:
+            case = replace(case, conventions=self.conventions)
         return judge(case, reply, self.precision)
 
     @property

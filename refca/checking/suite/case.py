@@ -44,6 +44,7 @@ class Case:
     expected: dict[str, Any] | None
     tolerances: Tolerances | None
     needs: list[str] = field(default_factory=list)  # a reply must have one of these quantities
+    conventions: tuple[str, ...] = ()  # those that a run judges by (M18); no file holds them
 
     @cached_property
     def data(self) -> RequestData:
@@ -75,7 +76,7 @@ class Case:
         lines = [
             f'"{key}": {json.dumps(value, ensure_ascii=False, separators=(",", ":"))}'
             for key, value in {"format": FORMAT, **asdict(self)}.items()
-            if value != []
+            if value != [] and key != "conventions"
         ]
         return "{\n" + ",\n".join(lines) + "\n}\n"
 

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from refca.cli.options import Words
+from refca.cli.options import Conventions, Words
 from refca.errors import InputError
 
 NAMES = "refca, prince, prince-scipy, scikit-bio, mca, fanalysis, FactoMineR, ca, ade4, vegan, MASS"
@@ -105,6 +105,7 @@ class Criteria:
             metavar="QUANTITY", help="Fail unless the program reports this quantity. Repeatable."
         ),
     ] = None
+    convention: Conventions = None
     known_failures: Annotated[
         Path | None, Option(metavar="FILE", help="Excuse the cases that this file lists.")
     ] = None

@@ -12,6 +12,7 @@ from pathlib import Path
 from refca.checking import adapters, reports
 from refca.checking.rule.causes import reconciled
 from refca.checking.rule.precision import Precision
+from refca.checking.rule.survey_conventions import convention_names
 from refca.checking.running.known import KnownFailures, read_known, write_known
 from refca.checking.running.process import Adapter
 from refca.checking.running.run import Ask, Run, required_paths
@@ -94,9 +95,11 @@ def _known(criteria: Criteria) -> KnownFailures:
 def _programs(programs: Programs, criteria: Criteria) -> tuple[list[Program], list[str]]:
     """An empty run and a way to ask each implementation, and how to install those not found."""
     precision, known = Precision(criteria.precision, criteria.digits), _known(criteria)
+    conventions = convention_names(criteria.convention or ())
+    options = [*precision.options, *(f"--convention={name}" for name in conventions)]
 
     def run(name: str, *words: str) -> Run:
-        return Run(name, shlex.join([*words, *precision.options]), precision, known)
+        return Run(name, shlex.join([*words, *options]), precision, known, conventions=conventions)
 
     planned: list[Program] = []
     absent = []
