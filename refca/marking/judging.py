@@ -189,7 +189,7 @@ class _Judge:
         elif quantity.is_by_axis and index[-1] >= self.rank:
             value = self._on_null_axis(figure)
         elif quantity.is_adjusted and index[-1] >= self.array(quantity.path).shape[-1]:
-            value = 0
+            value = self._on_null_axis(figure) if quantity.is_point_by_axis else 0
         else:
             value = self.array(quantity.path).item(index)
         return None if is_missing(value) else to_decimal(value, self.digits)
@@ -202,7 +202,8 @@ class _Judge:
         # The quantity is a share of a point's distance or of the inertia, and that may be 0.
         name = "squared_distances" if quantity.is_point_by_axis else "total_inertia"
         whole = f"{quantity.part}.{name}".removeprefix(".")
-        return quantity.on_null_axis if self.array(whole)[figure.index[:-1]] else None
+        size = self.array(whole)[figure.index[:-1]]
+        return None if is_missing(size) or not size else quantity.on_null_axis
 
     def is_right(self, figure: Figure, value: Decimal | None, fitted: bool = False) -> bool:
         """Whether the figure is within its slack of `value`, which may be `fitted` in floats."""

@@ -132,6 +132,7 @@ def mca(request, fault=None, solver="svd", null_axes=False, turn=False, margin=0
             "total_inertia": squares,
             "eigenvalues": values**2,
             "inertia_shares": values**2 / squares,
+            "inertias": burt_distances * c,
             "squared_distances": burt_distances,
             "principal": gamma * values,
             "cos2": (gamma * values) ** 2 / burt_distances[:, None],
@@ -153,6 +154,11 @@ def mca(request, fault=None, solver="svd", null_axes=False, turn=False, margin=0
         "total_inertia": between,
         "principal": gamma[:, : len(a)] * np.sqrt(a[:count]),
     }
+    if not excluded:
+        is_other = np.array([[x != y for y, _ in active] for x, _ in active])
+        distances = q / (q - 1) * (burt**2 * is_other).sum(axis=1) / c
+        cos2 = reply["adjusted"]["principal"] ** 2 / distances[:, None]
+        reply["adjusted"] |= {"squared_distances": distances, "cos2": cos2}
 
     if extra := request["supplementary_records"]:
         seen = dummies(extra, names, every)
@@ -170,6 +176,8 @@ def mca(request, fault=None, solver="svd", null_axes=False, turn=False, margin=0
             given = list(zip(*(x["answers"] for x in groups), strict=True))
             parts = [np.array([[c in a for c in x["categories"]] for a in given]) for x in groups]
         reply["supplementary_columns"] = categories(np.hstack(parts), weights("the categories"))
+        placed = reply["supplementary_columns"]
+        placed["burt_principal"] = placed["principal"] * sigma
         reply["supplementary_variables"] = {"eta2": np.array([eta2(each, r) for each in parts])}
     if further and (numbers := request.get("supplementary_numbers")):
         x, m = np.array([each["values"] for each in numbers]), weights("the correlations")
@@ -241,7 +249,7 @@ def changed(program, paths, change):
         reply, right = program(request), program(request)
         for path in paths.split():
             part, _, name = path.rpartition(".")
-            if (holder := reply.get(part) if part else reply) is not None:
+            if name in ((holder := reply.get(part) if part else reply) or ()):
                 holder[name] = change(holder[name], right)
         return reply
 

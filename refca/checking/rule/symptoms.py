@@ -33,7 +33,8 @@ def diagnose_program(evidence: Evidence, reference: Reference) -> Diagnosis:
 
     for convention in reference.conventions_that_give(evidence.quantity):
         cause = f"{convention.difference}: if that is meant, give {convention.option}"
-        return Diagnosis((cause, *diagnose(evidence).fits), cause)
+        found = diagnose(evidence)
+        return replace(found, fits=(cause, *found.fits), cause=cause)
 
     digits, rounding = _rounding(got)
     if (errors <= reference.float32_ratio * tolerance)[is_wrong].all():
