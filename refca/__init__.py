@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from refca.results.multiple import Categories as Categories
     from refca.results.multiple import MultipleResult as MultipleResult
     from refca.results.multiple import Numbers as Numbers
+    from refca.results.multiple import SupplementaryCategories as SupplementaryCategories
     from refca.results.multiple import Variables as Variables
     from refca.results.points import Cells as Cells
     from refca.results.points import Cloud as Cloud
@@ -39,7 +40,8 @@ _EXPORTS = {
     "marking.compare": ["Comparison", "compare"],
     "reading": ["read_table"],
     "results.multiple": [
-        *("MultipleResult", "ActiveCategories", "Categories", "Variables", "Numbers"),
+        *("MultipleResult", "ActiveCategories", "Categories", "SupplementaryCategories"),
+        *("Variables", "Numbers"),
         *("Burt", "Adjusted"),
     ],
     "results.points": ["Cells", "Cloud", "Points"],
