@@ -72,8 +72,8 @@ def conformance_test(
         if case.data.optional_parts and not verdict.is_judged:
             try_optional_keys()
         problems = run.case_failures(verdict)
-        if known.is_stale(verdict):
-            problems.append("the case no longer fails: take it out of the known failures")
+        if stale := known.staleness(verdict):
+            problems.append(f"{stale}; write the known failures again")
         if required or not verdict.is_judged:
             problems += untested_on_any_case()
         if problems:

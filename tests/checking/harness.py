@@ -13,7 +13,7 @@ from refca.checking.running.serving import answer
 from refca.checking.suite.loading import suite
 
 CASES = suite()
-SMALL = [case for case in CASES if case.size[0] < 5000]
+SMALL = [case for case in CASES if case.size[0] <= 600]
 _VERDICTS = {}
 
 

@@ -154,11 +154,13 @@ def printed(program, form):
     """The program, with each float written as by the format, such as ".6f"."""
 
     def written(value):
+        if isinstance(value, float | np.floating):
+            return float(format(value, form))
         if isinstance(value, dict):
             return {key: written(each) for key, each in value.items()}
         if isinstance(value, list) or np.ndim(value):
             return [written(each) for each in value]
-        return float(format(value, form)) if isinstance(value, float | np.floating) else value
+        return value
 
     return lambda request: written(program(request))
 

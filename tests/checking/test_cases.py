@@ -165,7 +165,7 @@ def test_what_is_too_small_or_left_out_is_not_counted_as_passed():
         path: right[path] for path in ("eigenvalues", "rows.standard", "columns.standard", "total")
     }
     found = verdict(case, reply | {"rows.standard": right["rows.standard"] * 3})
-    assert (found.outcome, found.judged) == ("passed", ["total"])
+    assert (found.outcome, found.judged) == ("passed", {"total": 16})
     assert found.not_judged == ["eigenvalues", "rows.standard", "columns.standard"]
     assert verdict(case, reply | {"eigenvalues": np.array([1e-9, 0])}).outcome == "failed"
 
@@ -338,6 +338,16 @@ def test_the_trivial_axis_may_shift_a_side_by_tau_over_lambda(name, factor, outc
     )
     assert found.outcome == outcome
     assert found.digits < 7  # the shift is still an error
+
+
+@pytest.mark.clause("C8")
+def test_each_quantity_has_a_verdict_and_digits_of_its_own():
+    changes = {"chi2": lambda x: x * (1 + 1e-5), "total": lambda x: x * (1 + 1e-14)}
+    found = changed("shape/3x3", rows__cos2=..., columns__masses=[1], **changes).quantities
+    assert found["chi2"] == ("wrong", pytest.approx(5))
+    assert found["total"] == ("right", pytest.approx(14, abs=0.02))
+    assert found["columns.masses"] == ("wrong", None)
+    assert "rows.cos2" not in found
 
 
 @pytest.mark.clause("C5")

@@ -257,7 +257,7 @@ def test_an_adapter_that_lacks_the_further_keys_is_unsupported_there(program):
 def test_an_adapter_that_knows_the_further_keys_may_not_give_an_error():
     found = run(fault("error on a gap"), suite(ids=["multiple/supplementary-*"]))
     assert not found.passed
-    assert [len(ids) for ids in found.objections.values()] == [2]
+    assert sum(bool(found.objections_to(verdict)) for verdict in found.verdicts) == 2
 
 
 @pytest.mark.parametrize("place", [..., None, [7.0, -3.0]])

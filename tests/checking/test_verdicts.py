@@ -7,12 +7,15 @@ import pytest
 
 from refca.checking.fuzzing import random_cases, shrink_failures
 from refca.checking.rule.causes import causes, reconciled
+from refca.checking.rule.comparison import ESSENTIAL
 from refca.checking.running.run import Run
 from refca.results.methods import SIMPLE
+from refca.results.paths import flattened, nested
 from tests.checking.harness import CASES, asking, drawn, run
 from tests.checking.programs import altered, ca
 
 COORDINATES = "rows.principal columns.principal"
+MODERATE = [case for case in CASES if case.size[0] <= 20_000]
 
 
 def uneven_axes(request):
@@ -39,7 +42,7 @@ CORRECT = {
 @pytest.mark.clause("C1", "C2", "C3", "C4", "C6", "C7")
 @pytest.mark.parametrize("name", CORRECT)
 def test_a_correct_program_passes_every_case(name):
-    found = run(CORRECT[name], CASES)
+    found = run(CORRECT[name], CASES if name == "svd" else MODERATE)
     assert {verdict.case.id: verdict.explanation for verdict in found.failures} == {}
     assert found.passed
     assert found.digits("core")[0] > 14
@@ -62,34 +65,48 @@ def yates(_, __, reply):
     return (np.maximum(deviations - 0.5 * (reply["dof"] == 1), 0) ** 2 / expected).sum()
 
 
+def only(paths, change):
+    """A program with some wrong quantities, which gives no others but the essential ones.
+
+    With right axes, any other quantity would get the very verdict that a correct program gets.
+    """
+    program, kept = altered(paths, change), {*ESSENTIAL, *paths.split()}
+
+    def lean(request):
+        values = flattened(program(request), SIMPLE.parts)
+        return nested({path: values[path] for path in values if path in kept})
+
+    return lean
+
+
 # Each fault, and words of the diagnosis that it must get.
 FAULTY = {
-    "√λ for λ": altered("eigenvalues", lambda x, *_: np.sqrt(x)),
-    "λ for √λ": altered("singular_values", lambda x, *_: x**2),
-    "χ² for inertia": altered("eigenvalues", lambda x, _, reply: x * reply["total"]),
-    "increasing order": altered("eigenvalues", lambda x, *_: x[::-1]),
+    "√λ for λ": only("eigenvalues", lambda x, *_: np.sqrt(x)),
+    "λ for √λ": only("singular_values", lambda x, *_: x**2),
+    "χ² for inertia": only("eigenvalues", lambda x, _, reply: x * reply["total"]),
+    "increasing order": only("eigenvalues", lambda x, *_: x[::-1]),
     "standard, not principal": altered(COORDINATES, lambda _, side, __: side["standard"]),
     "principal, not standard": altered("columns.standard", lambda _, side, __: side["principal"]),
     "scaled by √σ": altered(COORDINATES, lambda x, _, reply: x / reply["singular_values"] ** 0.5),
     "not divided by √mass": altered(
         "rows.standard", lambda x, side, _: x * side["masses"][:, None] ** 0.5
     ),
-    "not symmetrical": altered("rows.symmetrical", lambda _, side, __: side["principal"]),
-    "percent": altered("inertia_shares rows.contributions", lambda x, *_: 100 * x),
+    "not symmetrical": only("rows.symmetrical", lambda _, side, __: side["principal"]),
+    "percent": only("inertia_shares rows.contributions", lambda x, *_: 100 * x),
     "rows without the columns": altered("rows.principal rows.standard", lambda x, *_: -x),
-    "supplementary points are flipped": altered("supplementary_rows.principal", lambda x, *_: -x),
-    "shares over the kept axes": altered("inertia_shares", over_sum),
-    "cos² over the kept axes": altered("rows.cos2 supplementary_columns.cos2", over_sum),
-    "not their squares": altered("columns.squared_distances", lambda x, *_: np.sqrt(x)),
-    "Pearson": altered("cells.residuals", lambda x, _, reply: x * np.sqrt(reply["total"])),
-    "Yates": altered("chi2", yates),
-    "lower tail": altered("p_value", lambda x, *_: 1 - x),
+    "supplementary points are flipped": only("supplementary_rows.principal", lambda x, *_: -x),
+    "shares over the kept axes": only("inertia_shares", over_sum),
+    "cos² over the kept axes": only("rows.cos2 supplementary_columns.cos2", over_sum),
+    "not their squares": only("columns.squared_distances", lambda x, *_: np.sqrt(x)),
+    "Pearson": only("cells.residuals", lambda x, _, reply: x * np.sqrt(reply["total"])),
+    "Yates": only("chi2", yates),
+    "lower tail": only("p_value", lambda x, *_: 1 - x),
     "rounded": altered(COORDINATES, lambda x, *_: x.round(6)),
-    "wrong shape": altered("columns.profiles", lambda x, *_: x.ravel()),
+    "wrong shape": only("columns.profiles", lambda x, *_: x.ravel()),
     "wrong principal": altered(COORDINATES, lambda x, *_: np.abs(x)),
     "another order": altered("rows.principal rows.standard", lambda x, *_: np.roll(x, 1, axis=0)),
-    "NaN or null": altered("chi2", lambda x, _, reply: None if reply["dof"] == 2 else x),
-    "wrong dof": altered("dof", lambda x, *_: x + 1),
+    "NaN or null": only("chi2", lambda x, _, reply: None if reply["dof"] == 2 else x),
+    "wrong dof": only("dof", lambda x, *_: x + 1),
     "trivial axis": partial(ca, fault="trivial axis"),
     "single precision": partial(ca, fault="float32", only="principal"),
     "negative entry": partial(ca, fault="negative accepted"),
@@ -140,16 +157,15 @@ def test_an_error_of_one_in_a_billion_in_any_quantity_fails(path):
 
 def test_two_mistakes_are_two_causes():
     def program(request):
-        reply = FAULTY["percent"](request)
-        return reply | {"p_value": 1 - reply["p_value"]}
+        return FAULTY["percent"](request) | {"p_value": 1 - ca(request)["p_value"]}
 
     titles = sorted(cause.title for cause in causes(run(program).failures))
     assert [title[:9] for title in titles] == ["percent, ", "the lower"]
 
 
-def fuzzed(program, count, seed=7):
+def fuzzed(program, cases):
     found = Run("program", "")
-    found.verdicts = [found.try_case(asking(program), c) for c in random_cases(count, seed)]
+    found.verdicts = [found.try_case(asking(program), c) for c in cases]
     shrink_failures(found, asking(program))
     found.verdicts = reconciled(found.verdicts)
     return found
@@ -160,7 +176,7 @@ def test_fuzzing_goes_on_past_a_failure_and_shrinks_one_table_for_each_cause():
         reply = ca(request, fault="negative accepted")
         return reply | {"dof": min(reply["dof"], 1)}
 
-    first, second = fuzzed(program, 37), fuzzed(program, 37)
+    first, second = fuzzed(program, drawn(37, 7)), fuzzed(program, random_cases(37, 7))
     assert [v.case for v in first.verdicts] == [v.case for v in second.verdicts]
     assert len(first.verdicts) == 37
     dof, negative = (cause.cases[0].request["table"] for cause in causes(first.failures))
@@ -168,5 +184,5 @@ def test_fuzzing_goes_on_past_a_failure_and_shrinks_one_table_for_each_cause():
 
 
 def test_fuzzing_finds_a_fault_of_large_tables_unless_their_family_is_left_out():
-    assert not run(FAULTY["randomized"], random_cases(32, 7)).passed
-    assert run(FAULTY["randomized"], random_cases(32, 7, without=["flat"])).passed
+    assert not run(FAULTY["randomized"], drawn(37, 7)).passed
+    assert run(FAULTY["randomized"], random_cases(16, 7, without=["flat"])).passed

@@ -286,7 +286,8 @@ def test_the_help_names_every_adapter():
 
 
 def test_a_function_becomes_one_pytest_test_for_each_case(tmp_path):
-    (tmp_path / "known.json").write_text('{"failures": {"shape/2x2": "why", "shape/2x3": "stale"}}')
+    reasons = {"shape/2x2": "an error on a valid table", "shape/2x3": "stale"}
+    (tmp_path / "known.json").write_text(json.dumps({"failures": reasons}))
     (tmp_path / "test_mine.py").write_text(
         GOOD[: GOOD.index("for line")]
         + "from refca.checking.pytest import conformance_test\n"

@@ -3,21 +3,14 @@
 import json
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from refca.checking.reports import summary
+from refca.checking.reports.readable import title
 from refca.checking.rule.verdict import Finding, Verdict
 from refca.checking.running.run import Run
 from refca.tables.labels import printable
 
 FORMAT = 1
 XML_DECLARATION = "<?xml version='1.0' encoding='utf-8'?>\n"
-TAGS = {
-    "passed": None,
-    "failed": "failure",
-    "broken": "error",
-    "not run": "error",
-    "unsupported": "skipped",
-    "not judged": "skipped",
-}
+TAGS = {"passed": None, "failed": "failure", "broken": "error", "not run": "error"}
 
 
 def as_json(runs: list[Run]) -> str:
@@ -32,6 +25,10 @@ def _run(run: Run) -> dict[str, object]:
         "precision": run.precision.arithmetic,
         "digits": run.precision.digits,
         "passed": run.passed,
+        "quantities": {
+            path: {id: found._asdict() for id, found in cases.items()}
+            for path, cases in run.table.items()
+        },
         "levels": {
             level: {
                 **run.counts(level),
@@ -57,7 +54,7 @@ def _run(run: Run) -> dict[str, object]:
                 "reason": verdict.reason,
                 "alternative": verdict.alternative,
                 "digits": verdict.digits,
-                "judged": verdict.judged,
+                "judged": list(verdict.judged),
                 "not_judged": verdict.not_judged,
                 "findings": list(map(_finding, verdict.findings)),
             }
@@ -74,7 +71,7 @@ def _finding(finding: Finding) -> dict[str, object]:
 def as_junit(runs: list[Run]) -> str:
     root = Element("testsuites")
     for run in runs:
-        suite = SubElement(root, "testsuite", name=printable(summary.title(run)))
+        suite = SubElement(root, "testsuite", name=printable(title(run)))
         properties = SubElement(suite, "properties")
         SubElement(properties, "property", name="precision", value=str(run.precision))
         for verdict in run.verdicts:
@@ -92,7 +89,7 @@ def as_junit(runs: list[Run]) -> str:
 
 def _tag_and_text(run: Run, verdict: Verdict) -> tuple[str | None, str]:
     """The JUnit element for a case's outcome, or None if it passed, and that element's text."""
-    objections, tag = run.objections_to(verdict), TAGS[verdict.outcome]
+    objections, tag = run.objections_to(verdict), TAGS.get(verdict.outcome, "skipped")
     if objections:
         tag = "error" if tag == "error" else "failure"
     elif reason := run.known.excuse(verdict):

@@ -12,6 +12,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from refca.checking.rule.comparison import ESSENTIAL
 from refca.checking.rule.conventions import CUT_OFFS
 from refca.checking.rule.diagnosis import CONSTANT_FACTOR, FACTORS, NEARLY_ONE
 from refca.checking.rule.form import AXIS_DROPPED, AXIS_MISSING, UNKNOWN_KEY
@@ -21,6 +22,7 @@ from refca.checking.suite.case import Case
 
 OVERFLOW = "wrong on large counts only, as when sums or products overflow"
 
+NUMBERS = re.compile(r"\[.*\]|\d[\d.e+-]*")
 PLAIN = 1e-3  # a table whose masses and inertia are above this is not a hard one
 
 
@@ -49,12 +51,13 @@ def causes(failures: list[Verdict]) -> list[Cause]:
 
 def cause_key(finding: Finding) -> str:
     """A finding's title without its numbers, so that like error messages go together."""
-    return re.sub(r"\[.*\]|\d[\d.e+-]*", "", _title(finding))
+    return NUMBERS.sub("", _title(finding))
 
 
 def _title(finding: Finding) -> str:
-    name = finding.quantity.rpartition(".")[2]  # rows and columns go together
-    return finding.cause or f"wrong {name}, by no known confusion"
+    part, _, name = finding.quantity.rpartition(".")  # rows and columns go together
+    whose = " of supplementary points" if part.startswith("supplementary") else ""
+    return finding.cause or f"wrong {name}{whose}, by no known confusion"
 
 
 def root_findings(verdict: Verdict) -> list[Finding]:
@@ -74,14 +77,22 @@ def root_findings(verdict: Verdict) -> list[Finding]:
     if first.digits is not None and not any(root.is_gross for root in found.values()):
         gross = [one for one in rest if one.is_gross and verdict.case.level == "core"]
         found |= {one.cause: one for one in gross[:1] if one.cause not in found}
-    return list(found.values())
+    roots = list(found.values())
+    # Supplementary points follow only from the axes, so on right axes they are at fault themselves.
+    if not any(one.quantity in ESSENTIAL or "supplementary" in one.quantity for one in roots):
+        placed = [one for one in rest if one.is_gross and one.quantity.startswith("supplementary")]
+        roots += [one for one in placed if one.quantity.endswith(".principal")][:1]
+    return roots
 
 
 def _cause(members: list[tuple[Verdict, Finding]]) -> Cause:
     verdict, finding = members[0]
     cases = {each.case.id: each.case for each, _ in members}
     others = [one.quantity for one in verdict.findings if one.quantity != finding.quantity]
-    return Cause(_title(finding), list(cases.values()), finding, list(dict.fromkeys(others)))
+    title = _title(finding)
+    if any(_title(root) != title for _, root in members):  # its numbers are not true of them all
+        title = NUMBERS.sub("…", title)
+    return Cause(title, list(cases.values()), finding, list(dict.fromkeys(others)))
 
 
 def reconciled(verdicts: list[Verdict]) -> list[Verdict]:
@@ -173,7 +184,7 @@ def _support(cause: str, findings: list[Finding]) -> int:
 
 def _overflows(verdicts: list[Verdict]) -> bool:
     """Whether plain tables give gross errors when their counts are large, and only then."""
-    plain = [v for v in verdicts if v.case.expected and _is_plain(v.case) and v.judged]
+    plain = [v for v in verdicts if v.case.expected and v.judged and _is_plain(v.case)]
     spoilt = {v.case.id for v in plain if any(map(_may_be_overflow, v.findings))}
     large = {v.case.id for v in plain if _is_large(v.case)}
     return bool(spoilt) and spoilt <= large and len(large) < len(plain)
@@ -191,10 +202,7 @@ def _is_large(case: Case) -> bool:
 
 def _is_plain(case: Case) -> bool:
     """Whether the table has no light point, no small axis and no tie."""
-    assert case.expected is not None
-    masses = [*case.expected["rows"]["masses"], *case.expected["columns"]["masses"]]
-    eigenvalues = np.array([*case.expected["eigenvalues"], 0], dtype=float)[
-        : case.request["axes"] + 1
-    ]
-    has_axes = len(eigenvalues) > case.request["axes"]
-    return has_axes and min(*map(float, masses), *-np.diff(eigenvalues)) > PLAIN
+    true, axes = case.floats, case.request["axes"]
+    gaps = -np.diff([*true["eigenvalues"], 0][: axes + 1])
+    sizes = np.concatenate([true["rows.masses"], true["columns.masses"], gaps])
+    return len(gaps) == axes and bool(sizes.min() > PLAIN)

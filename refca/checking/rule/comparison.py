@@ -9,14 +9,21 @@ import numpy as np
 from refca.checking.rule import conventions, form
 from refca.checking.rule.diagnosis import Diagnosis, Evidence
 from refca.checking.rule.method_confusions import ANOTHER_TABLE
-from refca.checking.rule.precision import FULL, Precision
+from refca.checking.rule.precision import FULL, OUT_OF_RANGE, Precision
 from refca.checking.rule.reference import COORDINATES, Reference
 from refca.checking.rule.symptoms import diagnose_program
-from refca.checking.rule.verdict import ERROR_ON_FURTHER_KEYS, REFUSAL, Finding, Verdict
+from refca.checking.rule.verdict import (
+    ERROR_ON_FURTHER_KEYS,
+    ERROR_ON_VALID_TABLE,
+    REFUSAL,
+    REFUSED,
+    Finding,
+    Verdict,
+)
 from refca.checking.suite.case import Case
 from refca.checking.suite.reply import ParsedReply, read_reply
 from refca.results.floats import as_digits, correct_digits, with_axes
-from refca.results.quantities import SIDES, Quantity
+from refca.results.quantities import SIDES
 from refca.results.survey_quantities import ADJUSTED
 from refca.tables.entries import Array
 
@@ -35,17 +42,17 @@ def judge(case: Case, tree: dict[str, object], precision: Precision = FULL) -> V
 
 
 def _verdict(case: Case, tree: dict[str, object], precision: Precision) -> Verdict:
-    if reason := precision.why_not_judged(case):
-        return Verdict(case, "not judged", reason=reason)
+    if precision.is_out_of_range(case):
+        return Verdict(case, omission="not judged", reason=OUT_OF_RANGE)
     if tree.get("unsupported") not in (None, False):
-        return Verdict(case, "unsupported", reason=_one_line(tree["unsupported"]))
+        return Verdict(case, omission="unsupported", reason=_one_line(tree["unsupported"]))
     if tree.get("error") is not None:
         return _of_refusal(case, _one_line(tree["error"]))
     if case.refusal == "required":
         warned = "".join(f" and the warning {text!r}" for text in _warnings(tree)[:1])
         detail = f"got a result{warned}, expected an error"
         cause = Diagnosis(cause=NEGATIVE_ACCEPTED)
-        return Verdict(case, "failed", [Finding("C7", "", detail, cause, flaw="accepted")])
+        return Verdict(case, [Finding("C7", "", detail, cause, flaw="accepted")])
     with np.errstate(all="ignore"):
         return _of_result(case, read_reply(case.data, tree), precision)
 
@@ -63,24 +70,25 @@ def _one_line(message: object) -> str:
 def _of_refusal(case: Case, message: str) -> Verdict:
     """The verdict on a reply that is an error (C7)."""
     if case.refusal != "wrong":
-        return Verdict(case, "passed", judged=[REFUSAL])
+        return Verdict(case, judged={REFUSAL: None})
     if case.data.optional_parts:  # C11
         reason = f"{ERROR_ON_FURTHER_KEYS}: {message}"
-        return Verdict(case, "unsupported", reason=reason.rstrip("."))
-    cause = Diagnosis(cause=f"an error on a valid table: {message.rstrip('.')}")
-    finding = Finding("C7", "", f"got the error {message!r}", cause, flaw="refused")
-    return Verdict(case, "failed", [finding])
+        return Verdict(case, omission="unsupported", reason=reason.rstrip("."))
+    cause = Diagnosis(cause=f"{ERROR_ON_VALID_TABLE}: {message.rstrip('.')}")
+    finding = Finding("C7", "", f"got the error {message!r}", cause, flaw=REFUSED)
+    return Verdict(case, [finding])
 
 
 def _of_result(case: Case, reply: ParsedReply, precision: Precision) -> Verdict:
     """The verdict on a reply that has values."""
     reference = Reference(case, reply.values, precision)
+    if reason := precision.why_only_eigenvalues(case):
+        return _of_eigenvalues(case, reply, reference, reason)
     if conventions.adjusts_without_diagonal(reference):
         return _without_adjusted(case, reply, precision)
-    compared = list(_compared(reference))
-    judged = [each.quantity.path for each in compared if _is_judged(each)]
+    compared, digits = list(_compared(reference)), _digits(reference)
+    judged = _judged(compared)
     not_judged = [each.quantity.path for each in compared if each.quantity.path not in judged]
-    digits = _digits(reference)
     wrong = [each for each in compared if each.is_wrong.any()]
     if wrong and (shifted := reference.shifted()):  # C2 allows a shift, though it costs digits
         still_wrong = [each for each in _compared(shifted) if each.is_wrong.any()]
@@ -88,9 +96,21 @@ def _of_result(case: Case, reply: ParsedReply, precision: Precision) -> Verdict:
             reference, wrong = shifted, still_wrong
     of_values, of_axes = list(_findings(wrong, reference)), form.missing_axes(reply, reference)
     findings = [*form.flaws(reply, reference), *_in_order(of_axes, of_values)]
+    verdict = Verdict(case, findings, judged, not_judged, digits)
     if not findings and (need := form.missing_for_case(case, reply, reference)):
-        return Verdict(case, "unsupported", [], digits, judged, not_judged, need)
-    return Verdict(case, "failed" if findings else "passed", findings, digits, judged, not_judged)
+        return replace(verdict, omission="unsupported", reason=need)
+    return verdict
+
+
+def _of_eigenvalues(case: Case, reply: ParsedReply, reference: Reference, reason: str) -> Verdict:
+    """The verdict on a case whose axes are too delicate for the stated precision (C10)."""
+    compared = list(_compared(reference, ["eigenvalues"]))
+    flaws = *form.flaws(reply, reference), *form.missing_axes(reply, reference)
+    findings = list(_findings([each for each in compared if each.is_wrong.any()], reference))
+    findings += [each for each in flaws if each.quantity == "eigenvalues"]
+    judged = _judged(compared)
+    not_judged = [path for path in reply.values if path not in judged]
+    return Verdict(case, findings, judged, not_judged, omission="not judged", reason=reason)
 
 
 def _in_order(of_axes: Iterable[Finding], of_values: list[Finding]) -> list[Finding]:
@@ -114,9 +134,9 @@ def _without_adjusted(case: Case, reply: ParsedReply, precision: Precision) -> V
     return replace(verdict, not_judged=not_judged, alternative=conventions.WITHOUT_DIAGONAL)
 
 
-def _compared(reference: Reference) -> Iterator[Evidence]:
+def _compared(reference: Reference, paths: Iterable[str] = ()) -> Iterator[Evidence]:
     """For each quantity reported: what was got, what is right and the tolerance, in one shape."""
-    for path in dict.fromkeys([*ESSENTIAL, *reference.vocabulary]):
+    for path in paths or dict.fromkeys([*ESSENTIAL, *reference.vocabulary]):
         if path not in reference.got:
             continue
         quantity, got, right = reference.vocabulary[path], reference.got[path], reference(path)
@@ -140,13 +160,24 @@ def _compared(reference: Reference) -> Iterator[Evidence]:
         yield Evidence(quantity, got, right, tolerance, truth)
 
 
-def _is_judged(compared: Evidence) -> bool:
-    """Whether the quantity is larger than its tolerance (C5)."""
-    return not compared.got.size or bool((compared.slack <= np.abs(compared.right).max()).any())
+def _judged(compared: list[Evidence]) -> dict[str, float | None]:
+    """The correct digits of each quantity that is larger than its tolerance (C5, C8)."""
+    judged: dict[str, float | None] = {}
+    for each in compared:
+        sizes = _sizes(each)
+        counts = (sizes > each.slack) | each.is_wrong
+        if counts.any():
+            error = (each.errors / _scales(each, sizes))[counts].max()
+            judged[each.quantity.path] = as_digits(error)
+        elif not each.got.size or (each.slack <= sizes.max()).any():
+            judged[each.quantity.path] = None
+    return judged
 
 
 def _findings(wrong: list[Evidence], reference: Reference) -> Iterator[Finding]:
     """A finding for each wrong quantity, diagnosed unless it may merely follow from another."""
+    if not wrong:
+        return
     spoilt = {each.quantity.name for each in wrong if each.quantity.part in SIDES}
     moved = {each.quantity.part for each in wrong if each.quantity.name == "principal"} - set(SIDES)
     fitted = next((path for path in ESSENTIAL[1:] if path in reference.got), None)
@@ -174,7 +205,7 @@ def _findings(wrong: list[Evidence], reference: Reference) -> Iterator[Finding]:
 def _finding(compared: Evidence, reference: Reference) -> Finding:
     """The finding on the value of a quantity that has the fewest correct digits."""
     quantity, tolerance = compared.quantity, compared.slack
-    scales = _scales(quantity, compared.right, tolerance)
+    scales = _scales(compared, _sizes(compared))
     relative_errors = np.where(compared.is_wrong, compared.errors / scales, -1)
     worst = np.unravel_index(np.argmax(relative_errors), compared.got.shape)
     got, right = float(compared.got[worst]), float(compared.right[worst]) + 0.0  # and no −0
@@ -185,17 +216,20 @@ def _finding(compared: Evidence, reference: Reference) -> Finding:
         clause="C3" if is_small_axis else quantity.clause,
         quantity=quantity.path,
         detail=f"{place}: got {shown}, expected {right} ± {tolerance[worst]:.1e}",
-        digits=as_digits(relative_errors[worst]),
+        error=float(relative_errors[worst]),
         needed=as_digits(tolerance[worst] / scales[worst]) if tolerance[worst] else None,
     )
 
 
-def _scales(quantity: Quantity, right: Array, tolerance: Array) -> Array:
-    """The scale of each error: the value, or the largest on its axis; 1 where that vanishes."""
-    sizes = np.abs(right)
-    if quantity.is_point_by_axis:
-        sizes = np.broadcast_to(sizes.max(axis=0), sizes.shape)
-    return np.where(sizes > tolerance, sizes, np.maximum(1, sizes.max()))
+def _sizes(compared: Evidence) -> Array:
+    """The size of each true value, or for a point on an axis, the largest on that axis."""
+    sizes = np.abs(compared.right)
+    return sizes.max(axis=0, initial=0) if compared.quantity.is_point_by_axis else sizes
+
+
+def _scales(compared: Evidence, sizes: Array) -> Array:
+    """The scale of each error: the size of its value, or at least 1 where that vanishes."""
+    return np.where(sizes > compared.slack, sizes, sizes.max(initial=1))
 
 
 def _digits(reference: Reference) -> float | None:

@@ -11,6 +11,7 @@ from refca.tables.labels import counted
 
 COARSENESS = {"float64": 1, "float32": 2**29}  # rounding errors, relative to float64's
 FLOAT32_RANGE = 1e15  # past this or its inverse, a number's square is near float32's limits
+OUT_OF_RANGE = "the numbers of the case are too large or too small for float32"
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ class Precision:
         if self.is_full:
             return case.tolerances
         tau = case.tolerances["eigenvalues"] * COARSENESS[self.arithmetic] + self._unit
-        return tolerances_of(np.array(case.expected["eigenvalues"], dtype=float), tau)
+        return tolerances_of(case.floats["eigenvalues"], tau)
 
     def last_digit(self, right: Array) -> float:
         """10⁻ᴺ of a quantity's scale: the first power of ten, from 1 on, above all its values."""
@@ -55,18 +56,18 @@ class Precision:
     def _unit(self) -> float:
         return 10.0**-self.digits if self.digits else 0
 
-    def why_not_judged(self, case: Case) -> str | None:
-        """Why a case cannot be judged at this precision, if it cannot."""
+    def is_out_of_range(self, case: Case) -> bool:
+        """Whether the case's numbers may overflow or vanish in this arithmetic."""
+        if self.arithmetic != "float32" or case.expected is None:
+            return False
+        sizes = np.append(_masses(case), case.floats["total"])
+        return bool(np.abs(np.log(sizes)).max() > np.log(FLOAT32_RANGE))
+
+    def why_only_eigenvalues(self, case: Case) -> str | None:
+        """Why this precision cannot judge a case's axes, if so. Eigenvalues are never delicate."""
         if self.is_full or case.expected is None:
             return None
-        tolerances = self.tolerances(case)
-        tau, eigenvalues = tolerances["eigenvalues"], case.expected["eigenvalues"]
-        masses = [
-            float(mass) for side in ("rows", "columns") for mass in case.expected[side]["masses"]
-        ]
-        sizes = np.array([float(case.expected["total"]), *masses])
-        if self.arithmetic == "float32" and np.abs(np.log(sizes)).max() > np.log(FLOAT32_RANGE):
-            return "the numbers of the case are too large or too small for float32"
+        tolerances, eigenvalues = self.tolerances(case), case.floats["eigenvalues"]
         # A case of this level is about its smallest axis or its lightest point.
         is_delicate = case.level == "precision"
         axes = min(case.request["axes"] if is_delicate else 1, len(eigenvalues))
@@ -75,9 +76,13 @@ class Precision:
             first, last = group["axes"][0], group["axes"][-1]
             if first <= axes and (group["tolerance"] >= 1 or last > stored):
                 return "an axis is too small, or too close to others, for this precision"
-        if is_delicate and min(masses) < tau:
+        if is_delicate and _masses(case).min() < tolerances["eigenvalues"]:
             return "a point is too light for this precision"
         return None
+
+
+def _masses(case: Case) -> Array:
+    return np.append(case.floats["rows.masses"], case.floats["columns.masses"])
 
 
 FULL = Precision()

@@ -1,15 +1,19 @@
-"""The verdict on one case, and the findings that explain it."""
+"""The verdicts on the quantities of one case, and the findings that explain them."""
 
 import math
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from refca.checking.rule.diagnosis import FACTORS, Diagnosis
 from refca.checking.suite.case import Case
+from refca.results.floats import as_digits
 from refca.tables.labels import counted
 
-Outcome = Literal["passed", "failed", "broken", "unsupported", "not judged", "not run"]
+Omission = Literal["unsupported", "not judged", "not run"]
+Outcome = Literal["passed", "failed", "broken"] | Omission
 
+BROKEN, REFUSED = "broken", "refused"  # the flaws of a crashed adapter, and of an undue error
+ERROR_ON_VALID_TABLE = "an error on a valid table"
 REFUSAL = "refusal"  # what is judged of a table that is rightly refused
 ERROR_ON_FURTHER_KEYS = "an error on a request with keys that an adapter need not know"
 GROSS = 2  # a value with fewer correct digits has more wrong with it than its precision
@@ -24,7 +28,7 @@ class Finding:
     quantity: str  # a path of the vocabulary, or empty if the whole reply is at fault
     detail: str  # what was got, what was expected, and the tolerance
     diagnosis: Diagnosis = field(default_factory=Diagnosis)
-    digits: float | None = None  # the correct digits of the worst value, if a value is wrong
+    error: float | None = None  # the relative error of the worst value, if a value is wrong
     needed: float | None = None  # the digits that this value needs; None if it must be exact
     flaw: str = ""  # what is wrong in a few words, if it is not a value
 
@@ -34,7 +38,11 @@ class Finding:
     @property
     def subject(self) -> str:
         """What is wrong, in words that stay the same from run to run."""
-        return ": ".join(filter(None, [self.quantity, self.flaw])) or "the reply"
+        return ": ".join(filter(None, [self.quantity, self.flaw]))
+
+    @property
+    def digits(self) -> float | None:
+        return None if self.error is None else as_digits(self.error)
 
     @property
     def cause(self) -> str | None:
@@ -65,17 +73,42 @@ class Finding:
         return f"{self.cause}, here {', '.join(factors)}"
 
 
+class QuantityVerdict(NamedTuple):
+    """The unit of every report: how one quantity fared on one case."""
+
+    outcome: Literal["right", "wrong", "not judged"]
+    digits: float | None = None
+
+
 @dataclass(frozen=True)
 class Verdict:
+    """One case's line in the table of verdicts. Its outcome follows from its quantities."""
+
     case: Case
-    outcome: Outcome
     findings: list[Finding] = field(default_factory=list)
-    digits: float | None = None
-    judged: list[str] = field(default_factory=list)
+    judged: dict[str, float | None] = field(default_factory=dict)  # correct digits, by path
     not_judged: list[str] = field(default_factory=list)
-    reason: str = ""  # why the case was not judged at all
+    digits: float | None = None  # the score of the case (C8)
+    omission: Omission | None = None  # the outcome of a case that is neither right nor wrong
+    reason: str = ""  # the reason for the omission
     warnings: list[str] = field(default_factory=list)  # those that the program gave
     alternative: str = ""  # a documented definition that the reply follows (C11)
+
+    @property
+    def quantities(self) -> dict[str, QuantityVerdict]:
+        """The verdict on each quantity, by path. A crash belongs to no quantity."""
+        found = {path: QuantityVerdict("right", digits) for path, digits in self.judged.items()}
+        found |= dict.fromkeys(self.not_judged, QuantityVerdict("not judged"))
+        for finding in self.findings if self.outcome == "failed" else ():
+            path = finding.quantity or REFUSAL
+            found[path] = QuantityVerdict("wrong", self.judged.get(path, finding.digits))
+        return found
+
+    @property
+    def outcome(self) -> Outcome:
+        if self.findings:
+            return "broken" if self.findings[0].flaw == BROKEN else "failed"
+        return self.omission or "passed"
 
     @property
     def is_judged(self) -> bool:
@@ -87,7 +120,7 @@ class Verdict:
 
     @property
     def is_failure(self) -> bool:
-        return self.outcome in ("failed", "broken")
+        return bool(self.findings)
 
     @property
     def explanation(self) -> str:

@@ -1,4 +1,4 @@
-"""The known-failures file: how each excused case goes wrong, and what each case reported."""
+"""The known-failures file: each excused quantity of each case, and what each case reported."""
 
 import json
 import math
@@ -6,103 +6,103 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from refca.checking.rule.verdict import Finding, Verdict
+from refca.checking.rule.verdict import BROKEN, ERROR_ON_VALID_TABLE, REFUSED, Finding, Verdict
 from refca.checking.suite.json_files import read_json
 from refca.checking.suite.loading import stored_ids
-from refca.digits import score
 from refca.output.saving import write_file
 from refca.tables.labels import listed
 
-FORMAT = 2
+FORMAT = 3
 OF_USERS = "table/", "fuzz/"  # how the ids of cases that are not the suite's begin
-LEEWAY = 1  # the digits that a value may lose, since rounding differs between machines
+# An error may grow or shrink by these factors, since rounding differs between machines.
+WORSE, BETTER = 10, 1000
 
 
-@dataclass(frozen=True)
-class KnownFailure:
-    """How a case is known to fail. An entry of format 1 has no outcome, and excuses any failure."""
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    """One thing that is known to be wrong on one case."""
 
+    wrong: str | None = None  # the subject of a finding; format 1 has none
+    error: float | None = None  # the relative error of the worst value, if that has a bound
     reason: str
-    outcome: str | None = None
-    wrong: dict[str, float | None] = field(default_factory=dict)  # correct digits by quantity
 
-    @classmethod
-    def of(cls, verdict: Verdict, reason: str | None) -> KnownFailure:
-        first = verdict.findings[0]
-        wrong = {finding.subject: _digits_rounded_down(finding) for finding in verdict.findings}
-        return cls(reason or first.cause or str(first), verdict.outcome, wrong)
+    def names(self, finding: Finding) -> bool:
+        """Whether the entry is about a finding. In format 1, only its reason can name a crash."""
+        if self.wrong is not None:
+            return self.wrong == finding.subject
+        crashes = {BROKEN: str(finding.cause), REFUSED: ERROR_ON_VALID_TABLE}
+        return finding.flaw not in crashes or crashes[finding.flaw] in self.reason
 
-    def regressions(self, verdict: Verdict) -> Iterator[str]:
-        """Each way in which the case now fails worse than this entry says."""
-        if self.outcome is None:
-            return
-        if verdict.outcome != self.outcome:
-            yield f"the outcome is {verdict.outcome}, where it was {self.outcome}"
-            return
-        if new := [one.subject for one in verdict.findings if one.subject not in self.wrong]:
-            yield f"the reply is newly wrong in {listed(new, 4)}"
-        for finding in verdict.findings:
-            before = self.wrong.get(finding.subject)
-            if (
-                before is not None
-                and finding.digits is not None
-                and finding.digits < before - LEEWAY
-            ):
-                now = score(finding.digits)
-                yield f"{finding.quantity} has {now} correct digits, where it had {before}"
-                return
+    def growth(self, finding: Finding) -> float:
+        """How many times the recorded error the finding's is; 1 if either has none."""
+        return finding.error / self.error if finding.error and self.error else 1
 
 
-def _digits_rounded_down(finding: Finding) -> float | None:
-    return None if finding.digits is None else math.floor(finding.digits * 10) / 10
-
-
-@dataclass(frozen=True)
-class Coverage:
+class Coverage(NamedTuple):
     """Whether a program supported a case, and which quantities it reported."""
 
     supported: bool
     quantities: tuple[str, ...]
-
-    @classmethod
-    def of(cls, verdict: Verdict) -> Coverage:
-        return cls(verdict.is_judged, tuple(sorted(verdict.reported)))
-
-    def losses(self, verdict: Verdict) -> Iterator[str]:
-        """What the program supported or reported before, and no longer does."""
-        if self.supported and not verdict.is_judged:
-            yield f"the case is now {verdict.outcome}"
-        elif lost := [path for path in self.quantities if path not in verdict.reported]:
-            yield f"the program no longer reports {listed(lost, 4)}"
 
 
 @dataclass(frozen=True)
 class KnownFailures:
     """The contents of a known-failures file: failures and coverage, each by the id of a case."""
 
-    failures: dict[str, KnownFailure] = field(default_factory=dict)
+    failures: dict[str, list[Entry]] = field(default_factory=dict)
     coverage: dict[str, Coverage] = field(default_factory=dict)
 
+    def unexcused(self, verdict: Verdict) -> list[Finding]:
+        """The findings that no entry names, or that are far worse than their entry says."""
+        entries = self.failures.get(verdict.case.id, ())
+        return [
+            finding
+            for finding in verdict.findings
+            if not any(each.names(finding) and each.growth(finding) <= WORSE for each in entries)
+        ]
+
     def excuse(self, verdict: Verdict) -> str | None:
-        """The recorded reason, if the case fails as the file says that it does."""
-        failure = self.failures.get(verdict.case.id)
-        if failure is None or not verdict.is_failure or any(failure.regressions(verdict)):
+        """The recorded reasons, if the case fails only as the file says that it does."""
+        if not verdict.is_failure or self.unexcused(verdict):
             return None
-        return failure.reason
+        return "; ".join(dict.fromkeys(each.reason for each in self.failures[verdict.case.id]))
 
     def regressions(self, verdict: Verdict) -> Iterator[str]:
-        """How a case has become worse than the file says."""
-        id = verdict.case.id
-        if id in self.failures and verdict.is_failure:
-            yield from self.failures[id].regressions(verdict)
-        if id in self.coverage and verdict.outcome not in ("broken", "not run"):
-            yield from self.coverage[id].losses(verdict)
+        """How a case has become worse than the file says. To mend a known failure is never that."""
+        entries = self.failures.get(verdict.case.id, [])
+        if entries and not verdict.is_failure:
+            return
+        for finding in self.unexcused(verdict) if entries else ():
+            if any(each.names(finding) for each in entries):
+                yield f"the error in {finding.quantity} is over {WORSE} times the known one"
+            elif finding.flaw in (BROKEN, REFUSED):
+                yield f"the known failures do not list the case as {finding.flaw}"
+        if verdict.case.id in self.coverage and verdict.outcome not in ("broken", "not run"):
+            supported, quantities = self.coverage[verdict.case.id]
+            were_wrong = {(each.wrong or "").partition(":")[0] for each in entries}
+            if supported and not verdict.is_judged:
+                yield f"the case is now {verdict.outcome}"
+            elif lost := sorted(set(quantities) - were_wrong - set(verdict.reported)):
+                yield f"the program no longer reports {listed(lost, 4)}"
 
-    def is_stale(self, verdict: Verdict) -> bool:
-        """Whether the file lists a failure of the case, and the case no longer fails."""
-        has_run = verdict.outcome != "not run"
-        return verdict.case.id in self.failures and has_run and not verdict.is_failure
+    def staleness(self, verdict: Verdict) -> str | None:
+        """What the file lists as wrong on a case, and has since been mended."""
+        id, entries = verdict.case.id, self.failures.get(verdict.case.id)
+        if not entries or verdict.outcome == "not run":
+            return None
+        if not verdict.is_failure:
+            return f"{id} no longer fails: its outcome is {verdict.outcome}"
+        if verdict.findings[0].flaw in (BROKEN, REFUSED):  # a crash shows nothing to be mended
+            return None
+        mended = [
+            each.wrong
+            for each in entries
+            if each.wrong
+            and not any(each.names(f) and each.growth(f) >= 1 / BETTER for f in verdict.findings)
+        ]
+        return f"{id} has improved in {listed(mended, 4)}" if mended else None
 
     def unmatched(self, ids: Iterable[str]) -> list[str]:
         """The ids in the file that are not among `ids`, nor of a stored case, nor a user's."""
@@ -116,25 +116,42 @@ class KnownFailures:
         failures = {id: each for id, each in self.failures.items() if id in others}
         coverage = {id: each for id, each in self.coverage.items() if id in others}
         for id, verdict in ran.items():
-            coverage[id] = Coverage.of(verdict)
+            coverage[id] = Coverage(verdict.is_judged, tuple(sorted(verdict.reported)))
             if verdict.is_failure:
-                old = self.failures.get(id)
-                failures[id] = KnownFailure.of(verdict, old.reason if old else None)
+                reasons = {each.wrong: each.reason for each in self.failures.get(id, ())}
+                failures[id] = [_entry(finding, reasons) for finding in verdict.findings]
         return KnownFailures(failures, coverage)
+
+
+def _entry(finding: Finding, reasons: dict[str | None, str]) -> Entry:
+    reason = reasons.get(finding.subject) or reasons.get(None) or finding.cause or str(finding)
+    error = float(f"{finding.error or math.inf:.2g}")
+    return Entry(wrong=finding.subject, error=error if error < math.inf else None, reason=reason)
+
+
+def _entries(stored: str | dict[str, Any] | list[dict[str, Any]]) -> list[Entry]:
+    """A case's entries: from a reason in format 1, an object in format 2, or a list in format 3."""
+    if isinstance(stored, list):
+        return [Entry(**each) for each in stored]
+    if isinstance(stored, str):
+        return [Entry(reason=stored)]
+    reason, wrong = stored["reason"], stored.get("wrong") or {None: None}
+    if stored.get("outcome") == "broken":
+        wrong = {BROKEN: None}
+    return [  # format 2 has correct digits, and 0 of them put no bound on the error
+        Entry(wrong=subject, error=0.1**digits if digits and digits > 0 else None, reason=reason)
+        for subject, digits in wrong.items()
+    ]
 
 
 def read_known(path: Path) -> KnownFailures:
     content = read_json(path, "known-failures", FORMAT)
-    failures = {
-        id: KnownFailure(entry) if isinstance(entry, str) else KnownFailure(**entry)
-        for id, entry in content["failures"].items()
-    }
     coverage = {
         id: Coverage(group["supported"], tuple(group["quantities"]))
         for group in content.get("coverage", ())
         for id in group["cases"]
     }
-    return KnownFailures(failures, coverage)
+    return KnownFailures({id: _entries(x) for id, x in content["failures"].items()}, coverage)
 
 
 def write_known(path: Path, known: KnownFailures) -> None:
@@ -143,7 +160,7 @@ def write_known(path: Path, known: KnownFailures) -> None:
         groups[known.coverage[id]].append(id)
     content = {
         "format": FORMAT,
-        "failures": {id: asdict(known.failures[id]) for id in sorted(known.failures)},
-        "coverage": [{**asdict(coverage), "cases": ids} for coverage, ids in groups.items()],
+        "failures": {id: list(map(asdict, known.failures[id])) for id in sorted(known.failures)},
+        "coverage": [{**coverage._asdict(), "cases": ids} for coverage, ids in groups.items()],
     }
     write_file(path, json.dumps(content, indent=1, ensure_ascii=False) + "\n")

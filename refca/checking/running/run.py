@@ -2,9 +2,9 @@
 
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -14,15 +14,21 @@ from refca.checking.rule.conventions import CUT_OFFS, attributed_to
 from refca.checking.rule.diagnosis import Diagnosis
 from refca.checking.rule.precision import FULL, Precision
 from refca.checking.rule.reference import Reference
-from refca.checking.rule.verdict import ERROR_ON_FURTHER_KEYS, Finding, Verdict
+from refca.checking.rule.verdict import (
+    BROKEN,
+    ERROR_ON_FURTHER_KEYS,
+    Finding,
+    QuantityVerdict,
+    Verdict,
+)
 from refca.checking.running.known import KnownFailures
 from refca.checking.running.process import AdapterError, AdapterTimeout
 from refca.checking.suite.case import Case
 from refca.checking.suite.requests import Request
-from refca.errors import InputError
-from refca.results.methods import Method
+from refca.errors import InputError, quoted
+from refca.results.methods import METHODS, Method
 from refca.results.paths import unknown_path
-from refca.results.quantities import SIDES
+from refca.results.quantities import SIDES, Quantity
 from refca.results.survey_quantities import VARIABLES
 from refca.tables.labels import listed
 
@@ -30,8 +36,7 @@ from refca.tables.labels import listed
 Ask = Callable[[Request], dict[str, object] | None]
 
 
-@dataclass(frozen=True)
-class RunFailure:
+class RunFailure(NamedTuple):
     """A reason why a run fails that is not the fault of any one case."""
 
     kind: Literal["known-failures", "required", "run"]
@@ -58,16 +63,16 @@ class Run:
     def try_case(self, ask: Ask, case: Case) -> Verdict:
         """Ask the program for its reply to a case, and judge it. The caller keeps the verdict."""
         if self.has_given_up:
-            return Verdict(case, "not run", reason="the adapter broke too often to go on")
+            return Verdict(case, omission="not run", reason="the adapter broke too often to go on")
         try:
             reply = ask(case.request)
         except AdapterError as broken:
             self._breaks += 1
             self.time_outs += isinstance(broken, AdapterTimeout)
             cause, evidence = broken.args
-            return Verdict(case, "broken", [Finding("P4", "", evidence, Diagnosis(cause=cause))])
+            return Verdict(case, [Finding("P4", "", evidence, Diagnosis(cause=cause), flaw=BROKEN)])
         if reply is None:
-            return Verdict(case, "not run", reason="the file has no reply with that id")
+            return Verdict(case, omission="not run", reason="the file has no reply with that id")
         self._has_replied = True
         if about := reply.get("implementation"):
             words = about.values() if isinstance(about, dict) else [about]
@@ -82,9 +87,20 @@ class Run:
         return self.time_outs >= 2 or self._breaks >= 10
 
     @property
+    def table(self) -> dict[str, dict[str, QuantityVerdict]]:
+        """The table of verdicts: by the path of each quantity, and then by the id of each case."""
+        paths = (path for verdict in self.verdicts for path in verdict.case.method.vocabulary)
+        table: dict[str, dict[str, QuantityVerdict]] = {path: {} for path in dict.fromkeys(paths)}
+        for verdict in self.verdicts:
+            for path, found in verdict.quantities.items():
+                table.setdefault(path, {})[verdict.case.id] = found
+        return {path: cases for path, cases in table.items() if cases}
+
+    @property
     def failures(self) -> list[Verdict]:
-        """The failures that the known-failures file does not excuse."""
-        return [v for v in self.verdicts if v.is_failure and not self.known.excuse(v)]
+        """The verdicts with findings that the known failures do not excuse, and with those only."""
+        left = ((verdict, self.known.unexcused(verdict)) for verdict in self.verdicts)
+        return [replace(verdict, findings=findings) for verdict, findings in left if findings]
 
     def causes(self) -> list[Cause]:
         """The causes of the unexcused failures, among them a package's own cut-off."""
@@ -96,46 +112,34 @@ class Run:
     def stale(self) -> list[str]:
         """The entries of the known failures that no longer hold."""
         unmatched = self.known.unmatched(verdict.case.id for verdict in self.verdicts)
-        mended = filter(self.known.is_stale, self.verdicts)
-        return [
-            *(f"{id} matches no case" for id in unmatched),
-            *(
-                f"{verdict.case.id} no longer fails: its outcome is {verdict.outcome}"
-                for verdict in mended
-            ),
-        ]
+        mended = filter(None, map(self.known.staleness, self.verdicts))
+        return [*(f"{id} matches no case" for id in unmatched), *mended]
 
     def objections_to(self, verdict: Verdict) -> list[str]:
         """How a case falls short of what is known or required of it, whatever its outcome."""
-        lacking = _unreported(self.required, verdict)
-        required = [f"the reply lacks the required {listed(lacking, 4)}"] if lacking else []
-        return [*self.known.regressions(verdict), *required, *self._unexcused_error(verdict)]
+        objections = [*self.known.regressions(verdict), *self._unexcused_error(verdict)]
+        lacking = [path for path in self.required if path not in verdict.reported]
+        if verdict.reported and (due := [path for path in lacking if _is_due(path, verdict.case)]):
+            objections.append(f"the reply lacks the required {listed(due, 4)}")
+        return objections
 
     def _unexcused_error(self, verdict: Verdict) -> Iterator[str]:
         """Object to an error on optional keys, if the adapter answers them on other cases (C11)."""
-        if verdict.case.data.has_incomplete_numbers:  # no adapter is bound to handle gaps
-            return
-        is_pinned = verdict.case.id in self.known.coverage
+        data, is_pinned = verdict.case.data, verdict.case.id in self.known.coverage
         if verdict.reason.startswith(ERROR_ON_FURTHER_KEYS) and not is_pinned:
-            answered = {path.partition(".")[0] for each in self.verdicts for path in each.reported}
-            if answered.intersection(verdict.case.data.optional_parts):
+            is_answered = any(p.partition(".")[0] in data.optional_parts for p in self.reported)
+            if is_answered and not data.has_incomplete_numbers:  # no adapter need handle gaps
                 error = verdict.reason.removeprefix(ERROR_ON_FURTHER_KEYS)
                 yield f"the reply is an error, though the program answers a further key{error}"
 
     @property
-    def objections(self) -> dict[str, list[str]]:
-        """Each objection of `objections_to`, with the ids of its cases."""
-        cases = defaultdict(list)
-        for verdict in self.verdicts:
-            for objection in self.objections_to(verdict):
-                cases[objection].append(verdict.case.id)
-        return dict(cases)
+    def reported(self) -> set[str]:
+        return {path for verdict in self.verdicts for path in verdict.reported}
 
     @property
     def never_reported(self) -> list[str]:
         """The required quantities that no case reports."""
-        reported = {path for verdict in self.verdicts for path in verdict.reported}
-        return [path for path in self.required if path not in reported]
+        return [path for path in self.required if path not in self.reported]
 
     @property
     def unjudged_methods(self) -> list[str]:
@@ -151,8 +155,7 @@ class Run:
 
     def case_failures(self, verdict: Verdict) -> list[str]:
         """Every reason why one case fails the run."""
-        is_unexcused = verdict.is_failure and not self.known.excuse(verdict)
-        is_wrong = is_unexcused or verdict.outcome == "not run"
+        is_wrong = self.known.unexcused(verdict) or verdict.outcome == "not run"
         return self.objections_to(verdict) + ([verdict.explanation] if is_wrong else [])
 
     def run_failures(self) -> list[RunFailure]:
@@ -190,14 +193,12 @@ class Run:
         )
 
     def digits(self, level: str) -> tuple[float | None, float | None]:
-        """The median and the lowest correct digits, over the cases that have a score."""
-        scores = [v.digits for v in self.verdicts if v.case.level == level and v.digits is not None]
-        return (statistics.median(scores), min(scores)) if scores else (None, None)
+        return median_and_lowest(v.digits for v in self.verdicts if v.case.level == level)
 
     @property
     def not_reported(self) -> list[str]:
         """The quantities that the cases have, and that the program never reported."""
-        reported = {path for verdict in self.verdicts for path in verdict.reported}
+        reported = self.reported
         every = (
             path
             for verdict in self.verdicts
@@ -211,6 +212,12 @@ class Run:
         return self.reruns.get(case.id) or f"refca check {self.selector} --case {case.id}"
 
 
+def median_and_lowest(digits: Iterable[float | None]) -> tuple[float | None, float | None]:
+    """The median and the lowest correct digits, over the verdicts that have any."""
+    scores = [each for each in digits if each is not None]
+    return (statistics.median(scores), min(scores)) if scores else (None, None)
+
+
 def _judges_any(verdicts: list[Verdict]) -> bool:
     """Whether some valid table was judged. To refuse the invalid ones is not enough."""
     valid = [verdict for verdict in verdicts if verdict.case.refusal == "wrong"]
@@ -222,20 +229,19 @@ def required_paths(names: Iterable[str], methods: Iterable[Method]) -> tuple[str
     vocabulary = {path: each for method in methods for path, each in method.vocabulary.items()}
     paths: list[str] = []
     for name in names:
-        named = [each for each in vocabulary.values() if each.name == name]
-        active = [each for each in named if each.part in (*SIDES, "cells", VARIABLES)]
-        meant = [each.path for each in active or named]
-        if name not in vocabulary and not meant:
+        if meant := _meant(name, vocabulary):
+            paths += meant
+        elif others := [key for key, method in METHODS.items() if _meant(name, method.vocabulary)]:
+            raise InputError(f"cannot require {quoted(name)}: only {' or '.join(others)} CA has it")
+        else:
             raise InputError(f"cannot require {unknown_path(name, vocabulary)}")
-        paths += [name] if name in vocabulary else meant
     return tuple(dict.fromkeys(paths))
 
 
-def _unreported(required: Iterable[str], verdict: Verdict) -> list[str]:
-    """The required quantities that a result lacks, though its case has them."""
-    if not verdict.reported:
-        return []
-    return [p for p in required if p not in verdict.reported and _is_due(p, verdict.case)]
+def _meant(name: str, vocabulary: Mapping[str, Quantity]) -> list[str]:
+    named = [each for each in vocabulary.values() if each.name == name]
+    active = [each for each in named if each.part in (*SIDES, "cells", VARIABLES)]
+    return [name] if name in vocabulary else [each.path for each in active or named]
 
 
 def _is_due(path: str, case: Case) -> bool:

@@ -66,8 +66,9 @@ class Selection:
         int | None, Option(metavar="K", min=1, help="Ask for only K axes of each --table.")
     ] = None
     fuzz: Annotated[
-        int, Option(metavar="N", min=0, help="Check on N random tables, and not on the suite.")
-    ] = 0
+        int | None,
+        Option(metavar="N", min=1, help="Check on N random tables, and not on the suite."),
+    ] = None
     seed: Annotated[int, Option(help="The seed of --fuzz.")] = 0
     without: Annotated[
         Words,

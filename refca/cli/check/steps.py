@@ -132,7 +132,7 @@ def _run_cases(
     run: Run, program: AbstractContextManager[Ask], chosen: Iterable[Case], selection: Selection
 ) -> None:
     """Fill a run with its verdicts, shrunk if they come from fuzzing, and reconciled."""
-    total = len(chosen) if isinstance(chosen, list) else selection.fuzz
+    total = len(chosen) if isinstance(chosen, list) else selection.fuzz or 0
     with program as ask, counting(run.name, total) as advance:
         for case in chosen:
             run.verdicts.append(run.try_case(ask, case))
