@@ -1,5 +1,7 @@
 """Values as float64, and the digits on which two sets of them agree."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -46,5 +48,5 @@ def correct_digits(got: Array, right: Array, each: bool = False) -> float:
 
 def as_digits(relative_error: float) -> float:
     """A relative error as a number of correct digits, from 0 to all that float64 can show."""
-    with np.errstate(divide="ignore"):
-        return float(np.clip(-np.log10(relative_error), 0, MOST_DIGITS)) + 0.0  # which clears a −0
+    digits = -math.log10(relative_error) if relative_error else math.inf
+    return float(min(max(digits, 0), MOST_DIGITS)) + 0.0  # which clears a −0

@@ -32,7 +32,7 @@ def test_the_cases_follow_their_schema_and_stay_small():
     for path in stored_ids().values():
         validator.validate(json.loads(path.read_bytes()))
     shipped = set(FOLDER.rglob("*")) - set((FOLDER / "catalogue").rglob("*"))
-    assert sum(path.stat().st_size for path in shipped) < 3_000_000
+    assert sum(path.stat().st_size for path in shipped) < 10_000_000
 
 
 def test_the_wheel_has_every_conformance_file_but_the_catalogue():

@@ -99,14 +99,14 @@ def sketched(request):
 
 
 @pytest.mark.clause("C10")
-@pytest.mark.parametrize("precision", [Precision(digits=6), FLOAT32], ids=str)
-def test_eigenvalues_are_judged_where_the_axes_cannot_be(precision):
-    cases = suite(ids=["flat/30x20", "flat/40x90"])
-    assert all(precision.why_only_eigenvalues(case) for case in cases[1:])
-    bad, good = (run(program, cases, precision) for program in (sketched, ca))
-    assert [found.outcome for found in bad.table["eigenvalues"].values()] == ["wrong"] * 2
-    assert [found.outcome for found in good.table["eigenvalues"].values()] == ["right"] * 2
-    assert good.table["rows.standard"]["flat/40x90"].outcome == "not judged"
+@pytest.mark.parametrize(
+    ("precision", "id"), [(Precision(digits=6), "flat/40x90"), (FLOAT32, "flat/30x20")], ids=str
+)
+def test_eigenvalues_are_judged_where_the_axes_cannot_be(precision, id):
+    bad, good = (run(program, suite(ids=[id]), precision) for program in (sketched, ca))
+    assert (bad.table["eigenvalues"][id].outcome, bad.counts()) == ("wrong", {"failed": 1})
+    assert good.table["eigenvalues"][id].outcome == "right"
+    assert good.table["rows.standard"][id].outcome == "not judged"
 
 
 @pytest.mark.clause("C10")

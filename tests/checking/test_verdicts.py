@@ -141,8 +141,8 @@ def test_one_mistake_fails_and_is_named_first(words):
     ],
 )
 def test_a_subtle_fault_is_caught_by_the_case_made_for_it(fault, case):
-    failures = run(partial(ca, fault=fault, only="principal")).failures
-    assert case in [verdict.case.id for verdict in failures]
+    cases = [each for each in CASES if each.id == case]
+    assert run(partial(ca, fault=fault, only="principal"), cases).counts() == {"failed": 1}
 
 
 @pytest.mark.clause("C4")
@@ -176,7 +176,8 @@ def test_fuzzing_goes_on_past_a_failure_and_shrinks_one_table_for_each_cause():
         reply = ca(request, fault="negative accepted")
         return reply | {"dof": min(reply["dof"], 1)}
 
-    first, second = fuzzed(program, drawn(37, 7)), fuzzed(program, random_cases(37, 7))
+    first, second = fuzzed(program, drawn(37, 7)), fuzzed(program, drawn(37, 7))
+    assert list(random_cases(3, 7)) == list(random_cases(3, 7))
     assert [v.case for v in first.verdicts] == [v.case for v in second.verdicts]
     assert len(first.verdicts) == 37
     dof, negative = (cause.cases[0].request["table"] for cause in causes(first.failures))

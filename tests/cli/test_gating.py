@@ -172,7 +172,7 @@ def report_on(refca, tmp_path, program, cases, form="text"):
     path = tmp_path / "replies.jsonl"
     path.write_text("\n".join(reply_text(program, case.request) for case in cases))
     chosen = [word for case in cases for word in ("--case", case.id)]
-    return refca("check", "--replies", path, *chosen, "--format", form)[1].replace("\\_", "_")
+    return refca("check", "--replies", path, *chosen, "--format", form)[1].replace("\\", "")
 
 
 @pytest.mark.parametrize("form", ["text", "json", "junit", "markdown", "html"])
