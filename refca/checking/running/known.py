@@ -41,7 +41,7 @@ class Entry:
 
 
 class Coverage(NamedTuple):
-    """Whether a program supported a case, and which quantities it reported."""
+    """Whether a case must stay supported, since it passed, and which quantities it reported."""
 
     supported: bool
     quantities: tuple[str, ...]
@@ -116,7 +116,7 @@ class KnownFailures:
         failures = {id: each for id, each in self.failures.items() if id in others}
         coverage = {id: each for id, each in self.coverage.items() if id in others}
         for id, verdict in ran.items():
-            coverage[id] = Coverage(verdict.is_judged, tuple(sorted(verdict.reported)))
+            coverage[id] = Coverage(verdict.outcome == "passed", tuple(sorted(verdict.reported)))
             if verdict.is_failure:
                 reasons = {each.wrong: each.reason for each in self.failures.get(id, ())}
                 failures[id] = [_entry(finding, reasons) for finding in verdict.findings]
