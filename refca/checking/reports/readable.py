@@ -61,7 +61,7 @@ def _quantities(run: Run) -> Iterator[Tabular]:
     """For each quantity, the number of cases with each verdict, and its correct digits."""
     outcomes, lines = ("right", "wrong", "not judged"), []
     for path, cases in run.table.items():
-        counts = Counter(found.outcome for found in cases.values())
+        counts: Counter[str] = Counter(found.outcome for found in cases.values())
         digits = median_and_lowest(found.digits for found in cases.values())
         lines.append([path, *(str(counts[each] or "–") for each in outcomes), *map(score, digits)])
     lines.sort(key=lambda line: line[2] == "–")  # the wrong quantities first
