@@ -20,6 +20,8 @@ def analyse(request):
 
     z = profiles(request["records"])
     weights = np.array(request["weights"] or [1] * len(z), dtype=float)
+    if weights.min() < 0:
+        return {"error": "a negative weight"}
     r = weights / weights.sum()
     c = r @ z
     _, sigma, vt = np.linalg.svd(np.sqrt(r)[:, None] * (z - c) / np.sqrt(c), full_matrices=False)

@@ -2,12 +2,12 @@
 
 from examples.textbook import correspondence_analysis
 from refca.checking.pytest import conformance_test
-from refca.checking.suite.loading import suite
+from tests.checking.harness import CASES
 
 # It knows nothing of supplementary points, and takes its table to be a valid one.
 VALID = [
     case.id
-    for case in suite()
+    for case in CASES
     if case.refusal == "wrong"
     and not (case.request["supplementary_rows"] or case.request["supplementary_columns"])
 ]

@@ -3,12 +3,13 @@
 An id is permanent: to change a table or a survey, give it a new one.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from conformance.catalogue import subsets, surveys, tables
-from refca.checking.suite.case import Case
+from refca.checking.suite.case import LEVELS, Case
 
 
-def cases() -> Iterator[Case]:
-    for module in tables, subsets, surveys:
-        yield from module.cases()
+def cases(levels: Sequence[str] = LEVELS) -> Iterator[Case]:
+    for level in levels:
+        for module in tables, subsets, surveys:
+            yield from module.cases(level)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from refca.checking.suite.case import LEVELS, Case
+from refca.checking.suite.case import Case
 from refca.checking.suite.making import make_case
 from refca.checking.suite.requests import Request
 
@@ -13,18 +13,20 @@ Group = tuple[str, str, str, dict[str, object]]
 
 
 def cases_of(
-    levels: Iterable[Iterable[Group]], request: Callable[..., Request], needs: dict[str, list[str]]
+    groups: Iterable[Group],
+    level: str,
+    request: Callable[..., Request],
+    needs: dict[str, list[str]],
 ) -> Iterator[Case]:
-    """The cases of each group, given the groups of each level in the order of `LEVELS`.
+    """The cases of the groups of one level.
 
     `request` makes a request from an id, the data and its options. `needs` gives the quantities
     that a case is there to test, by the start of its id.
     """
-    for level, groups in zip(LEVELS, levels, strict=True):
-        for group, clauses, catches, entries in groups:
-            for name, entry in entries.items():
-                id = f"{group}/{name}"
-                data, options = entry if isinstance(entry, tuple) else (entry, {})
-                case = make_case(request(id, data, **options), level, clauses.split(), catches)
-                needed = next((needs[start] for start in needs if id.startswith(start)), [])
-                yield replace(case, needs=needed)
+    for group, clauses, catches, entries in groups:
+        for name, entry in entries.items():
+            id = f"{group}/{name}"
+            data, options = entry if isinstance(entry, tuple) else (entry, {})
+            case = make_case(request(id, data, **options), level, clauses.split(), catches)
+            needed = next((needs[start] for start in needs if id.startswith(start)), [])
+            yield replace(case, needs=needed)

@@ -61,6 +61,12 @@ def precision() -> Iterator[Group]:
     yield "subset", "S1 C8", "A subset of little mass, lost to a guard or to a cut-off.", {
         "light": (clients * powers(0, 6, 0, 6), {"j": [0, 2]}),
     }
+
+
+def size() -> Iterator[Group]:
+    yield "subset", "S1 C2", "Another solver, or a lost last chunk, past 500 or 1,000 points.", {
+        "1100x40": (poisson(43, 1100, 40, 5), {"j": range(5, 35), "axes": 2}),
+    }
 # fmt: on
 
 
@@ -71,5 +77,6 @@ def _request(
     return subset_request(whole, i or range(len(table)), j or range(len(table[0])))
 
 
-def cases() -> Iterator[Case]:
-    return cases_of((core(), edge(), precision()), _request, NEEDS)
+def cases(level: str) -> Iterator[Case]:
+    groups = {"core": core, "edge": edge, "precision": precision, "size": size}[level]
+    return cases_of(groups(), level, _request, NEEDS)

@@ -71,6 +71,13 @@ def core() -> Iterator[Group]:
             {"variables": ["Q1", "Q10"], "axes": 1},
         ),
     }
+    yield "multiple", "M16", "Two categories that get one name, once joined to their variables.", {
+        f"names-joined-by-{name}": (
+            [[f"b{joint}c", "c"], [f"b{joint}c", "e"], ["d", "e"], ["d", "e"], ["d", "c"]],
+            {"variables": ["a", f"a{joint}b"]},
+        )
+        for name, joint in [("underscore", "_"), ("dot", ".")]
+    }
     yield "multiple", "M3 M15", "Weights ignored in some quantity, rounded, or rescaled.", {
         "weights": (NINE, {"weights": WEIGHTS, "axes": 2}),
         "weights-decimal": (NINE, {"weights": [w / 4 + 0.1 for w in WEIGHTS], "axes": 2}),
@@ -86,6 +93,9 @@ def core() -> Iterator[Group]:
         "excluded": (NINE, {"excluded": "Bp"}),
         "excluded-weights": (NINE, {"excluded": "Aa Cy", "weights": WEIGHTS, "axes": 2}),
         "excluded-beside-missing": ("ap aq bq bp -q", {"excluded": "Bp"}),
+    }
+    yield "multiple", "M7", "Only one of a variable's excluded categories that is left out.", {
+        "excluded-in-one-variable": (f"{NINE} dpy dqx", {"excluded": "Aa Ad", "axes": 2}),
     }
     yield "multiple", "M7 M16", "A category excluded in every variable that has its name.", {
         "excluded-shared-name": (
@@ -128,6 +138,9 @@ def edge() -> Iterator[Group]:
         "null-weight": (NINE, {"weights": [3, 0, 2, 5, 1, 4, 2, 7, 1], "axes": 2}),
         "null-weight-category": (f"dqx {NINE}", {"weights": [0, *WEIGHTS], "axes": 2}),
     }
+    yield "multiple", "M8 C7", "A negative weight that is used, clipped or made positive.", {
+        "weights-negative": (NINE, {"weights": [3, 0, 2, 5, -1, 4, 2, 7, 1], "axes": 2}),
+    }
     yield "multiple", "M3", "An error, where weights sum to under 1 and leave no test value.", {
         "weights-under-one": ("ap aq bq", {"weights": [0.5, 0.25, 0.125], "axes": 1}),
     }
@@ -160,6 +173,24 @@ def precision() -> Iterator[Group]:
     yield "multiple", "D8 C2", "A randomized solver that stops before it has converged.", {
         "flat": (drawn(2, 60, 10, "abcd"), {"axes": 2}),
     }
+
+
+def size() -> Iterator[Group]:
+    yield "multiple", "M1 M2", "Another solver, or a lost last chunk, past 1,000 individuals.", {
+        "2345-individuals": (drawn(3, 2345, 8, "abcd"), {"axes": 2}),
+    }
+    yield "multiple", "M16", "Variables that are sorted as text, with Q10 before Q2.", {
+        "15-variables": (
+            drawn(4, 150, 15, "abc"), {"variables": [f"Q{q}" for q in range(1, 16)], "axes": 2}
+        ),
+    }
+    numbered = [[str(k % 14 + 1), *record] for k, record in enumerate(drawn(5, 150, 3, "abc"))]
+    yield "multiple", "M16", "Answers that are sorted as text, with 10 before 2.", {
+        "14-answers": (numbered, {"axes": 2}),
+    }
+    yield "multiple", "M1 M7", "Categories under 1 % or 0.5 % that are dropped or merged.", {
+        "rare-categories": (drawn(6, 696, 4, "abc") + _words("xabc xbya cayb bcya"), {"axes": 3}),
+    }
 # fmt: on
 
 
@@ -178,5 +209,6 @@ def worded_request(id: str, records: str | Sequence[Sequence[Category]], **optio
     return records_request(id, _words(records) if isinstance(records, str) else records, **options)
 
 
-def cases() -> Iterator[Case]:
-    return cases_of((core(), edge(), precision()), worded_request, NEEDS)
+def cases(level: str) -> Iterator[Case]:
+    groups = {"core": core, "edge": edge, "precision": precision, "size": size}[level]
+    return cases_of(groups(), level, worded_request, NEEDS)

@@ -32,7 +32,7 @@ NEEDS = {
 PUBLISHED = "caith", "flavours", "haireye", "housetasks", "mental", "nobel", "sas_phd", "smoke"
 
 
-def poisson(seed: int, n: int, p: int, mean: int) -> Array:
+def poisson(seed: int, n: int, p: int, mean: float) -> Array:
     # RandomState's streams are frozen for good; those of numpy's newer generators are not.
     return np.random.RandomState(seed).poisson(mean, (n, p)).astype(object)
 
@@ -190,6 +190,10 @@ def edge() -> Iterator[Group]:
         "slight": [[6, 1, 2], [2, 7, 1], [1, -1e-9, 9]],
         "all": [[-3, -1], [-1, -2]],
     }
+    yield "negative", "E1 C7", "A negative entry that is overlooked in a supplementary point.", {
+        "supplementary-row": (CLIENTS, {"rows": [[8, -4, 1, 6]]}),
+        "supplementary-column": (CLIENTS, {"columns": [[3, 9, -1, 4, 7]]}),
+    }
 
 
 def precision() -> Iterator[Group]:
@@ -213,6 +217,9 @@ def precision() -> Iterator[Group]:
     yield "flat", "D8 C2", "A randomized or truncated solver that stops before it has converged.", {
         f"{n}x{p}": (poisson(n, n, p, 20), {"axes": 2}) for n, p in [(30, 20), (40, 90), (200, 100)]
     }
+    yield "flat", "D8 C10", "A solver that stops early, and hides behind a stated precision.", {
+        "large-eigenvalues": (poisson(60, 40, 30, 0.25), {"axes": 2}),
+    }
     strong = np.array([[4, 1], [1, 4]], dtype=object)
     yield "large", "E1", "Integer overflow in a sum or a product.", {
         "product-past-int32": strong * 20_000,
@@ -224,10 +231,20 @@ def precision() -> Iterator[Group]:
     yield "tiny", "E1 T12", "An absolute threshold or guard, which tiny entries fall under.", {
         f"1e-{places}": shifted(CLIENTS, places) for places in (9, 18, 30)
     }
+
+
+def size() -> Iterator[Group]:
+    yield "size", "D8 C2", "Another solver, or a lost last chunk, past 500 or 1,000 points.", {
+        "1200x30": (poisson(51, 1200, 30, 5), {"axes": 2}),
+        "30x1200": (poisson(52, 30, 1200, 5), {"axes": 2}),
+    }
+    yield "size", "D8 C2", "Another solver, where both sides have over 500 points.", {
+        "510x505": (poisson(53, 510, 505, 4), {"axes": 2}),
+    }
 # fmt: on
 
 
-def cases() -> Iterator[Case]:
+def published() -> Iterator[Case]:
     sources = {"course/clients": "clients", **{f"published/{name}": name for name in PUBLISHED}}
     catches = "A result that differs from what the literature prints."
     for id, name in sources.items():
@@ -237,7 +254,12 @@ def cases() -> Iterator[Case]:
     parts = split(births, births.row_labels[-2:], births.column_labels[-2:])
     yield make_case(labelled_request("published/births", *parts), "core", ["D11"], catches)
 
-    yield from cases_of((core(), edge(), precision()), table_request, NEEDS)
+
+def cases(level: str) -> Iterator[Case]:
+    if level == "core":
+        yield from published()
+    groups = {"core": core, "edge": edge, "precision": precision, "size": size}[level]
+    yield from cases_of(groups(), level, table_request, NEEDS)
 
 
 def table_request(id: str, table: Entries, **options: Any) -> Request:

@@ -6,20 +6,38 @@ from functools import cache
 import numpy as np
 
 from refca.checking.fuzzing import random_cases
+from refca.checking.fuzzing.families import FAMILIES, SLOW_FAMILIES
 from refca.checking.rule.causes import reconciled
 from refca.checking.rule.precision import FULL
 from refca.checking.running.run import Run
 from refca.checking.running.serving import answer
-from refca.checking.suite.loading import suite
+from refca.checking.suite.loading import stored_ids, suite
+from refca.results.methods import METHODS
 
-CASES = suite()
+QUICK_LEVELS = "core", "edge", "precision"  # `test_real_size.py` has the level "size"
+QUICK = [f"--level={level}" for level in QUICK_LEVELS]  # the same, as options of `refca check`
+CASES = suite(QUICK_LEVELS)
 SMALL = [case for case in CASES if case.size[0] < 5000]
 _VERDICTS = {}
 
 
 @cache
+def quick_files():
+    """The file of each stored case that is not of real size, by its id."""
+    paths = stored_ids()
+    return {case.id: paths[case.id] for case in suite(QUICK_LEVELS, methods=list(METHODS))}
+
+
+@cache
 def drawn(count, seed, method="simple"):
-    return list(random_cases(count, seed, methods=[method]))
+    return list(quick_random_cases(count, seed, [method]))
+
+
+def quick_random_cases(count, seed, methods=("simple",), without=()):
+    """Random cases from every family but those of real size."""
+    slow = [*SLOW_FAMILIES, "multiple-rare"]
+    slow = [name for name in slow if any(name in FAMILIES[method] for method in methods)]
+    return random_cases(count, seed, [*slow, *without], methods)
 
 
 def reply_text(program, request):

@@ -5,7 +5,7 @@ Nothing here comes from refca.
 
 import numpy as np
 
-from tests.checking.programs import mixing
+from tests.checking.programs import PASSES, mixing, sketched
 
 
 def dummies(records, variables, categories):
@@ -16,6 +16,8 @@ def dummies(records, variables, categories):
 def axes_of(residuals, solver):
     """The eigenvalues, and the right singular vectors."""
     size = min(residuals.shape)
+    if solver in PASSES:
+        return axes_of(sketched(residuals, 12, PASSES[solver]), "svd")
     if solver == "svd":
         _, sigma, vt = np.linalg.svd(residuals, full_matrices=False)
         return sigma**2, vt.T
@@ -45,6 +47,11 @@ def mca(request, fault=None, solver="svd", null_axes=False, turn=False, margin=0
     every, size = active + excluded, len(active)
     given = np.array(request["weights"] or [1] * len(records), dtype=float)
     z, q = dummies(records, names, every), len(names)
+    if given.min() < 0:
+        raise ValueError("a negative weight")
+    if fault in ("joined by _", "joined by ."):
+        joined = np.array([f"{name}{fault[-1]}{answer}" for name, answer in every])
+        z = z @ (joined[:, None] == joined)
     if fault == "null weight refused" and not given.all():
         raise ValueError("a weight is 0")
     if fault == "constant refused" and z.all(axis=0).any():
@@ -183,7 +190,10 @@ def subset_ca(request, fault=None, solver="svd", null_axes=False, turn=False):
     table = np.array(request["table"], dtype=float)
     i, j = request["subset_rows"], request["subset_columns"]
     checked = table[np.ix_(i, j)] if fault == "only the subset checked" else table
-    if (table < 0).any() or not (checked.any(axis=0).all() and checked.any(axis=1).all()):
+    extra = request["supplementary_rows"] + request["supplementary_columns"]
+    if min(map(min, request["table"] + extra)) < 0 or not (
+        checked.any(axis=0).all() and checked.any(axis=1).all()
+    ):
         raise ValueError("a negative entry, or an empty row or column")
     margins = np.zeros_like(table)
     margins[np.ix_(i, j)] = table[np.ix_(i, j)]

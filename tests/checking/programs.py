@@ -6,12 +6,15 @@ Nothing here comes from refca.
 import numpy as np
 from scipy.stats import chi2, ortho_group
 
+PASSES = {"randomized": 7, "two passes": 2}  # of each randomized solver over the table
+
 
 def ca(request, solver="svd", fault=None, null_axes=False, turn=False, empty="refuse", only=None):
     """A request may also say `float32` or `stop`, for coarser arithmetic in any program."""
     is_single = fault == "float32" or request.get("float32")
     table = np.array(request["table"], dtype=np.float32 if is_single else float)
-    if (table < 0).any() and fault != "negative accepted":
+    extra = request["supplementary_rows"] + request["supplementary_columns"]
+    if min(map(min, request["table"] + extra)) < 0 and fault != "negative accepted":
         raise ValueError("negative entry")
     table = np.abs(table)
     kept = table.any(axis=1), table.any(axis=0)
@@ -31,7 +34,10 @@ def ca(request, solver="svd", fault=None, null_axes=False, turn=False, empty="re
     if fault == "guarded masses":
         r, c = r + 1e-12, c + 1e-12
     residuals = (f - np.outer(r, c)) / np.sqrt(np.outer(r, c))
-    u, sigma, v = decompose(residuals, f / np.sqrt(np.outer(r, c)), solver, fault)
+    solved = residuals
+    if solver in PASSES:
+        solved, solver = sketched(residuals, request["axes"] + 10, PASSES[solver]), "svd"
+    u, sigma, v = decompose(solved, f / np.sqrt(np.outer(r, c)), solver, fault)
     if request.get("stop") and fault not in ("trivial axis", "first axis dropped"):
         u, sigma, v = stopped_early(residuals, u, sigma, v, request["stop"])
 
@@ -107,16 +113,21 @@ def place(profiles, centroid, principal, standard):
     }
 
 
+def sketched(residuals, width, passes):
+    """The matrix as a randomized solver sees it, on a subspace that it has iterated."""
+    sketch = np.random.RandomState(0).normal(size=(residuals.shape[1], width))
+    for _ in range(passes):
+        sketch = np.linalg.qr(residuals.T @ (residuals @ sketch))[0]
+    return residuals @ sketch @ sketch.T
+
+
 def decompose(residuals, uncentred, solver, fault):
     if fault in ("trivial axis", "first axis dropped"):
         u, sigma, vt = np.linalg.svd(uncentred, full_matrices=False)
         start = int(fault == "first axis dropped")
         return u[:, start:], sigma[start:], vt[start:].T
     if fault == "randomized" and min(residuals.shape) > 14:
-        sketch = np.random.RandomState(0).normal(size=(residuals.shape[1], 12))
-        for _ in range(7):
-            sketch = np.linalg.qr(residuals.T @ (residuals @ sketch))[0]
-        residuals = residuals @ sketch @ sketch.T
+        residuals = sketched(residuals, 12, 7)
     if solver == "svd":
         u, sigma, vt = np.linalg.svd(residuals, full_matrices=False)
         return u, sigma, vt.T

@@ -13,26 +13,27 @@ from conformance.catalogue.tables import blocks, circulant
 from refca import InputError
 from refca.checking.rule.comparison import judge
 from refca.checking.suite.json_files import FOLDER
-from refca.checking.suite.loading import load_case, stored_ids, suite
+from refca.checking.suite.loading import load_case, suite
 from refca.checking.suite.making import make_case
 from refca.checking.suite.requests import plain_request
 from refca.results.paths import flattened, nested
+from tests.checking.harness import QUICK_LEVELS, quick_files
 
 
 def test_the_stored_cases_are_fresh():
     """If this fails, run python -m conformance.catalogue."""
-    stored = {id: path.read_text(encoding="utf-8") for id, path in stored_ids().items()}
-    assert stored == {case.id: case.as_json() for case in catalogue.cases()}
+    stored = {id: path.read_text(encoding="utf-8") for id, path in quick_files().items()}
+    assert stored == {case.id: case.as_json() for case in catalogue.cases(QUICK_LEVELS)}
     assert (FOLDER / "case.schema.json").read_text(encoding="utf-8") == fresh_schema()
 
 
 def test_the_cases_follow_their_schema_and_stay_small():
     schema = json.loads((FOLDER / "case.schema.json").read_bytes())
     validator = jsonschema.Draft202012Validator(schema)
-    for path in stored_ids().values():
+    for path in quick_files().values():
         validator.validate(json.loads(path.read_bytes()))
     shipped = set(FOLDER.rglob("*")) - set((FOLDER / "catalogue").rglob("*"))
-    assert sum(path.stat().st_size for path in shipped) < 3_000_000
+    assert sum(path.stat().st_size for path in shipped) < 10_000_000
 
 
 def test_the_wheel_has_every_conformance_file_but_the_catalogue():

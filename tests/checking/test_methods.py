@@ -23,14 +23,14 @@ from refca.checking.suite.making import make_case
 from refca.checking.suite.requests import DATA_BY_METHOD
 from refca.cli.check.own import REQUEST_MAKERS
 from refca.results.methods import METHODS
-from tests.checking.harness import asking, drawn, run
+from tests.checking.harness import QUICK_LEVELS, asking, drawn, run
 from tests.checking.method_programs import changed, mca, subset_ca
 from tests.checking.programs import printed
 
 pytestmark = pytest.mark.clause("C11")
 
 PROGRAMS = {"multiple": mca, "subset": subset_ca}
-CASES = {method: suite(methods=[method]) for method in PROGRAMS}
+CASES = {method: suite(QUICK_LEVELS, methods=[method]) for method in PROGRAMS}
 KEYS = "protocol id method variables records weights supplementary_records categories excluded axes"
 
 
@@ -109,8 +109,12 @@ FAULTY = {
         "whole weights": (fault("whole weights"), []),
         **{
             f"no weights in {each}": (fault(f"no weights in {each}"), [])
-            for each in ("η²", "the Burt table", "the contributions", "the categories")
+            for each in ("η²", "the Burt table", "the contributions")
         },
+        "no weights in the categories": (
+            fault("no weights in the categories"),
+            ["categories ignore the weights"],
+        ),
         "no weights in the correlations": (fault("no weights in the correlations"), []),
         "W for W − 1": (fault("W for W − 1"), ["W in the place of W − 1"]),
         "N for W": (fault("N for W"), ["N, not their weight W"]),

@@ -10,6 +10,7 @@ import pytest
 from conformance import referee
 from refca.checking.pytest import conformance_test
 from refca.checking.suite.loading import suite
+from tests.checking.harness import QUICK
 from tests.checking.method_programs import mca
 from tests.shell import command_line
 
@@ -72,8 +73,8 @@ def test_options_that_contradict_the_method_are_refused(refca, options, words):
 
 
 def test_the_example_adapter_passes_but_for_what_it_lacks(refca):
-    status, out, _ = refca("check", *ADAPTER, "--method", "multiple")
-    assert (status, "PASSED: 36 passed, 9 unsupported." in out) == (0, True)
+    status, out, _ = refca("check", *ADAPTER, "--method", "multiple", *QUICK)
+    assert (status, "PASSED: 40 passed, 9 unsupported." in out) == (0, True)
     status, out, _ = refca("check", *ADAPTER, "--case", "multiple/weights", "--require", "eta2")
     assert (status, "variables.eta2" in out) == (1, True)
     status, out, _ = refca("check", *ADAPTER, "--case", "multiple/weights", "--case", "subset/rows")
@@ -82,7 +83,7 @@ def test_the_example_adapter_passes_but_for_what_it_lacks(refca):
 
 def test_refca_passes_and_reports_everything(refca):
     both = "--method", "subset", "--method", "multiple"
-    status, out, _ = refca("check", "refca", *both, "--require", "greenacre_shares")
+    status, out, _ = refca("check", "refca", *both, "--require", "greenacre_shares", *QUICK)
     assert (status, "Not reported" in out, "unsupported" in out) == (0, False, False)
 
 

@@ -12,7 +12,7 @@ from refca.checking.rule.causes import reconciled
 from refca.checking.running.process import Adapter
 from refca.checking.running.run import Run
 from refca.checking.suite.loading import suite
-from tests.checking.harness import CASES
+from tests.checking.harness import CASES, QUICK_LEVELS
 
 NEGATIVE = {"negative/cell": "negative entry"}
 OVERFLOW = {"large/sum-past-int64": "overflow"}
@@ -66,7 +66,7 @@ RIGHT_BY_METHOD = {
     "multiple": ["three-variables", "binary", "tie"],
     "subset": ["columns", "rows", "both"],
 }
-OTHER_CASES = {method: suite(methods=[method]) for method in RIGHT_BY_METHOD}
+OTHER_CASES = {method: suite(QUICK_LEVELS, methods=[method]) for method in RIGHT_BY_METHOD}
 
 
 @cache

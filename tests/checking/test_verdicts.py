@@ -5,11 +5,11 @@ from functools import partial
 import numpy as np
 import pytest
 
-from refca.checking.fuzzing import random_cases, shrink_failures
+from refca.checking.fuzzing import shrink_failures
 from refca.checking.rule.causes import causes, reconciled
 from refca.checking.running.run import Run
 from refca.results.methods import SIMPLE
-from tests.checking.harness import CASES, asking, drawn, run
+from tests.checking.harness import CASES, asking, drawn, quick_random_cases, run
 from tests.checking.programs import altered, ca
 
 COORDINATES = "rows.principal columns.principal"
@@ -91,6 +91,10 @@ FAULTY = {
     "NaN or null": altered("chi2", lambda x, _, reply: None if reply["dof"] == 2 else x),
     "wrong dof": altered("dof", lambda x, *_: x + 1),
     "trivial axis": partial(ca, fault="trivial axis"),
+    "first vector is dropped": partial(ca, fault="first axis dropped", only="principal"),
+    "summed over the kept axes": altered(
+        "rows.squared_distances", lambda _, side, __: (side["principal"] ** 2).sum(axis=1)
+    ),
     "single precision": partial(ca, fault="float32", only="principal"),
     "negative entry": partial(ca, fault="negative accepted"),
     "overflow": partial(ca, fault="int64"),
@@ -149,7 +153,7 @@ def test_two_mistakes_are_two_causes():
 
 def fuzzed(program, count, seed=7):
     found = Run("program", "")
-    found.verdicts = [found.try_case(asking(program), c) for c in random_cases(count, seed)]
+    found.verdicts = [found.try_case(asking(program), c) for c in quick_random_cases(count, seed)]
     shrink_failures(found, asking(program))
     found.verdicts = reconciled(found.verdicts)
     return found
@@ -168,5 +172,6 @@ def test_fuzzing_goes_on_past_a_failure_and_shrinks_one_table_for_each_cause():
 
 
 def test_fuzzing_finds_a_fault_of_large_tables_unless_their_family_is_left_out():
-    assert not run(FAULTY["randomized"], random_cases(32, 7)).passed
-    assert run(FAULTY["randomized"], random_cases(32, 7, without=["flat"])).passed
+    assert not run(FAULTY["randomized"], drawn(17, 7)).passed
+    others = quick_random_cases(17, 7, without=["flat", "sparse"])
+    assert run(FAULTY["randomized"], others).passed

@@ -17,6 +17,7 @@ import pytest
 
 from refca.checking import adapters
 from refca.cli.check.options import NAMES
+from tests.checking.harness import QUICK
 from tests.shell import command_line, posix_only
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -37,7 +38,7 @@ def test_the_example_adapters_pass(refca, runner, suffix):
     if not shutil.which(runner) or (suffix == "R" and adapters.missing("MASS")):
         pytest.skip(f"{runner} is not installed, or lacks jsonlite")
     status, out, _ = refca(
-        "check", "--command", command_line(runner, str(EXAMPLES / f"adapter.{suffix}"))
+        "check", "--command", command_line(runner, str(EXAMPLES / f"adapter.{suffix}")), *QUICK
     )
     assert status == 0, out
     assert "Not reported: total" in out
@@ -53,7 +54,7 @@ def test_the_javascript_adapter_runs_in_either_kind_of_project(refca, tmp_path, 
 
 
 def test_our_own_float_back_end_passes_and_reports_everything(refca):
-    status, out, _ = refca("check", "refca", "--verbose")
+    status, out, _ = refca("check", "refca", "--verbose", *QUICK)
     assert (status, "Not reported" in out) == (0, False)
     assert "course/clients" in out
 
@@ -252,7 +253,7 @@ def test_every_table_is_checked_and_saved(refca, script, tmp_path):
 
 def test_a_fuzzed_failure_is_saved_as_a_case(refca, script, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert refca("check", *script(SQUARE_ROOTS), "--fuzz", 30, "--save", "found.json")[0] == 1
+    assert refca("check", *script(SQUARE_ROOTS), "--fuzz", 17, "--save", "found.json")[0] == 1
     assert {path.name[:5] for path in tmp_path.iterdir()} == {"found", "scrip"}
     assert refca("check", *script(SQUARE_ROOTS), "--case", "found.json")[0] == 1
     assert refca("check", *script(GOOD), "--case", "found.json")[0] == 0

@@ -253,5 +253,6 @@ def test_swapped_axes_and_cos2_for_contributions_are_named(analysis):
 def test_every_cause_can_be_said_in_french():
     confusions = *CONFUSIONS, *OF_A_SUBSET, *OF_A_SURVEY
     others = "FLIPPED SUPPLEMENTARY_FLIPPED REORDERED SWAPPED CONSTANT_FACTOR AXIS_FACTORS"
+    others += " FIRST_VECTOR_DROPPED OVER_KEPT_AXES"
     causes = {each.text for each in confusions} | set(attrgetter(*others.split())(diagnosis))
     assert [cause for cause in causes if Phrasebook("fr").cause(cause) == cause] == []

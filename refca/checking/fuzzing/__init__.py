@@ -1,16 +1,12 @@
 """Fuzzing: draw random cases from each family in turn, and shrink those that fail."""
 
-import math
-import tempfile
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from itertools import count, islice, zip_longest
 
-import hypothesis
-from hypothesis.configuration import set_hypothesis_home_dir
-from hypothesis.strategies import SearchStrategy
+from numpy.random import RandomState
 
-from refca.checking.fuzzing.families import FAMILIES
+from refca.checking.fuzzing.families import FAMILIES, SLOW_FAMILIES, Family
 from refca.checking.rule.causes import cause_key, causes, reconciled, root_findings
 from refca.checking.rule.verdict import Verdict
 from refca.checking.running.run import Ask, Run
@@ -20,8 +16,7 @@ from refca.checking.suite.making import make_case
 from refca.checking.suite.requests import Request
 from refca.errors import InputError, require_choice
 
-SIMPLEST = 5  # the first draws of a strategy, which are much the same for every seed
-MOST_AT_ONCE = 200
+MOST_REPEATS = 100  # draws with no new request, after which a family is taken to have none left
 MOST_CAUSES = 12  # how many causes get a shrunk case
 EFFORT = 300  # tries at shrinking for each cause; a try on a large table counts for more
 CELLS_A_TRY = 200
@@ -38,60 +33,40 @@ def random_cases(
     methods: Collection[str] = DEFAULT_METHODS,
 ) -> Iterator[Case]:
     """Random cases from each family but those in `without`. Each is made when it is asked for."""
-    strategies = {name: each for method in methods for name, each in FAMILIES[method].items()}
+    families = {name: each for method in methods for name, each in FAMILIES[method].items()}
     for name in without:
-        require_choice("a family", name, strategies)
+        require_choice("a family", name, families)
     # The methods take turns, so that even a short run tries each.
     kept = ([name for name in FAMILIES[method] if name not in without] for method in methods)
     names = [name for turn in zip_longest(*kept) for name in turn if name]
     if not names:
         raise InputError("every family is left out")
-    batch = min(math.ceil(how_many / len(names)), MOST_AT_ONCE)
-    streams = {name: _distinct(strategies[name], f"{name} {seed}", batch) for name in names}
+    streams = {name: _distinct(families[name], f"{name} {seed}") for name in names}
     requests = (
         next(stream) | {"id": f"fuzz/seed-{seed}-{name}-{number}"}
         for number in count(1)
         for name, stream in streams.items()
+        if (number - 1) % SLOW_FAMILIES.get(name, 1) == 0
     )
     return map(fuzz_case, islice(requests, how_many))
 
 
-def _distinct(strategy: SearchStrategy[Request], seed: str, batch: int) -> Iterator[Request]:
-    """Endless requests from a strategy, none twice, drawn `batch` at a time."""
-    seen = set()
-    for round in count():
-        for request in _drawn(strategy, f"{seed} {round}", SIMPLEST + batch)[SIMPLEST:]:
-            if (key := hash(str(request))) not in seen:
-                seen.add(key)
-                yield request
+def _distinct(family: Family, seed: str) -> Iterator[Request]:
+    """Endless requests from a family, which depend on the seed alone.
 
-
-def _drawn(strategy: SearchStrategy[Request], seed: str, how_many: int) -> list[Request]:
-    """Draw requests from a Hypothesis strategy, the same ones for the same seed."""
-    drawn: list[Request] = []
-
-    @hypothesis.seed(seed)
-    @hypothesis.settings(
-        max_examples=how_many,
-        database=None,
-        deadline=None,
-        derandomize=False,
-        phases=[hypothesis.Phase.generate],
-        suppress_health_check=list(hypothesis.HealthCheck),
-        verbosity=hypothesis.Verbosity.quiet,
-    )
-    @hypothesis.given(strategy)
-    def collect(request: Request) -> None:
-        drawn.append(request)
-
-    # Hypothesis would leave a folder of its own in the user's.
-    with tempfile.TemporaryDirectory() as home:
-        set_hypothesis_home_dir(home)
+    A request comes again only if many draws in a row give no new one.
+    """
+    random, seen, repeats = RandomState(list(seed.encode())), set(), 0
+    while True:
         try:
-            collect()
-        finally:
-            set_hypothesis_home_dir(None)
-    return drawn
+            request = family(random)
+        except InputError:  # nothing was left to analyse
+            continue
+        key = hash(str(request))
+        repeats = repeats + 1 if key in seen else 0
+        if not 0 < repeats < MOST_REPEATS:
+            seen.add(key)
+            yield request
 
 
 def shrink_failures(run: Run, ask: Ask) -> None:

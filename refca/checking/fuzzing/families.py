@@ -1,13 +1,18 @@
-"""For each family of the suite, a strategy that draws a request."""
+"""For each family of the suite, a function that draws a request.
 
-from collections.abc import Callable
-from typing import Any
+Every draw comes from a `RandomState`, whose streams numpy keeps the same in each release. The
+strategies of `refca.strategies` would not do: what Hypothesis draws from a seed depends on its
+version, and on the constants in the source files that happen to be imported.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import product
+from string import ascii_lowercase
 
 import numpy as np
-from hypothesis import assume, reject
-from hypothesis import strategies as st
+from numpy.random import RandomState
 
-from refca import strategies
 from refca.checking.suite.requests import (
     Request,
     data_of,
@@ -17,198 +22,372 @@ from refca.checking.suite.requests import (
 )
 from refca.errors import InputError
 from refca.results.quantities import SIDES
-from refca.strategies import Records, Rows
+from refca.tables.entries import Array
+from refca.tables.survey import Category
 
-# Tables
-
-
-def _plain(tables: st.SearchStrategy[Rows]) -> st.SearchStrategy[Request]:
-    return tables.map(lambda table: plain_request("", table))
+type Family = Callable[[RandomState], Request]  # raises InputError if nothing is left to analyse
+type Bounds = tuple[int, int]  # the lowest value and the highest
 
 
-@st.composite
-def _fewer_axes(draw: st.DrawFn) -> Request:
-    table = _noise(draw, (3, 10), (3, 10))
-    return plain_request("", table, draw(st.integers(1, min(len(table), len(table[0])) - 2)))
+def _between(random: RandomState, low: int, high: int) -> int:
+    return int(random.randint(low, high + 1))
 
 
-@st.composite
-def _flat(draw: st.DrawFn) -> Request:
-    """Many close eigenvalues, of which few are asked for."""
-    table = _noise(draw, (30, 120), (20, 50))
-    turned = list(map(list, zip(*table, strict=True)))
-    return plain_request("", draw(st.sampled_from([table, turned])), draw(st.integers(1, 3)))
+def _integers(random: RandomState, low: int, high: int, *shape: int) -> Array:
+    """An array of Python integers, which cannot overflow."""
+    return random.randint(low, high + 1, shape).astype(object)
 
 
-def _noise(draw: st.DrawFn, rows: tuple[int, int], columns: tuple[int, int]) -> Rows:
-    """A table of Poisson counts, with each size drawn between two bounds."""
-    shape = draw(st.integers(*rows)), draw(st.integers(*columns))
-    counts = np.random.RandomState(draw(st.integers(0, 2**32 - 1))).poisson(9, shape) + 1
-    return list(counts.tolist())
+def _one_of[T](random: RandomState, choices: Sequence[T]) -> T:
+    return choices[random.randint(len(choices))]
 
 
-@st.composite
-def _supplementary(draw: st.DrawFn) -> Request:
+# Tables, none of which has an empty row or column
+
+
+def _counts(random: RandomState, n: int, p: int, high: int = 30) -> Array:
+    counts = _integers(random, -high // 4, high, n, p).clip(0)
+    for k in range(max(n, p)):  # a wrapped diagonal of positive cells leaves no line empty
+        counts[k % n, k % p] += 1
+    return counts
+
+
+def _ordinary(random: RandomState) -> Array:
+    """Small counts, with zero cells."""
+    return _counts(random, *_integers(random, 2, 6, 2))
+
+
+def _tied(random: RandomState) -> Array:
+    """A circulant table, whose eigenvalues come in pairs, or a Kronecker square."""
+    if random.randint(2):
+        factor = _counts(random, _between(random, 2, 3), _between(random, 2, 3), high=6)
+        return np.kron(factor, factor)
+    first = _integers(random, 0, 9, _between(random, 3, 7))
+    first[0] += 1
+    return np.array([np.roll(first, shift) for shift in range(len(first))])
+
+
+def _bumped(random: RandomState, table: Array, powers: Bounds) -> Array:
+    """One more count in the first cell, among a power of ten times the table."""
+    scaled: Array = table * 10 ** _between(random, *powers)
+    scaled[0, 0] += 1
+    return scaled
+
+
+def _tied_or_nearly(random: RandomState) -> Array:
+    return _bumped(random, _tied(random), (1, 30)) if random.randint(2) else _tied(random)
+
+
+def _disconnected(random: RandomState) -> Array:
+    """Blocks that share no row or column, shuffled."""
+    shapes = _integers(random, 1, 3, _between(random, 2, 4), 2)
+    counts = np.zeros(shapes.sum(axis=0), dtype=object)
+    i = j = 0
+    for n, p in shapes:
+        counts[i : i + n, j : j + p] = _counts(random, n, p)
+        i, j = i + n, j + p
+    return counts[np.ix_(random.permutation(i), random.permutation(j))]
+
+
+def _low_rank(random: RandomState) -> Array:
+    """A product of two thinner tables, which has null axes."""
+    inner = _between(random, 2, 3)
+    n, p = _integers(random, inner + 1, 6, 2)
+    return _counts(random, n, inner, high=5) @ _counts(random, inner, p, high=5)
+
+
+def _small_axis(random: RandomState) -> Array:
+    return _bumped(random, _low_rank(random), (0, 6))
+
+
+def _independent(random: RandomState) -> Array:
+    return np.outer(*(_integers(random, 1, 12, size) for size in _integers(random, 2, 6, 2)))
+
+
+def _nearly_independent(random: RandomState) -> Array:
+    counts: Array = _independent(random) * 10 ** _between(random, 2, 12)
+    return counts + _counts(random, *counts.shape)
+
+
+def _with_centroid(random: RandomState) -> Array:
+    """The last row is the sum of the others, and so lies at the centroid."""
+    counts = _ordinary(random)
+    return np.vstack([counts, counts.sum(axis=0)])
+
+
+def _uneven_masses(random: RandomState) -> Array:
+    """Rows, and maybe columns too, whose masses span up to 10¹²."""
+    counts = _ordinary(random) + 1
+    rows = _integers(random, 0, 12, len(counts))
+    columns = _integers(random, 0, _one_of(random, [0, 12]), len(counts.T))
+    return counts * np.outer(10**rows, 10**columns)
+
+
+def _huge(random: RandomState) -> Array:
+    """Counts whose sums or products pass 2³¹ or 2⁶³."""
+    counts = _ordinary(random) << _between(random, 12, 80)
+    return counts + _counts(random, *counts.shape)
+
+
+def _decimal(random: RandomState) -> Array:
+    """Entries such as 0.1 that no float holds, down to tiny ones."""
+    counts = _one_of(random, [_ordinary, _independent, _tied])(random)
+    places = _between(random, 1, 30)
+    return np.array([[float(f"{count}e-{places}") for count in row] for row in counts])
+
+
+# Requests of simple CA
+
+
+def _plain(table: Callable[[RandomState], Array]) -> Family:
+    return lambda random: plain_request("", table(random).tolist())
+
+
+def _noise(one_side: Bounds, other_side: Bounds, random: RandomState) -> Request:
+    """A table with many close eigenvalues, of which only the first few are asked for."""
+    table = _integers(random, 1, 15, _between(random, *one_side), _between(random, *other_side))
+    axes = _between(random, 1, min(3, min(table.shape) - 2))
+    return plain_request("", _one_of(random, [table, table.T]).tolist(), axes)
+
+
+def _sparse(random: RandomState) -> Request:
+    """A table with few counts, whose eigenvalues are close and large."""
+    n, p = _integers(random, 25, 45, 2)
+    table = _counts(random, n, p, high=0) + (random.randint(5, size=(n, p)) == 0)
+    return plain_request("", table.tolist(), 2)
+
+
+def _supplementary(random: RandomState) -> Request:
     """A table with one or two supplementary points."""
-    table = draw(strategies.ordinary() | strategies.tied() | strategies.low_rank())
-    row_count, column_count = draw(st.sampled_from([(1, 0), (0, 1), (2, 0), (0, 2), (1, 1)]))
+    table = _one_of(random, [_ordinary, _tied, _low_rank])(random)
+    row_count, column_count = _one_of(random, [(1, 0), (0, 1), (2, 0), (0, 2), (1, 1)])
 
-    def point(size: int) -> list[int]:
-        return draw(st.lists(st.integers(0, 9), min_size=size, max_size=size).filter(any))
+    def points(count: int, size: int) -> list[list[int]]:
+        drawn = _integers(random, 0, 9, count, size)
+        drawn[:, random.randint(size)] += 1  # so that no point is empty
+        return list(drawn.tolist())
 
-    rows = [point(len(table[0])) for _ in range(row_count)]
-    columns = [point(len(table)) for _ in range(column_count)]
-    return plain_request("", table, None, rows, columns)
+    rows, columns = points(row_count, len(table.T)), points(column_count, len(table))
+    return plain_request("", table.tolist(), None, rows, columns)
 
 
-@st.composite
-def _empty(draw: st.DrawFn) -> Request:
-    table = np.array(draw(strategies.ordinary()))
-    for side in draw(st.sampled_from([[0], [1], [0, 1]])):
-        table = np.insert(table, draw(st.integers(0, table.shape[side])), 0, side)
+def _empty(random: RandomState) -> Request:
+    table = _ordinary(random)
+    for side in _one_of(random, [[0], [1], [0, 1]]):
+        table = np.insert(table, _between(random, 0, table.shape[side]), 0, side)
     return plain_request("", table.tolist())
 
 
-@st.composite
-def _negative(draw: st.DrawFn) -> Request:
-    table = draw(strategies.ordinary())
-    row = table[draw(st.integers(0, len(table) - 1))]
-    row[draw(st.integers(0, len(row) - 1))] = draw(st.sampled_from([-1, -7, -0.5, -1e-9]))
-    return plain_request("", table)
+def _negative(random: RandomState) -> Request:
+    """A negative entry, in the table or in a supplementary point."""
+    request = _one_of(random, [_plain(_ordinary), _supplementary])(random)
+    points = request["supplementary_rows"] + request["supplementary_columns"]
+    line = _one_of(random, points or request["table"])
+    line[random.randint(len(line))] = _one_of(random, [-1, -7, -0.5, -1e-9])
+    return request
 
 
-@st.composite
-def _small_axis(draw: st.DrawFn) -> Request:
-    """A table of low rank with one more count, which adds a small axis."""
-    table = np.array(draw(strategies.low_rank())) * 10 ** draw(st.integers(0, 6))
-    table[0, 0] += 1
-    return plain_request("", table.tolist())
-
-
-_OF_TABLES = {
-    "counts": _plain(strategies.ordinary()),
-    "flat": _flat(),
-    "supplementary": _supplementary(),
-    "axes": _fewer_axes(),
-    "empty": _empty(),
-    "negative": _negative(),
-    "ties": _plain(strategies.tied() | strategies.nearly_tied()),
-    "blocks": _plain(strategies.disconnected()),
-    "rank": _plain(strategies.low_rank()),
-    "independent": _plain(strategies.independent()),
-    "centroid": _plain(strategies.with_centroid()),
-    "near-independence": _plain(strategies.nearly_independent()),
-    "small-axis": _small_axis(),
-    "masses": _plain(strategies.uneven_masses()),
-    "large": _plain(strategies.huge()),
-    "tiny": _plain(strategies.decimal()),
+_OF_TABLES: dict[str, Family] = {
+    "counts": _plain(_ordinary),
+    "flat": partial(_noise, (30, 120), (20, 50)),
+    "supplementary": _supplementary,
+    "axes": partial(_noise, (3, 10), (3, 10)),
+    "empty": _empty,
+    "negative": _negative,
+    "ties": _plain(_tied_or_nearly),
+    "blocks": _plain(_disconnected),
+    "rank": _plain(_low_rank),
+    "independent": _plain(_independent),
+    "centroid": _plain(_with_centroid),
+    "near-independence": _plain(_nearly_independent),
+    "small-axis": _plain(_small_axis),
+    "masses": _plain(_uneven_masses),
+    "large": _plain(_huge),
+    "tiny": _plain(_decimal),
+    "sparse": _sparse,
+    "long": partial(_noise, (1001, 1500), (20, 40)),
+    "square": partial(_noise, (501, 520), (501, 520)),
 }
 
 
 # Subsets
 
 
-@st.composite
-def _subset(draw: st.DrawFn, family: str) -> Request:
+def _subset(family: Family, random: RandomState) -> Request:
     """A table of the family, with some rows or columns left out of the subset."""
-    whole = draw(_OF_TABLES[family])
-    positions = [set(range(size)) for size in np.shape(whole["table"])]
-    for side in draw(st.sampled_from([[1], [0], [0, 1]])):
-        every = sorted(positions[side])
-        positions[side] -= draw(st.sets(st.sampled_from(every), min_size=1, max_size=every[-1]))
+    whole = family(random)
+    positions = [random.permutation(size) for size in np.shape(whole["table"])]
+    for side in _one_of(random, [[1], [0], [0, 1]]):
+        size = len(positions[side])
+        positions[side] = positions[side][: _between(random, size // 2, size - 1)]
     request = subset_request(whole, *positions)
-    assume(all(data_of(request).points[side].any() for side in SIDES))
+    if not all(data_of(request).points[side].any() for side in SIDES):
+        raise InputError("the subset has only empty points")
     return request
 
 
-_OF_SUBSETS = {
-    f"subset-{family}": _subset(family)
-    for family in (
+_OF_SUBSETS: dict[str, Family] = {
+    f"subset-{name}": partial(_subset, _OF_TABLES[name])
+    for name in (
         *("counts", "supplementary", "axes", "empty", "ties"),
-        *("blocks", "rank", "masses", "large"),
+        *("blocks", "rank", "masses", "large", "long"),
     )
 }
 
-# Surveys. Each feature draws some options of `records_request` for the given records.
+# The answers of a survey
 
-Options = dict[str, Any]
-
-
-def _one_each[T](draw: st.DrawFn, records: Records, values: st.SearchStrategy[T]) -> list[T]:
-    """One value for each individual."""
-    return draw(st.lists(values, min_size=len(records), max_size=len(records)))
+type Records = list[list[Category]]  # for each individual, an answer to each variable
 
 
-def _weights(draw: st.DrawFn, records: Records) -> Options:
-    counts = st.integers(0, 9)
-    return {"weights": _one_each(draw, records, counts | counts.map(lambda count: count / 10))}
+def _answers(
+    random: RandomState, individuals: Bounds = (5, 20), variables: Bounds = (2, 5)
+) -> Records:
+    """Random answers. Each variable has two to four letters, so that names are shared."""
+    sizes = _integers(random, 2, 4, _between(random, *variables))
+    return [
+        [_one_of(random, ascii_lowercase[:size]) for size in sizes]
+        for _ in range(_between(random, *individuals))
+    ]
 
 
-def _uneven_weights(draw: st.DrawFn, records: Records) -> Options:
-    return {"weights": _one_each(draw, records, st.integers(0, 9).map(lambda power: 10**power))}
+def _sized(individuals: Bounds, variables: Bounds) -> Callable[[RandomState], Records]:
+    return partial(_answers, individuals=individuals, variables=variables)
 
 
-def _exclusions(draw: st.DrawFn, records: Records) -> Options:
-    chosen = [[chr(ord("A") + q), answer] for record in records for q, answer in enumerate(record)]
-    return {"excluded": draw(st.lists(st.sampled_from(chosen), min_size=1, max_size=3))}
+def _with_gaps(random: RandomState) -> Records:
+    return [[x if random.randint(4) else None for x in record] for record in _answers(random)]
 
 
-def _few_axes(draw: st.DrawFn, records: Records) -> Options:
-    """The option that asks for only the first one to three axes."""
-    return {"axes": draw(st.integers(1, 3))}
+def _balanced(random: RandomState) -> Records:
+    """Every combination of answers once, so that each λ is 1/Q; and maybe a few of them again."""
+    sizes = _integers(random, 2, 3, _between(random, 2, 3))
+    every: Records = list(map(list, product(*(ascii_lowercase[:size] for size in sizes))))
+    order = [*random.permutation(len(every)), *random.randint(len(every), size=random.randint(4))]
+    return [every[k] for k in order]
 
 
-def _individuals(draw: st.DrawFn, records: Records) -> Options:
+def _with_repeated_variable(random: RandomState) -> Records:
+    return [[*record, record[0]] for record in _answers(random, variables=(1, 3))]
+
+
+def _with_constant_variable(random: RandomState) -> Records:
+    return [[*record, "a"] for record in _answers(random)]
+
+
+def _disconnected_answers(random: RandomState) -> Records:
+    """A few individuals share no category with the others, which gives an eigenvalue of 1."""
+    records = _answers(random)
+    return records + [["z"] * len(records[0])] * _between(random, 1, 3)
+
+
+def _with_numbered_answers(random: RandomState) -> Records:
+    """The first variable has over a dozen answers, which are numbers and come in their order."""
+    count = _between(random, 13, 20)
+    return [[str(k % count + 1), *each] for k, each in enumerate(_answers(random, (40, 80)))]
+
+
+def _with_rare_categories(random: RandomState) -> Records:
+    """A few categories that under 0.5 % of the individuals chose."""
+    records = _answers(random, (650, 900))
+    for _ in range(3):
+        _one_of(random, records)[random.randint(len(records[0]))] = _one_of(random, "xy")
+    return records
+
+
+# The features of a survey. Each draws some options of `records_request` for the given records.
+
+type Feature = Callable[[RandomState, Records], Request]
+
+
+def _weights(random: RandomState, records: Records) -> Request:
+    counts = _integers(random, 0, 9, len(records))
+    return {"weights": [_one_of(random, [count, count / 10]) for count in counts]}
+
+
+def _uneven_weights(random: RandomState, records: Records) -> Request:
+    return {"weights": list(10 ** _integers(random, 0, 9, len(records)))}
+
+
+def _negative_weight(random: RandomState, records: Records) -> Request:
+    options = _weights(random, records)
+    options["weights"][random.randint(len(records))] = _one_of(random, [-1, -0.5, -1e-9])
+    return options
+
+
+def _exclusions(random: RandomState, records: Records) -> Request:
+    """One to four excluded categories, of which several may be in one variable."""
+    variables = _integers(random, 0, len(records[0]) - 1, _between(random, 1, 4))
+    return {"excluded": [[chr(ord("A") + q), _one_of(random, records)[q]] for q in variables]}
+
+
+def _few_axes(random: RandomState, records: Records) -> Request:
+    return {"axes": _between(random, 1, 3)}
+
+
+def _numbered_variables(random: RandomState, records: Records) -> Request:
+    names = [f"Q{q + 1}" for q in range(len(records[0]))]
+    return {"variables": names} | _few_axes(random, records)
+
+
+def _individuals(random: RandomState, records: Records) -> Request:
     """Supplementary individuals, some of whose answers no active individual gave."""
-    record = st.tuples(*[st.sampled_from(strategies.LETTERS)] * len(records[0]))
-    return {"extra": draw(st.lists(record | st.sampled_from(records), min_size=1, max_size=3))}
+    invented = [[_one_of(random, "abcde") for _ in record] for record in records]
+    return {"extra": [_one_of(random, records + invented) for _ in range(_between(random, 1, 3))]}
 
 
-def _variables(draw: st.DrawFn, records: Records) -> Options:
+def _variables(random: RandomState, records: Records) -> Request:
     """Two supplementary variables, and a supplementary number."""
-    answers = st.sampled_from(["u", "v", "a", None])
     return {
-        "groups": {name: _one_each(draw, records, answers) for name in "ST"},
-        "numbers": {"X": _one_each(draw, records, st.integers(-50, 50))},
+        "groups": {name: [_one_of(random, [*"uva", None]) for _ in records] for name in "ST"},
+        "numbers": {"X": list(_integers(random, -50, 50, len(records)))},
     }
 
 
-@st.composite
-def _survey(
-    draw: st.DrawFn,
-    family: st.SearchStrategy[Records],
-    *features: Callable[[st.DrawFn, Records], Options],
-) -> Request:
-    """The request for a survey of the family, with the first feature and any of the others."""
-    records = draw(family)
-    options: Options = {}
-    for k, feature in enumerate(features):
-        if k == 0 or draw(st.booleans()):
-            options |= feature(draw, records)
-    try:
+def _survey(answers: Callable[[RandomState], Records], *features: Feature) -> Family:
+    """The family of surveys that have the first feature, and any of the others."""
+
+    def draw(random: RandomState) -> Request:
+        records = answers(random)
+        options: Request = {}
+        for k, feature in enumerate(features):
+            if k == 0 or random.randint(2):
+                options |= feature(random, records)
         return records_request("", records, **options)
-    except InputError:  # nothing is left to analyse
-        reject()
+
+    return draw
 
 
-_ORDINARY = strategies.ordinary_answers()
+def _with_colliding_names(random: RandomState) -> Request:
+    """A survey in which the answer b_a to A and the answer a to A_b both join to A_b_a."""
+    joint = _one_of(random, "_.")
+    records = [[f"b{joint}{x}", y] for x, y in _answers(random, variables=(2, 2))]
+    return records_request("", records, variables=["A", f"A{joint}b"])
+
+
 _OF_SURVEYS = {
-    "multiple-answers": _survey(_ORDINARY),
-    "multiple-weights": _survey(_ORDINARY, _weights, _few_axes),
-    "multiple-excluded": _survey(_ORDINARY, _exclusions, _weights),
-    "multiple-axes": _survey(_ORDINARY, _few_axes),
-    "multiple-missing": _survey(strategies.with_gaps(), _few_axes, _exclusions),
-    "multiple-individuals": _survey(_ORDINARY, _individuals, _weights, _exclusions),
-    "multiple-variables": _survey(_ORDINARY, _variables, _weights, _exclusions),
-    "multiple-ties": _survey(strategies.balanced()),
-    "multiple-wide": _survey(strategies.few_individuals()),
-    "multiple-rank": _survey(strategies.with_repeated_variable()),
-    "multiple-blocks": _survey(strategies.disconnected_answers()),
-    "multiple-constant": _survey(strategies.with_constant_variable()),
-    "multiple-masses": _survey(_ORDINARY, _uneven_weights),
-    "multiple-flat": _survey(strategies.answers((60, 120), (10, 14)), _few_axes),
+    "multiple-answers": _survey(_answers),
+    "multiple-weights": _survey(_answers, _weights, _few_axes),
+    "multiple-excluded": _survey(_answers, _exclusions, _weights),
+    "multiple-axes": _survey(_answers, _few_axes),
+    "multiple-missing": _survey(_with_gaps, _few_axes, _exclusions),
+    "multiple-individuals": _survey(_answers, _individuals, _weights, _exclusions),
+    "multiple-variables": _survey(_answers, _variables, _weights, _exclusions),
+    "multiple-ties": _survey(_balanced),
+    "multiple-wide": _survey(_sized((2, 6), (3, 7))),
+    "multiple-rank": _survey(_with_repeated_variable),
+    "multiple-blocks": _survey(_disconnected_answers),
+    "multiple-constant": _survey(_with_constant_variable),
+    "multiple-masses": _survey(_answers, _uneven_weights),
+    "multiple-flat": _survey(_sized((60, 120), (13, 16)), _numbered_variables),
+    "multiple-numbered": _survey(_with_numbered_answers, _few_axes, _exclusions),
+    "multiple-names": _with_colliding_names,
+    "multiple-negative": _survey(_answers, _negative_weight),
     # The counts pass 255, and so do not fit in a byte.
-    "multiple-crowd": _survey(strategies.answers((1100, 1500), (2, 3)), _few_axes),
+    "multiple-crowd": _survey(_sized((1100, 1500), (2, 3)), _few_axes),
+    "multiple-rare": _survey(_with_rare_categories, _few_axes, _weights),
+    "multiple-long": _survey(_sized((2001, 3000), (6, 15)), _few_axes, _weights, _exclusions),
 }
 
 FAMILIES = {"simple": _OF_TABLES, "subset": _OF_SUBSETS, "multiple": _OF_SURVEYS}
+# The families whose right answers are slow to prove, and once in how many rounds each has a turn.
+SLOW_FAMILIES = {"long": 5, "square": 50, "subset-long": 5, "multiple-long": 5}

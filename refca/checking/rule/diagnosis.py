@@ -23,6 +23,11 @@ FLIPPED = (
 SUPPLEMENTARY_FLIPPED = "supplementary points are flipped on an axis, without the active ones"
 REORDERED = "the points are in another order, or under other labels"
 SWAPPED = "two axes are swapped"
+FIRST_VECTOR_DROPPED = (
+    "the first vector is dropped as trivial, though λ = 1 is repeated on a disconnected table: "
+    "centre the table instead"
+)
+OVER_KEPT_AXES = "squared distances are summed over the kept axes only"
 CONSTANT_FACTOR = "a wrong constant factor"
 AXIS_FACTORS = "a wrong factor for each axis"
 FACTORS = CONSTANT_FACTOR, AXIS_FACTORS  # the last resorts, in that order
@@ -110,6 +115,28 @@ def _mistakes(evidence: Evidence) -> Iterator[tuple[str, Array]]:
         yield from ((SWAPPED, values) for values in _with_two_axes_swapped(evidence))
     if quantity.part in POINTS and np.isfinite(evidence.got).all():
         yield REORDERED, _reordered(evidence)
+    if quantity.part in SIDES and quantity.name in ("principal", "standard"):
+        yield from ((FIRST_VECTOR_DROPPED, values) for values in _with_trivial_axis_mixed(evidence))
+    if quantity.part in POINTS and quantity.name == "squared_distances":
+        sums = np.square(evidence.truth.own("principal")).cumsum(axis=1)
+        yield from ((OVER_KEPT_AXES, values) for values in sums.T)
+
+
+def _with_trivial_axis_mixed(evidence: Evidence) -> Iterator[Array]:
+    """The true coordinates, with the trivial axis mixed into those of λ = 1 to fit the given ones.
+
+    A solver gives any orthonormal basis for the eigenvalue 1 of the uncentred table. So its first
+    vector need not be the trivial one, and the others are then not centred.
+    """
+    truth, got = evidence.truth, evidence.got
+    ones = truth.problem.blocks - 1  # how many axes have λ = 1 (E6)
+    if not (ones and np.isfinite(got[:, :ones]).all()):
+        return
+    basis = np.column_stack([np.ones(len(got)), truth(evidence.quantity.path)[:, :ones]])
+    left, _, right = np.linalg.svd(basis.T @ (truth.masses * got[:, :ones]), full_matrices=False)
+    mixture = left @ right  # the nearest one with orthonormal columns
+    if np.abs(mixture[0]).max(initial=0) > CLOSE:
+        yield np.hstack([basis @ mixture, evidence.right[:, ones:]])
 
 
 def _with_two_axes_swapped(evidence: Evidence) -> Iterator[Array]:

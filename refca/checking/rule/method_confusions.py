@@ -209,6 +209,14 @@ def _over_seen_answers(x: Array, truth: TrueValues) -> Array:
     return coordinates
 
 
+def _unweighted_means(x: Array, truth: TrueValues) -> Array:
+    """Principal coordinates of supplementary categories, if each individual counted as one."""
+    members = np.sign(as_floats(truth.problem.supplementary_columns.dense().entries))
+    means: Array = over_sum(members, truth) @ truth.by_axis("rows.standard")
+    return means
+
+
+_UNWEIGHTED_CATEGORIES = "supplementary categories ignore the weights of their individuals"
 _INDIVIDUALS = "rows.principal supplementary_rows.principal"
 _MASS = "the scaling of MASS, which divides F and Γ by Q√N"
 
@@ -257,6 +265,9 @@ OF_A_SURVEY = (
     Confusion("variables.eta2", "η² leaves out the excluded categories", _eta2_of_active),
     Confusion("variables.eta2 supplementary_variables.eta2", "η, not its square",
               lambda x, t: x**0.5),
+    Confusion("supplementary_columns.principal", _UNWEIGHTED_CATEGORIES, _unweighted_means),
+    Confusion("supplementary_columns.standard", _UNWEIGHTED_CATEGORIES,
+              lambda x, t: _unweighted_means(x, t) / t.sigma),
     Confusion("test_values", "test values with W in the place of W − 1",
               lambda x, t: x * np.sqrt(_w(t) / (_w(t) - 1))),
     Confusion("test_values", "test values with the number of individuals N, not their weight W",

@@ -65,6 +65,8 @@ class Run:
             self._breaks += 1
             self.time_outs += isinstance(broken, AdapterTimeout)
             cause, evidence = broken.args
+            if case.data.has_negative_weights and not isinstance(broken, AdapterTimeout):  # C11
+                return Verdict(case, "unsupported", reason=f"on a negative weight, {cause}")
             return Verdict(case, "broken", [Finding("P4", "", evidence, Diagnosis(cause=cause))])
         if reply is None:
             return Verdict(case, "not run", reason="the file has no reply with that id")

@@ -16,7 +16,7 @@ from refca.results.tolerances import gaps
 from refca.tables.entries import Array
 
 FORMAT = 1
-LEVELS = "core", "edge", "precision"
+LEVELS = "core", "edge", "precision", "size"
 
 
 class AxisGroup(TypedDict):

@@ -47,7 +47,9 @@ class Selection:
     ] = None
     level: Annotated[
         Words,
-        Option(metavar="NAME", help="Run only this level: core, edge or precision. Repeatable."),
+        Option(
+            metavar="NAME", help="Run only this level: core, edge, precision or size. Repeatable."
+        ),
     ] = None
     case: Annotated[
         Words,

@@ -85,6 +85,16 @@ class RequestData(ABC):
         """Whether a supplementary number has gaps, which no adapter is bound to handle (C11)."""
         return False
 
+    @property
+    def has_negative_weights(self) -> bool:
+        """Whether a weight is negative, which older adapters were told never to expect (C11)."""
+        return False
+
+    @property
+    def negative_supplementary_parts(self) -> list[str]:
+        """The kinds of supplementary point with a negative entry, if the table has none (C7)."""
+        return []
+
     @abstractmethod
     def flaws(self, is_valid: bool) -> Iterator[str]:
         """What is wrong with an edited request, past its schema. Only the first flaw is reliable.

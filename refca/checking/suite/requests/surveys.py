@@ -97,7 +97,7 @@ def records_request(
     draft = {
         "variables": variables or [chr(ord("A") + q) for q in range(len(records[0]))],
         "records": records,
-        "weights": weights,
+        "weights": weights and list(map(abs, weights)),  # a `Survey` refuses a negative one
         "supplementary_records": extra,
         "categories": [],
         "excluded": excluded,
@@ -107,7 +107,8 @@ def records_request(
         ],
         NUMBERS: [{"name": name, "values": values} for name, values in (numbers or {}).items()],
     }
-    return survey_request(id, SurveyData(draft).survey, axes)
+    request = survey_request(id, SurveyData(draft).survey, axes)
+    return request | {"weights": list(weights)} if weights and min(weights) < 0 else request
 
 
 def _with_nulls(values: Array) -> list[Number | None]:
@@ -193,7 +194,14 @@ class SurveyData(RequestData):
 
     @property
     def most_axes(self) -> int:
-        return self.problem.most_axes
+        return self._without_signs.problem.most_axes
+
+    @property
+    def _without_signs(self) -> SurveyData:
+        """The same survey with each negative weight made positive, so that it can be posed."""
+        if not self.has_negative_weights:
+            return self
+        return SurveyData(self.request | {"weights": list(map(abs, self.amounts))})
 
     @cached_property
     def points(self) -> dict[str, Array]:
@@ -222,7 +230,11 @@ class SurveyData(RequestData):
 
     @property
     def refusal(self) -> str:
-        return "wrong"
+        return "required" if self.has_negative_weights else "wrong"
+
+    @property
+    def has_negative_weights(self) -> bool:
+        return min(self.amounts) < 0
 
     @property
     def size(self) -> tuple[int, int]:
@@ -243,6 +255,8 @@ class SurveyData(RequestData):
                     yield f"request.{key}[{k}] should have an answer for each variable"
         if len(self.amounts) != count:
             yield f"request.weights should have {count} weights"
+        if is_valid and self.has_negative_weights:
+            yield "request.weights has a negative weight, so expected should be null"
         if NUMBERS in request and INCOMPLETE_NUMBERS in request:
             yield f"request should have {NUMBERS} or {INCOMPLETE_NUMBERS}, and not both"
         of_numbers = INCOMPLETE_NUMBERS if self.has_incomplete_numbers else NUMBERS
@@ -251,7 +265,7 @@ class SurveyData(RequestData):
                 if len(each[name]) != count:
                     yield f"request.{key}[{k}] should have {count} {name}"
         try:
-            tidy = survey_request(request["id"], self.survey)
+            tidy = survey_request(request["id"], self._without_signs.survey)
         except InputError as error:
             yield f"request: {error}"
             return

@@ -120,9 +120,14 @@ class TableData(RequestData):
 
     @property
     def refusal(self) -> str:
-        if min(self.amounts) < 0:
+        if min(self.amounts) < 0 or self.negative_supplementary_parts:
             return "required"
         return "wrong" if all(mask.all() for mask in self._is_filled.values()) else "allowed"
+
+    @property
+    def negative_supplementary_parts(self) -> list[str]:
+        parts = [p for p in SUPPLEMENTARY.values() if min(map(min, self.request[p]), default=0) < 0]
+        return parts if parts and min(self.amounts) >= 0 else []
 
     @property
     def size(self) -> tuple[int, int]:
