@@ -191,9 +191,8 @@ def subset_ca(request, fault=None, solver="svd", null_axes=False, turn=False):
     i, j = request["subset_rows"], request["subset_columns"]
     checked = table[np.ix_(i, j)] if fault == "only the subset checked" else table
     extra = request["supplementary_rows"] + request["supplementary_columns"]
-    if min(map(min, request["table"] + extra)) < 0 or not (
-        checked.any(axis=0).all() and checked.any(axis=1).all()
-    ):
+    is_negative = min(map(min, request["table"] + extra)) < 0
+    if is_negative or not (checked.any(axis=0).all() and checked.any(axis=1).all()):
         raise ValueError("a negative entry, or an empty row or column")
     margins = np.zeros_like(table)
     margins[np.ix_(i, j)] = table[np.ix_(i, j)]

@@ -16,7 +16,7 @@ from conformance import catalogue, referee
 from refca.checking.fuzzing import random_cases
 from refca.checking.fuzzing.families import FAMILIES, SLOW_FAMILIES
 from refca.checking.rule.precision import FULL, Precision
-from refca.checking.running.process import AdapterError
+from refca.checking.running.process import AdapterError, AdapterTimeout
 from refca.checking.running.run import Run
 from refca.checking.suite.loading import load_case, stored_ids, suite
 from refca.results.methods import METHODS
@@ -44,9 +44,8 @@ def whole_chunks_only(request):
     count = len(request["records"])
     if count < 1000:
         return mca(request)
-    weights = np.array(request["weights"] or [1] * count) * (
-        np.arange(count) < count // 1000 * 1000
-    )
+    weights = np.array(request["weights"] or [1] * count)
+    weights[count // 1000 * 1000 :] = 0
     return mca(request | {"weights": weights.tolist()})
 
 
@@ -165,6 +164,18 @@ def test_a_crash_is_unsupported_on_a_negative_weight_alone():
     cases = suite(ids=["multiple/weights", "multiple/weights-negative"])
     outcomes = [Run("program", "").try_case(crash, case).outcome for case in cases]
     assert outcomes == ["broken", "unsupported"]
+
+
+@pytest.mark.clause("C5")
+def test_a_time_out_is_unsupported_on_a_case_of_real_size_alone():
+    def hang(request):
+        raise AdapterTimeout("no reply in time", "")
+
+    cases = suite(ids=["multiple/weights-negative", "multiple/14-answers"])
+    assert [Run("program", "").try_case(hang, x).outcome for x in cases] == [
+        "broken",
+        "unsupported",
+    ]
 
 
 def test_a_case_with_a_negative_weight_can_be_loaded_and_described():

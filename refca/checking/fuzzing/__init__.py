@@ -22,8 +22,8 @@ EFFORT = 300  # tries at shrinking for each cause; a try on a large table counts
 CELLS_A_TRY = 200
 
 
-def fuzz_case(request: Request) -> Case:
-    return make_case(request, "fuzz", ["C1", "C2"], "Any fault on this random table.")
+def fuzz_case(request: Request, level: str = "fuzz") -> Case:
+    return make_case(request, level, ["C1", "C2"], "Any fault on this random table.")
 
 
 def random_cases(
@@ -42,13 +42,16 @@ def random_cases(
     if not names:
         raise InputError("every family is left out")
     streams = {name: _distinct(families[name], f"{name} {seed}") for name in names}
-    requests = (
-        next(stream) | {"id": f"fuzz/seed-{seed}-{name}-{number}"}
+    cases = (
+        fuzz_case(
+            next(stream) | {"id": f"fuzz/seed-{seed}-{name}-{number}"},
+            "size" if name in SLOW_FAMILIES else "fuzz",
+        )
         for number in count(1)
         for name, stream in streams.items()
         if (number - 1) % SLOW_FAMILIES.get(name, 1) == 0
     )
-    return map(fuzz_case, islice(requests, how_many))
+    return islice(cases, how_many)
 
 
 def _distinct(family: Family, seed: str) -> Iterator[Request]:

@@ -62,11 +62,13 @@ class Run:
         try:
             reply = ask(case.request)
         except AdapterError as broken:
-            self._breaks += 1
-            self.time_outs += isinstance(broken, AdapterTimeout)
-            cause, evidence = broken.args
-            if case.data.has_negative_weights and not isinstance(broken, AdapterTimeout):  # C11
+            (cause, evidence), is_late = broken.args, isinstance(broken, AdapterTimeout)
+            if is_late and case.level == "size":  # a slow program is not a wrong one (C5)
+                return Verdict(case, "unsupported", reason=f"on data of real size, {cause}")
+            if not is_late and case.data.has_negative_weights:  # C11
                 return Verdict(case, "unsupported", reason=f"on a negative weight, {cause}")
+            self._breaks += 1
+            self.time_outs += is_late
             return Verdict(case, "broken", [Finding("P4", "", evidence, Diagnosis(cause=cause))])
         if reply is None:
             return Verdict(case, "not run", reason="the file has no reply with that id")
