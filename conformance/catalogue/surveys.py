@@ -73,8 +73,8 @@ def core() -> Iterator[Group]:
     }
     yield "multiple", "M16", "Two categories that get one name, once joined to their variables.", {
         f"names-joined-by-{name}": (
-            [[f"b{joint}c", "c"], [f"b{joint}c", "e"], ["d", "e"], ["d", "e"], ["d", "c"]],
-            {"variables": ["a", f"a{joint}b"]},
+            [[f"b{joint}p" if a == "a" else a, *others] for a, *others in _words(NINE)],
+            {"variables": ["A", f"A{joint}b", "C"], "axes": 2},
         )
         for name, joint in [("underscore", "_"), ("dot", ".")]
     }

@@ -16,11 +16,13 @@ from tests.checking.harness import CASES, QUICK_LEVELS
 
 NEGATIVE = {"negative/cell": "negative entry"}
 OVERFLOW = {"large/sum-past-int64": "overflow"}
+NEGATIVE_POINT = {"negative/supplementary-row": "negative entry"}
 NULL_AXIS = {"rank/proportional-rows": "null axis"}
+RANDOMIZED = dict.fromkeys(["flat/200x100", "flat/large-eigenvalues"], "randomized")
 # For each peer, the cases that it fails and words of the cause.
 FAULTS = {
-    "prince": NULL_AXIS | OVERFLOW | {"flat/200x100": "randomized"},
-    "prince-scipy": NULL_AXIS | OVERFLOW,
+    "prince": NULL_AXIS | OVERFLOW | NEGATIVE_POINT | RANDOMIZED,
+    "prince-scipy": NULL_AXIS | OVERFLOW | NEGATIVE_POINT,
     "scikit-bio": {"shape/2x2-weak": "AssertionError", "counts/mean-1000": "AssertionError"},
     "mca": {
         "supplementary/own-rows": "flipped",
@@ -28,12 +30,13 @@ FAULTS = {
         "empty/column": "given a place",
         **OVERFLOW,
         **NEGATIVE,
+        **NEGATIVE_POINT,
     },
-    "fanalysis": NEGATIVE,
-    "FactoMineR": NEGATIVE,
-    "ca": NEGATIVE,
-    "ade4": {"masses/light-column-1e9": "tol"},
-    "vegan": {"near-independence/1e3": "ZERO"},
+    "fanalysis": NEGATIVE | NEGATIVE_POINT,
+    "FactoMineR": NEGATIVE | NEGATIVE_POINT,
+    "ca": NEGATIVE | NEGATIVE_POINT,
+    "ade4": {"masses/light-column-1e9": "tol"} | NEGATIVE_POINT,
+    "vegan": {"near-independence/1e3": "ZERO"} | NEGATIVE_POINT,
     "MASS": NEGATIVE,
 }
 RIGHT_IN_ALL = "course/clients", "shape/2x5", "shape/6x6", "ties/pair"
@@ -46,6 +49,7 @@ FAULTS_BY_METHOD = {
     ("fanalysis", "multiple"): {"constant-variable": ["an error"], "unseen-answer": ["unseen"]},
     ("FactoMineR", "multiple"): {
         "excluded": ["η² leaves out"],
+        "excluded-in-one-variable": ["η² leaves out"],
         "excluded-beside-missing": ["wrong eigenvalues"],
         "supplementary-rows-excluded": ["wrong principal"],
         "null-weight": ["an error"],
@@ -72,12 +76,16 @@ OTHER_CASES = {method: suite(QUICK_LEVELS, methods=[method]) for method in RIGHT
 @cache
 def run_of(name):
     """A peer's JSON report on every method that is tested. One start-up serves them all."""
-    if (advice := adapters.missing(name)) and not os.environ.get("REFCA_REQUIRE_PEERS"):
-        pytest.skip(advice)
     others = [method for peer, method in FAULTS_BY_METHOD if peer == name]
     cases = CASES + [case for method in others for case in OTHER_CASES[method]]
     if name == "MASS":
         cases += suite(ids=["subset/rows"])
+    return report_on(name, cases)
+
+
+def report_on(name, cases):
+    if (advice := adapters.missing(name)) and not os.environ.get("REFCA_REQUIRE_PEERS"):
+        pytest.skip(advice)
     run = Run(name, name)
     with closing(Adapter(adapters.command(name), timeout=60)) as ask:
         run.verdicts = reconciled([run.try_case(ask, case) for case in cases])
@@ -125,4 +133,21 @@ def test_a_peer(name):
     if name == "MASS":
         assert "got a result and the warning 'negative" in json.dumps(run)
     for id, words in FAULTS[name].items():
+        assert finds(run, id, words), id
+
+
+# The cases of real size of simple CA that a peer fails, with words of the cause.
+FAULTS_OF_SIZE = {
+    "prince": dict.fromkeys(["size/1200x30", "size/30x1200", "size/510x505"], "randomized"),
+    "scikit-bio": {"size/510x505": "AssertionError"},
+    "mca": {"size/510x505": "cos2"},  # its distances leave out the axes below its TOL
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", FAULTS)
+def test_a_peer_on_tables_of_real_size(name):
+    run, faults = report_on(name, suite(["size"])), FAULTS_OF_SIZE.get(name, {})
+    assert {case["id"] for case in run["cases"] if case["outcome"] != "passed"} == faults.keys()
+    for id, words in faults.items():
         assert finds(run, id, words), id
