@@ -85,7 +85,10 @@ def without_rare_categories(request):
 
 
 def one_exclusion_for_each_variable(request):
-    return excluding(request, list(map(list, dict(request["excluded"]).items())))
+    """A variable that keeps an active category loses only the last of its excluded ones."""
+    last, active = dict(request["excluded"]), dict(request["categories"])
+    excluded = [[v, c] for v, c in request["excluded"] if v not in active or c == last[v]]
+    return excluding(request, excluded)
 
 
 def positive_weights(request):
