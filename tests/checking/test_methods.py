@@ -306,7 +306,7 @@ def test_what_cancels_in_a_correct_program_is_allowed_for():
 def test_fuzzing_shrinks_a_failure(method, name, cells):
     program = FAULTY[method][name][0]
     found = Run("program", "")
-    found.verdicts = [found.try_case(asking(program), case) for case in drawn(42, 3, method)[:3]]
+    found.verdicts = [found.try_case(asking(program), case) for case in drawn(42, 3, method)[:6]]
     before = min(verdict.case.size[0] for verdict in found.failures)
     shrink_failures(found, asking(program))
     assert min(verdict.case.size[0] for verdict in found.failures) <= cells < before
