@@ -117,7 +117,7 @@ def _with_centroid(random: RandomState) -> Array:
 
 def _uneven_masses(random: RandomState) -> Array:
     """Rows, and maybe columns too, whose masses span up to 10¹²."""
-    counts = _ordinary(random) + 1
+    counts: Array = _ordinary(random) + 1
     rows = _integers(random, 0, 12, len(counts))
     columns = _integers(random, 0, _one_of(random, [0, 12]), len(counts.T))
     return counts * np.outer(10**rows, 10**columns)
@@ -125,7 +125,7 @@ def _uneven_masses(random: RandomState) -> Array:
 
 def _huge(random: RandomState) -> Array:
     """Counts whose sums or products pass 2³¹ or 2⁶³."""
-    counts = _ordinary(random) << _between(random, 12, 80)
+    counts: Array = _ordinary(random) << _between(random, 12, 80)
     return counts + _counts(random, *counts.shape)
 
 
