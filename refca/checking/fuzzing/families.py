@@ -120,7 +120,8 @@ def _uneven_masses(random: RandomState) -> Array:
     counts: Array = _ordinary(random) + 1
     rows = _integers(random, 0, 12, len(counts))
     columns = _integers(random, 0, _one_of(random, [0, 12]), len(counts.T))
-    return counts * np.outer(10**rows, 10**columns)
+    counts *= np.outer(10**rows, 10**columns)
+    return counts
 
 
 def _huge(random: RandomState) -> Array:
