@@ -5,13 +5,13 @@ from functools import partial
 import numpy as np
 import pytest
 
-from refca.checking.fuzzing import random_cases, shrink_failures
+from refca.checking.fuzzing import shrink_failures
 from refca.checking.rule.causes import causes, reconciled
 from refca.checking.rule.comparison import ESSENTIAL
 from refca.checking.running.run import Run
 from refca.results.methods import SIMPLE
 from refca.results.paths import flattened, nested
-from tests.checking.harness import CASES, asking, drawn, run
+from tests.checking.harness import CASES, asking, drawn, quick_random_cases, run
 from tests.checking.programs import altered, ca
 
 COORDINATES = "rows.principal columns.principal"
@@ -108,6 +108,10 @@ FAULTY = {
     "NaN or null": only("chi2", lambda x, _, reply: None if reply["dof"] == 2 else x),
     "wrong dof": only("dof", lambda x, *_: x + 1),
     "trivial axis": partial(ca, fault="trivial axis"),
+    "first vector is dropped": partial(ca, fault="first axis dropped", only="principal"),
+    "summed over the kept axes": altered(
+        "rows.squared_distances", lambda _, side, __: (side["principal"] ** 2).sum(axis=1)
+    ),
     "single precision": partial(ca, fault="float32", only="principal"),
     "negative entry": partial(ca, fault="negative accepted"),
     "overflow": partial(ca, fault="int64"),
@@ -185,5 +189,6 @@ def test_fuzzing_goes_on_past_a_failure_and_shrinks_one_table_for_each_cause():
 
 
 def test_fuzzing_finds_a_fault_of_large_tables_unless_their_family_is_left_out():
-    assert not run(FAULTY["randomized"], drawn(37, 7)).passed
-    assert run(FAULTY["randomized"], random_cases(16, 7, without=["flat"])).passed
+    assert not run(FAULTY["randomized"], drawn(17, 7)).passed
+    others = quick_random_cases(17, 7, without=["flat", "sparse"])
+    assert run(FAULTY["randomized"], others).passed

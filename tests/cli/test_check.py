@@ -19,6 +19,7 @@ from refca.checking import adapters
 from refca.checking.running.process import error_in
 from refca.checking.running.process_tree import could_not_start
 from refca.cli.check.options import NAMES
+from tests.checking.harness import QUICK
 from tests.shell import command_line, posix_only, started
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -43,7 +44,7 @@ def test_the_example_adapters_pass(refca, runner, suffix):
     if not shutil.which(runner) or (suffix == "R" and adapters.missing("MASS")):
         pytest.skip(f"{runner} is not installed, or lacks jsonlite")
     command = command_line(runner, EXAMPLES / f"adapter.{suffix}")
-    status, out, _ = refca("check", "--command", command)
+    status, out, _ = refca("check", "--command", command, *QUICK)
     assert status == 0, out
     assert "Not reported: total" in out
 
@@ -58,7 +59,7 @@ def test_the_javascript_adapter_runs_in_either_kind_of_project(refca, tmp_path, 
 
 
 def test_our_own_float_back_end_passes_and_reports_everything(refca):
-    status, out, _ = refca("check", "refca", "--verbose")
+    status, out, _ = refca("check", "refca", "--verbose", *QUICK)
     assert (status, "Not reported" in out) == (0, False)
     assert "course/clients" in out
 

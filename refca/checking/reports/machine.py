@@ -24,6 +24,7 @@ def _run(run: Run) -> dict[str, object]:
         "version": run.version,
         "precision": run.precision.arithmetic,
         "digits": run.precision.digits,
+        "conventions": list(run.conventions),
         "passed": run.passed,
         "quantities": {
             path: {id: found._asdict() for id, found in cases.items()}

@@ -170,6 +170,8 @@ def _conclusion(run: Run) -> str:
     tally = ", ".join(f"{count} {outcome}" for outcome, count in run.counts().most_common())
     if not run.precision.is_full:
         tally += f", at the precision {run.precision}"
+    if run.conventions:
+        tally += f", by the convention {' and the convention '.join(run.conventions)}"
     delicate = [verdict for verdict in run.verdicts if verdict.omission == "not judged"]
     if partly := sum(bool(verdict.judged) for verdict in delicate):
         tally += f", which judges only the eigenvalues of {counted(partly, 'case')}"

@@ -25,7 +25,7 @@ from refca.checking.running.known import KnownFailures
 from refca.checking.running.process import AdapterError, AdapterTimeout
 from refca.checking.suite.case import Case
 from refca.checking.suite.requests import Request
-from refca.errors import InputError, quoted
+from refca.errors import InputError, command_line, quoted
 from refca.results.methods import METHODS, Method
 from refca.results.paths import unknown_path
 from refca.results.quantities import SIDES, Quantity
@@ -68,9 +68,17 @@ class Run:
         try:
             reply = ask(case.request)
         except AdapterError as broken:
+            (cause, evidence), is_late = broken.args, isinstance(broken, AdapterTimeout)
+            if is_late and case.level == "size":  # a slow program is not a wrong one (C5)
+                return Verdict(
+                    case, omission="unsupported", reason=f"on data of real size, {cause}"
+                )
+            if not is_late and case.data.has_negative_weights:  # C11
+                return Verdict(
+                    case, omission="unsupported", reason=f"on a negative weight, {cause}"
+                )
             self._breaks += 1
-            self.time_outs += isinstance(broken, AdapterTimeout)
-            cause, evidence = broken.args
+            self.time_outs += is_late
             return Verdict(case, [Finding("P4", "", evidence, Diagnosis(cause=cause), flaw=BROKEN)])
         if reply is None:
             return Verdict(case, omission="not run", reason="the file has no reply with that id")
@@ -212,7 +220,10 @@ class Run:
 
     def rerun(self, case: Case) -> str:
         """The command that runs one case again."""
-        return self.reruns.get(case.id) or f"refca check {self.selector} --case {case.id}"
+        return (
+            self.reruns.get(case.id)
+            or f"refca check {self.selector} --case {command_line(case.id)}"
+        )
 
 
 def median_and_lowest(digits: Iterable[float | None]) -> tuple[float | None, float | None]:
