@@ -181,7 +181,7 @@ def test_fuzzing_goes_on_past_a_failure_and_shrinks_one_table_for_each_cause():
         return reply | {"dof": min(reply["dof"], 1)}
 
     first, second = fuzzed(program, drawn(37, 7)), fuzzed(program, drawn(37, 7))
-    assert list(random_cases(3, 7)) == list(random_cases(3, 7))
+    assert list(quick_random_cases(3, 7)) == list(quick_random_cases(3, 7))
     assert [v.case for v in first.verdicts] == [v.case for v in second.verdicts]
     assert len(first.verdicts) == 37
     dof, negative = (cause.cases[0].request["table"] for cause in causes(first.failures))

@@ -49,7 +49,7 @@ def _verdict(case: Case, tree: dict[str, object], precision: Precision) -> Verdi
     if tree.get("error") is not None:
         return _of_refusal(case, _one_line(tree["error"]))
     if (parts := case.data.negative_supplementary_parts) and not any(map(tree.get, parts)):
-        return Verdict(case, "unsupported", reason=f"the reply has no {parts[0]}")
+        return Verdict(case, omission="unsupported", reason=f"the reply has no {parts[0]}")
     if case.refusal == "required":
         warned = "".join(f" and the warning {text!r}" for text in _warnings(tree)[:1])
         detail = f"got a result{warned}, expected an error"
