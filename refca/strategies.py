@@ -5,125 +5,58 @@ empty. Tables shrink towards small ones of small counts, and surveys towards sma
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from itertools import product
+from math import prod
 from typing import Any
 
 import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
 
+from refca.tables import recipes
 from refca.tables.entries import Array
 from refca.tables.survey import Category
 
 Rows = list[list[int | float]]
 
-_SIZES = st.integers(2, 6)
+
+@dataclass(frozen=True)
+class _Drawn:
+    """A source of random choices that Hypothesis makes, and so can shrink."""
+
+    draw: st.DrawFn
+
+    def randint(self, low: int, high: int, shape: tuple[int, ...], /) -> Array:
+        entries = [self.draw(st.integers(low, high - 1)) for _ in range(prod(shape))]
+        return np.reshape(entries, shape)
+
+    def permutation(self, count: int, /) -> Array:
+        return np.array(self.draw(st.permutations(range(count))))
 
 
-def _integers(draw: st.DrawFn, count: int, low: int, high: int) -> Array:
-    entries = st.lists(st.integers(low, high), min_size=count, max_size=count)
-    return np.array(draw(entries), dtype=object)
+def _family(recipe: Callable[[recipes.Chance], Array]) -> Callable[[], st.SearchStrategy[Rows]]:
+    """The strategy for the tables of a recipe, with the recipe's name and docstring."""
+
+    def table(draw: st.DrawFn) -> Rows:
+        rows: Rows = recipe(_Drawn(draw)).tolist()
+        return rows
+
+    table.__name__, table.__doc__ = recipe.__name__, recipe.__doc__
+    return st.composite(table)
 
 
-def _counts(draw: st.DrawFn, n: int, p: int, high: int = 30) -> Array:
-    counts = _integers(draw, n * p, 0, high).reshape(n, p)
-    for k in range(max(n, p)):  # a wrapped diagonal of positive cells leaves no line empty
-        counts[k % n, k % p] += 1
-    return counts
-
-
-def _rows(counts: Array) -> Rows:
-    rows: Rows = counts.tolist()
-    return rows
-
-
-@st.composite
-def ordinary(draw: st.DrawFn) -> Rows:
-    """Small counts, with zero cells."""
-    return _rows(_counts(draw, draw(_SIZES), draw(_SIZES)))
-
-
-@st.composite
-def tied(draw: st.DrawFn) -> Rows:
-    """Circulant tables, whose eigenvalues come in pairs, and Kronecker squares."""
-    if draw(st.booleans()):
-        factor = _counts(draw, draw(st.integers(2, 3)), draw(st.integers(2, 3)), high=6)
-        return _rows(np.kron(factor, factor))
-    first = _integers(draw, draw(st.integers(3, 7)), 0, 9)
-    first[0] += 1
-    return [np.roll(first, shift).tolist() for shift in range(len(first))]
-
-
-@st.composite
-def nearly_tied(draw: st.DrawFn) -> Rows:
-    """A table with tied eigenvalues, split by one more count among up to 10³⁰."""
-    counts = np.array(draw(tied()), dtype=object) * 10 ** draw(st.integers(1, 30))
-    counts[0, 0] += 1
-    return _rows(counts)
-
-
-@st.composite
-def disconnected(draw: st.DrawFn) -> Rows:
-    """Blocks that share no row or column, shuffled."""
-    side = st.integers(1, 3)
-    shapes = draw(st.lists(st.tuples(side, side), min_size=2, max_size=4))
-    counts = np.zeros(np.sum(shapes, axis=0), dtype=object)
-    i = j = 0
-    for n, p in shapes:
-        counts[i : i + n, j : j + p] = _counts(draw, n, p)
-        i, j = i + n, j + p
-    return _rows(counts[np.ix_(draw(st.permutations(range(i))), draw(st.permutations(range(j))))])
-
-
-@st.composite
-def low_rank(draw: st.DrawFn) -> Rows:
-    """A product of two thinner tables, which has null axes."""
-    inner = draw(st.integers(2, 3))
-    n, p = (draw(st.integers(inner + 1, 6)) for _ in range(2))
-    return _rows(_counts(draw, n, inner, high=5) @ _counts(draw, inner, p, high=5))
-
-
-@st.composite
-def independent(draw: st.DrawFn) -> Rows:
-    """An outer product, which has no axis."""
-    return _rows(np.outer(*(_integers(draw, draw(_SIZES), 1, 12) for _ in range(2))))
-
-
-@st.composite
-def nearly_independent(draw: st.DrawFn) -> Rows:
-    """A few counts on top of up to 10¹² times an outer product."""
-    counts = np.array(draw(independent()), dtype=object) * 10 ** draw(st.integers(2, 12))
-    return _rows(counts + _counts(draw, *counts.shape))
-
-
-@st.composite
-def with_centroid(draw: st.DrawFn) -> Rows:
-    """The last row is the sum of the others, and so lies at the centroid."""
-    rows = draw(ordinary())
-    return [*rows, [sum(column) for column in zip(*rows, strict=True)]]
-
-
-@st.composite
-def uneven_masses(draw: st.DrawFn) -> Rows:
-    """Rows, and maybe columns too, whose masses span up to 10¹²."""
-    n, p = draw(_SIZES), draw(_SIZES)
-    rows, columns = _integers(draw, n, 0, 12), _integers(draw, p, 0, draw(st.sampled_from([0, 12])))
-    return _rows((_counts(draw, n, p) + 1) * np.outer(10**rows, 10**columns))
-
-
-@st.composite
-def huge(draw: st.DrawFn) -> Rows:
-    """Counts whose sums or products pass 2³¹ or 2⁶³."""
-    counts = np.array(draw(ordinary()), dtype=object)
-    return _rows((counts << draw(st.integers(12, 80))) + _counts(draw, *counts.shape))
-
-
-@st.composite
-def decimal(draw: st.DrawFn) -> Rows:
-    """Entries such as 0.1 that no float holds, down to tiny ones."""
-    rows, places = draw(ordinary() | independent() | tied()), draw(st.integers(1, 30))
-    return [[float(f"{count}e-{places}") for count in row] for row in rows]
-
+ordinary = _family(recipes.ordinary)
+tied = _family(recipes.tied)
+nearly_tied = _family(recipes.nearly_tied)
+disconnected = _family(recipes.disconnected)
+low_rank = _family(recipes.low_rank)
+independent = _family(recipes.independent)
+nearly_independent = _family(recipes.nearly_independent)
+with_centroid = _family(recipes.with_centroid)
+uneven_masses = _family(recipes.uneven_masses)
+huge = _family(recipes.huge)
+decimal = _family(recipes.decimal)
 
 FAMILIES = (
     *(ordinary, tied, nearly_tied, disconnected, low_rank, independent, nearly_independent),
@@ -245,8 +178,9 @@ def surveys(
     if draw(st.booleans()):
         options |= {"exclude": [("B", frame["B"][0])], "missing": "passive"}
     if draw(st.booleans()):
-        frame["S"] = _integers(draw, size, 1, 3).tolist()
-        frame["X"] = [-2.5, 3, *(x if x % 4 else None for x in _integers(draw, size - 2, -9, 9))]
+        frame["S"] = recipes.integers(_Drawn(draw), 1, 3, size).tolist()
+        numbers = recipes.integers(_Drawn(draw), -9, 9, size - 2)
+        frame["X"] = [-2.5, 3, *(x if x % 4 else None for x in numbers)]
         options |= {"supplementary_variables": ["S"], "supplementary_numbers": ["X"]}
         options["supplementary_rows"] = range(max(size - 1, 2), size)
     return {"frame": frame, **options}

@@ -5,7 +5,7 @@ strategies of `refca.strategies` would not do: what Hypothesis draws from a seed
 version, and on the constants in the source files that happen to be imported.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from itertools import product
 from string import ascii_lowercase
@@ -22,122 +22,20 @@ from refca.checking.suite.requests import (
 )
 from refca.errors import InputError
 from refca.results.quantities import SIDES
+from refca.tables import recipes
 from refca.tables.entries import Array
+from refca.tables.recipes import between, integers, one_of
 from refca.tables.survey import Category
 
 type Family = Callable[[RandomState], Request]  # raises InputError if nothing is left to analyse
 type Bounds = tuple[int, int]  # the lowest value and the highest
 
 
-def _between(random: RandomState, low: int, high: int) -> int:
-    return int(random.randint(low, high + 1))
-
-
-def _integers(random: RandomState, low: int, high: int, *shape: int) -> Array:
-    """An array of Python integers, which cannot overflow."""
-    return random.randint(low, high + 1, shape).astype(object)
-
-
-def _one_of[T](random: RandomState, choices: Sequence[T]) -> T:
-    return choices[random.randint(len(choices))]
-
-
-# Tables, none of which has an empty row or column
-
-
-def _counts(random: RandomState, n: int, p: int, high: int = 30) -> Array:
-    counts = _integers(random, -high // 4, high, n, p).clip(0)
-    for k in range(max(n, p)):  # a wrapped diagonal of positive cells leaves no line empty
-        counts[k % n, k % p] += 1
-    return counts
-
-
-def _ordinary(random: RandomState) -> Array:
-    """Small counts, with zero cells."""
-    return _counts(random, *_integers(random, 2, 6, 2))
-
-
-def _tied(random: RandomState) -> Array:
-    """A circulant table, whose eigenvalues come in pairs, or a Kronecker square."""
-    if random.randint(2):
-        factor = _counts(random, _between(random, 2, 3), _between(random, 2, 3), high=6)
-        return np.kron(factor, factor)
-    first = _integers(random, 0, 9, _between(random, 3, 7))
-    first[0] += 1
-    return np.array([np.roll(first, shift) for shift in range(len(first))])
-
-
-def _bumped(random: RandomState, table: Array, powers: Bounds) -> Array:
-    """One more count in the first cell, among a power of ten times the table."""
-    scaled: Array = table * 10 ** _between(random, *powers)
-    scaled[0, 0] += 1
-    return scaled
+# Requests of simple CA
 
 
 def _tied_or_nearly(random: RandomState) -> Array:
-    return _bumped(random, _tied(random), (1, 30)) if random.randint(2) else _tied(random)
-
-
-def _disconnected(random: RandomState) -> Array:
-    """Blocks that share no row or column, shuffled."""
-    shapes = _integers(random, 1, 3, _between(random, 2, 4), 2)
-    counts = np.zeros(shapes.sum(axis=0), dtype=object)
-    i = j = 0
-    for n, p in shapes:
-        counts[i : i + n, j : j + p] = _counts(random, n, p)
-        i, j = i + n, j + p
-    return counts[np.ix_(random.permutation(i), random.permutation(j))]
-
-
-def _low_rank(random: RandomState) -> Array:
-    """A product of two thinner tables, which has null axes."""
-    inner = _between(random, 2, 3)
-    n, p = _integers(random, inner + 1, 6, 2)
-    return _counts(random, n, inner, high=5) @ _counts(random, inner, p, high=5)
-
-
-def _small_axis(random: RandomState) -> Array:
-    return _bumped(random, _low_rank(random), (0, 6))
-
-
-def _independent(random: RandomState) -> Array:
-    return np.outer(*(_integers(random, 1, 12, size) for size in _integers(random, 2, 6, 2)))
-
-
-def _nearly_independent(random: RandomState) -> Array:
-    counts: Array = _independent(random) * 10 ** _between(random, 2, 12)
-    return counts + _counts(random, *counts.shape)
-
-
-def _with_centroid(random: RandomState) -> Array:
-    """The last row is the sum of the others, and so lies at the centroid."""
-    counts = _ordinary(random)
-    return np.vstack([counts, counts.sum(axis=0)])
-
-
-def _uneven_masses(random: RandomState) -> Array:
-    """Rows, and maybe columns too, whose masses span up to 10¹²."""
-    counts: Array = _ordinary(random) + 1
-    rows = _integers(random, 0, 12, len(counts))
-    columns = _integers(random, 0, _one_of(random, [0, 12]), len(counts.T))
-    counts *= np.outer(10**rows, 10**columns)
-    return counts
-
-
-def _huge(random: RandomState) -> Array:
-    """Counts whose sums or products pass 2³¹ or 2⁶³."""
-    counts: Array = _ordinary(random) << _between(random, 12, 80)
-    return counts + _counts(random, *counts.shape)
-
-
-def _decimal(random: RandomState) -> Array:
-    """Entries such as 0.1 that no float holds, down to tiny ones."""
-    counts = _one_of(random, [_ordinary, _independent, _tied])(random)
-    places = _between(random, 1, 30)
-    return np.array([[float(f"{count}e-{places}") for count in row] for row in counts])
-
-
-# Requests of simple CA
+    return recipes.nearly_tied(random) if random.randint(2) else recipes.tied(random)
 
 
 def _plain(table: Callable[[RandomState], Array]) -> Family:
@@ -146,25 +44,25 @@ def _plain(table: Callable[[RandomState], Array]) -> Family:
 
 def _noise(one_side: Bounds, other_side: Bounds, random: RandomState) -> Request:
     """A table with many close eigenvalues, of which only the first few are asked for."""
-    table = _integers(random, 1, 15, _between(random, *one_side), _between(random, *other_side))
-    axes = _between(random, 1, min(3, min(table.shape) - 2))
-    return plain_request("", _one_of(random, [table, table.T]).tolist(), axes)
+    table = integers(random, 1, 15, between(random, *one_side), between(random, *other_side))
+    axes = between(random, 1, min(3, min(table.shape) - 2))
+    return plain_request("", one_of(random, [table, table.T]).tolist(), axes)
 
 
 def _sparse(random: RandomState) -> Request:
     """A table with few counts, whose eigenvalues are close and large."""
-    n, p = _integers(random, 25, 45, 2)
-    table = _counts(random, n, p, high=0) + (random.randint(5, size=(n, p)) == 0)
+    n, p = integers(random, 25, 45, 2)
+    table = recipes.filled(random, n, p, high=0) + (random.randint(5, size=(n, p)) == 0)
     return plain_request("", table.tolist(), 2)
 
 
 def _supplementary(random: RandomState) -> Request:
     """A table with one or two supplementary points."""
-    table = _one_of(random, [_ordinary, _tied, _low_rank])(random)
-    row_count, column_count = _one_of(random, [(1, 0), (0, 1), (2, 0), (0, 2), (1, 1)])
+    table = one_of(random, [recipes.ordinary, recipes.tied, recipes.low_rank])(random)
+    row_count, column_count = one_of(random, [(1, 0), (0, 1), (2, 0), (0, 2), (1, 1)])
 
     def points(count: int, size: int) -> list[list[int]]:
-        drawn = _integers(random, 0, 9, count, size)
+        drawn = integers(random, 0, 9, count, size)
         drawn[:, random.randint(size)] += 1  # so that no point is empty
         return list(drawn.tolist())
 
@@ -173,38 +71,38 @@ def _supplementary(random: RandomState) -> Request:
 
 
 def _empty(random: RandomState) -> Request:
-    table = _ordinary(random)
-    for side in _one_of(random, [[0], [1], [0, 1]]):
-        table = np.insert(table, _between(random, 0, table.shape[side]), 0, side)
+    table = recipes.ordinary(random)
+    for side in one_of(random, [[0], [1], [0, 1]]):
+        table = np.insert(table, between(random, 0, table.shape[side]), 0, side)
     return plain_request("", table.tolist())
 
 
 def _negative(random: RandomState) -> Request:
     """A negative entry, in the table or in a supplementary point."""
-    request = _one_of(random, [_plain(_ordinary), _supplementary])(random)
+    request = one_of(random, [_plain(recipes.ordinary), _supplementary])(random)
     points = request["supplementary_rows"] + request["supplementary_columns"]
-    line = _one_of(random, points or request["table"])
-    line[random.randint(len(line))] = _one_of(random, [-1, -7, -0.5, -1e-9])
+    line = one_of(random, points or request["table"])
+    line[random.randint(len(line))] = one_of(random, [-1, -7, -0.5, -1e-9])
     return request
 
 
 _OF_TABLES: dict[str, Family] = {
-    "counts": _plain(_ordinary),
+    "counts": _plain(recipes.ordinary),
     "flat": partial(_noise, (30, 120), (20, 50)),
     "supplementary": _supplementary,
     "axes": partial(_noise, (3, 10), (3, 10)),
     "empty": _empty,
     "negative": _negative,
     "ties": _plain(_tied_or_nearly),
-    "blocks": _plain(_disconnected),
-    "rank": _plain(_low_rank),
-    "independent": _plain(_independent),
-    "centroid": _plain(_with_centroid),
-    "near-independence": _plain(_nearly_independent),
-    "small-axis": _plain(_small_axis),
-    "masses": _plain(_uneven_masses),
-    "large": _plain(_huge),
-    "tiny": _plain(_decimal),
+    "blocks": _plain(recipes.disconnected),
+    "rank": _plain(recipes.low_rank),
+    "independent": _plain(recipes.independent),
+    "centroid": _plain(recipes.with_centroid),
+    "near-independence": _plain(recipes.nearly_independent),
+    "small-axis": _plain(recipes.small_axis),
+    "masses": _plain(recipes.uneven_masses),
+    "large": _plain(recipes.huge),
+    "tiny": _plain(recipes.decimal),
     "sparse": _sparse,
     "long": partial(_noise, (1001, 1500), (20, 40)),
     "square": partial(_noise, (501, 520), (501, 520)),
@@ -218,9 +116,9 @@ def _subset(family: Family, random: RandomState) -> Request:
     """A table of the family, with some rows or columns left out of the subset."""
     whole = family(random)
     positions = [random.permutation(size) for size in np.shape(whole["table"])]
-    for side in _one_of(random, [[1], [0], [0, 1]]):
+    for side in one_of(random, [[1], [0], [0, 1]]):
         size = len(positions[side])
-        positions[side] = positions[side][: _between(random, size // 2, size - 1)]
+        positions[side] = positions[side][: between(random, size // 2, size - 1)]
     request = subset_request(whole, *positions)
     if not all(data_of(request).points[side].any() for side in SIDES):
         raise InputError("the subset has only empty points")
@@ -244,10 +142,10 @@ def _answers(
     random: RandomState, individuals: Bounds = (5, 20), variables: Bounds = (2, 5)
 ) -> Records:
     """Random answers. Each variable has two to four letters, so that names are shared."""
-    sizes = _integers(random, 2, 4, _between(random, *variables))
+    sizes = integers(random, 2, 4, between(random, *variables))
     return [
-        [_one_of(random, ascii_lowercase[:size]) for size in sizes]
-        for _ in range(_between(random, *individuals))
+        [one_of(random, ascii_lowercase[:size]) for size in sizes]
+        for _ in range(between(random, *individuals))
     ]
 
 
@@ -261,7 +159,7 @@ def _with_gaps(random: RandomState) -> Records:
 
 def _balanced(random: RandomState) -> Records:
     """Every combination of answers once, so that each λ is 1/Q; and maybe a few of them again."""
-    sizes = _integers(random, 2, 3, _between(random, 2, 3))
+    sizes = integers(random, 2, 3, between(random, 2, 3))
     every: Records = list(map(list, product(*(ascii_lowercase[:size] for size in sizes))))
     order = [*random.permutation(len(every)), *random.randint(len(every), size=random.randint(4))]
     return [every[k] for k in order]
@@ -278,12 +176,12 @@ def _with_constant_variable(random: RandomState) -> Records:
 def _disconnected_answers(random: RandomState) -> Records:
     """A few individuals share no category with the others, which gives an eigenvalue of 1."""
     records = _answers(random)
-    return records + [["z"] * len(records[0])] * _between(random, 1, 3)
+    return records + [["z"] * len(records[0])] * between(random, 1, 3)
 
 
 def _with_numbered_answers(random: RandomState) -> Records:
     """The first variable has over a dozen answers, which are numbers and come in their order."""
-    count = _between(random, 13, 20)
+    count = between(random, 13, 20)
     return [[str(k % count + 1), *each] for k, each in enumerate(_answers(random, (40, 80)))]
 
 
@@ -291,7 +189,7 @@ def _with_rare_categories(random: RandomState) -> Records:
     """A few categories that under 0.5 % of the individuals chose."""
     records = _answers(random, (650, 900))
     for _ in range(3):
-        _one_of(random, records)[random.randint(len(records[0]))] = _one_of(random, "xy")
+        one_of(random, records)[random.randint(len(records[0]))] = one_of(random, "xy")
     return records
 
 
@@ -301,28 +199,28 @@ type Feature = Callable[[RandomState, Records], Request]
 
 
 def _weights(random: RandomState, records: Records) -> Request:
-    counts = _integers(random, 0, 9, len(records))
-    return {"weights": [_one_of(random, [count, count / 10]) for count in counts]}
+    counts = integers(random, 0, 9, len(records))
+    return {"weights": [one_of(random, [count, count / 10]) for count in counts]}
 
 
 def _uneven_weights(random: RandomState, records: Records) -> Request:
-    return {"weights": list(10 ** _integers(random, 0, 9, len(records)))}
+    return {"weights": list(10 ** integers(random, 0, 9, len(records)))}
 
 
 def _negative_weight(random: RandomState, records: Records) -> Request:
     options = _weights(random, records)
-    options["weights"][random.randint(len(records))] = _one_of(random, [-1, -0.5, -1e-9])
+    options["weights"][random.randint(len(records))] = one_of(random, [-1, -0.5, -1e-9])
     return options
 
 
 def _exclusions(random: RandomState, records: Records) -> Request:
     """One to four excluded categories, of which several may be in one variable."""
-    variables = _integers(random, 0, len(records[0]) - 1, _between(random, 1, 4))
-    return {"excluded": [[chr(ord("A") + q), _one_of(random, records)[q]] for q in variables]}
+    variables = integers(random, 0, len(records[0]) - 1, between(random, 1, 4))
+    return {"excluded": [[chr(ord("A") + q), one_of(random, records)[q]] for q in variables]}
 
 
 def _few_axes(random: RandomState, records: Records) -> Request:
-    return {"axes": _between(random, 1, 3)}
+    return {"axes": between(random, 1, 3)}
 
 
 def _numbered_variables(random: RandomState, records: Records) -> Request:
@@ -332,15 +230,15 @@ def _numbered_variables(random: RandomState, records: Records) -> Request:
 
 def _individuals(random: RandomState, records: Records) -> Request:
     """Supplementary individuals, some of whose answers no active individual gave."""
-    invented = [[_one_of(random, "abcde") for _ in record] for record in records]
-    return {"extra": [_one_of(random, records + invented) for _ in range(_between(random, 1, 3))]}
+    invented = [[one_of(random, "abcde") for _ in record] for record in records]
+    return {"extra": [one_of(random, records + invented) for _ in range(between(random, 1, 3))]}
 
 
 def _variables(random: RandomState, records: Records) -> Request:
     """Two supplementary variables, and a supplementary number."""
     return {
-        "groups": {name: [_one_of(random, [*"uva", None]) for _ in records] for name in "ST"},
-        "numbers": {"X": list(_integers(random, -50, 50, len(records)))},
+        "groups": {name: [one_of(random, [*"uva", None]) for _ in records] for name in "ST"},
+        "numbers": {"X": list(integers(random, -50, 50, len(records)))},
     }
 
 
@@ -360,7 +258,7 @@ def _survey(answers: Callable[[RandomState], Records], *features: Feature) -> Fa
 
 def _with_colliding_names(random: RandomState) -> Request:
     """A survey in which the answer b_a to A and the answer a to A_b both join to A_b_a."""
-    joint = _one_of(random, "_.")
+    joint = one_of(random, "_.")
     records = [[f"b{joint}{x}", y] for x, y in _answers(random, variables=(2, 2))]
     return records_request("", records, variables=["A", f"A{joint}b"])
 
