@@ -720,7 +720,8 @@ def proven_digits(
         return min(parts)
     if isinstance(truth, OnAxes):
         shape = [len(truth.axes)] * truth.count
-        require([len(point) for point in given] == shape, f"{path} has the wrong shape")
+        is_lists = all(isinstance(each, list) for each in (given, *given))
+        require(is_lists and list(map(len, given)) == shape, f"{path} has the wrong shape")
         fewest = inf
         for texts, values in zip(zip(*given, strict=True), truth.axes, strict=True):
             sizes = (max(x.low, -x.high) for x in values if x)
@@ -801,6 +802,9 @@ def prove(case: Json) -> str:
         of_eigenvalues = proven_digits(expected["eigenvalues"], eigenvalues, "", epsilon)
     require(of_axes >= LEAST_PROVEN, "it has too few digits for the proof")
     require_tolerances(case["tolerances"], list(map(float, expected["eigenvalues"])), data.shape)
+    if len(eigenvalues) < rank:  # the gap below the last group is then unknown
+        is_past = case["tolerances"]["groups"][-1]["axes"][0] > case["request"]["axes"]
+        require(is_past, "it has too few eigenvalues for the tolerances of the axes asked for")
 
     lines = [f"rank {rank}; eigenvalues: {len(eigenvalues)}, axes: {len(axes)}"]
     lines += described(case["request"], data, expected["total"])

@@ -360,3 +360,56 @@ def test_a_certificate_is_a_case_that_the_referee_proves(
     with localcontext(prec=50):
         assert printed == +Decimal(load_case(path).expected["eigenvalues"][0])
     assert refca("check", "refca", "--case", path)[0] == 0
+
+
+def certified(refca, folder, lines, *options):
+    """The expected values of the certificate of a CSV file, once the referee has proven them."""
+    source, path = folder / "data.csv", folder / "certificate.json"
+    source.write_text("\n".join(lines))
+    assert refca("verify", source, "--certificate", path, *options)[0] == 0
+    case = referee.read(path.read_bytes())
+    referee.prove(case)
+    return case["expected"]
+
+
+def test_a_certificate_keeps_every_digit_of_a_supplementary_number(refca, tmp_path):
+    """A shift and a factor change no correlation, but float64 would make this number constant."""
+
+    def correlations(prefix):
+        pairs = zip(["a,p", "a,q", "b,q", "b,r", "c,r", "c,p", "a,p"], "127394 ", strict=True)
+        lines = ["A,B,X", *(f"{answers},{'' if x == ' ' else prefix + x}" for answers, x in pairs)]
+        expected = certified(refca, tmp_path, lines, "--multiple", "--supplementary-number", "X")
+        return [f"{Decimal(x):.45f}" for x in expected["supplementary_numbers"]["correlations"][0]]
+
+    assert correlations("-1." + "0" * 30) == correlations("-")
+
+
+def test_a_certificate_keeps_every_digit_of_a_supplementary_point(refca, tmp_path):
+    lines = [",a,b,c", "r,3,1,4", "s,1,5,9", "t,2,6,5"]
+    lines.append("u,0.1234567890123456789012,0.8765432109876543210988,0")
+    expected = certified(refca, tmp_path, lines, "--supplementary-row", "u")
+    profile = expected["supplementary_rows"]["profiles"][0]
+    assert Decimal(profile[0]) == Decimal("0.1234567890123456789012")
+
+
+def test_a_point_may_not_be_an_object_that_has_its_values_as_keys():
+    case = stored("subset/supplementary-both")
+    points = case["expected"]["supplementary_rows"]["principal"]
+    points[0] = dict.fromkeys(points[0], "999")
+    with pytest.raises(referee.Unproven, match="wrong shape"):
+        referee.prove(case)
+
+
+def test_a_close_eigenvalue_may_not_be_left_out_to_tighten_a_tolerance():
+    """With only λ₁ listed, its gap would seem to reach 0, though λ₂ is equal to it."""
+    case = stored("ties/pair")
+    case["request"]["axes"], expected = 1, case["expected"]
+    for part, key in leaves(expected):
+        if key in ("eigenvalues", "singular_values", "inertia_shares"):
+            del part[key][1:]
+        elif key in (*KINDS, "symmetrical", "contribution_coordinates", "contributions", "cos2"):
+            part[key] = [point[:1] for point in part[key]]
+    tolerance = float(case["tolerances"]["eigenvalues"]) / float(expected["eigenvalues"][0])
+    case["tolerances"]["groups"] = [{"axes": [1], "tolerance": tolerance}]
+    with pytest.raises(referee.Unproven, match="too few eigenvalues"):
+        referee.prove(case)

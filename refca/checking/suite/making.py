@@ -47,6 +47,7 @@ def certificate(request: Request, factor: int, digits: int | None) -> Case:
     catches = "Any fault on this table."
     if factor != 1:
         catches += f" Its entries were multiplied by {factor}, which changes no axis (T12)."
+        catches += " Its total, and any χ² or test value, are those of the multiplied entries."
     proven = max(digits or DEFAULT_DIGITS, CASE_DIGITS) + SPARE_DIGITS
     answer = _exact_answer(data_of(request), proven, solve_without_limits)
     return Case(request["id"], "table", ["C1", "C2"], catches, request, *answer)

@@ -1,5 +1,6 @@
 """The user's own data as a request, for the method that the options choose."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +10,8 @@ from refca.checking.suite.requests.data import json_numbers, require_in_range
 from refca.cli.source import Source
 from refca.errors import LimitError
 from refca.methods import subset
-from refca.tables.entries import Array, exact, over_common_denominator
+from refca.tables.entries import Array, over_common_denominator
+from refca.tables.table import Table
 
 
 def request_of(source: Source, id: str, axes: int | None) -> Request:
@@ -27,9 +29,9 @@ def exact_request_of(source: Source, id: str, axes: int | None) -> tuple[Request
 def _of_table(source: Source, id: str, axes: int | None, is_exact: bool) -> tuple[Request, int]:
     table, rows, columns = source.parts
     factor = 1
-    if is_exact and not _fit_in_json(table.dense().entries):
-        entries, factor = over_common_denominator(table.dense().entries)
-        table = replace(table, entries=entries)
+    if is_exact:  # a supplementary point counts only by its profile, so its factor is not kept
+        table, factor = _table_for_json(table)
+        rows, columns = _table_for_json(rows)[0], _table_for_json(columns)[0]
     return labelled_request(id, table, rows, columns, axes), factor
 
 
@@ -41,19 +43,34 @@ def _of_subset(source: Source, id: str, axes: int | None, is_exact: bool) -> tup
 
 def _of_survey(source: Source, id: str, axes: int | None, is_exact: bool) -> tuple[Request, int]:
     survey, factor = source.survey, 1
-    if is_exact and survey.weights is not None and not _fit_in_json(survey.weights):
-        weights, factor = over_common_denominator(survey.weights)
+    if is_exact and survey.weights is not None:
+        weights, factor = _for_json(survey.weights)
         survey = replace(survey, weights=weights)
+    if is_exact:  # a factor changes no correlation, so that of a number is not kept
+        numbers: dict[str, Array] = {
+            name: np.ma.masked_array(_for_json(np.ma.getdata(values))[0], np.ma.getmask(values))
+            for name, values in survey.supplementary_numbers.items()
+        }
+        survey = replace(survey, supplementary_numbers=numbers)
     return survey_request(id, survey, axes), factor
 
 
 REQUEST_MAKERS = {"simple": _of_table, "subset": _of_subset, "multiple": _of_survey}
 
 
-def _fit_in_json(amounts: Array) -> bool:
-    """Whether every entry or weight keeps its exact value as a JSON number."""
-    flat = amounts.ravel()
-    try:
-        return list(map(exact, json_numbers(flat))) == list(map(exact, flat.tolist()))
-    except LimitError:  # a fraction is past the range of float64
-        return False
+def _table_for_json(table: Table) -> tuple[Table, int]:
+    entries, factor = _for_json(table.dense().entries)
+    return replace(table, entries=entries), factor
+
+
+def _for_json(numbers: Array) -> tuple[Array, int]:
+    """The numbers and 1 if JSON holds them exactly, or else whole multiples and their factor."""
+    whole, factor = over_common_denominator(numbers)
+    with suppress(LimitError):  # a fraction is past the range of float64
+        written = np.array(json_numbers(numbers.ravel()), dtype=object)
+        whole_written, factor_written = over_common_denominator(written)
+        if np.array_equal(
+            whole_written.astype(object) * factor, whole.ravel().astype(object) * factor_written
+        ):
+            return numbers, 1
+    return whole, factor
