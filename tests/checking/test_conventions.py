@@ -9,7 +9,9 @@ import pytest
 
 from refca import InputError, analyze_multiple, compare
 from refca.checking.pytest import conformance_test
+from refca.checking.reports import formatted
 from refca.checking.rule.causes import reconciled
+from refca.checking.rule.precision import Precision
 from refca.checking.rule.survey_conventions import convention_names
 from refca.checking.running.run import Run
 from refca.checking.suite.loading import suite
@@ -107,7 +109,9 @@ def test_the_adjusted_values_of_mjca_are_judged_only_if_its_convention_is_stated
         reply["adjusted"]["principal"] *= 1 + 1e-7
         return reply
 
-    assert run(spoilt, suite(ids=["multiple/excluded"])).passed
+    assert formatted([run(spoilt, suite(ids=["multiple/excluded"]))], "text").endswith(
+        "PASSED: 1 passed, and the adjusted values of 1 case were not judged.\n"
+    )
     failures = run(spoilt, SPECIFIC, "adjusted-subset").failures
     assert len(failures) > len(SPECIFIC) / 2
     assert {one.quantity for each in failures for one in each.findings} == {"adjusted.principal"}
@@ -122,6 +126,19 @@ def test_a_program_that_gives_only_the_burt_analysis_is_judged_on_that():
         lambda request: {"burt": {"eigenvalues": mca(request)["burt"]["eigenvalues"]}}, CASES[:3]
     )
     assert bare.counts() == {"failed": 3}
+
+
+@pytest.mark.clause("C10")
+@pytest.mark.parametrize(("factor", "outcome"), [(1, "right"), (0.85, "wrong")])
+def test_burt_eigenvalues_are_judged_where_the_axes_cannot_be(factor, outcome):
+    def program(request):
+        burt = burt_only(request)["burt"]
+        return {"burt": burt | {"eigenvalues": burt["eigenvalues"] * factor}}
+
+    (case,) = suite(ids=["multiple/flat"])
+    found = Run("program", "", Precision("float32")).try_case(asking(program), case).quantities
+    assert found["burt.eigenvalues"].outcome == outcome
+    assert found["burt.principal"].outcome == "not judged"
 
 
 def test_the_names_of_conventions():

@@ -15,7 +15,9 @@ import refca
 from conformance import catalogue, referee
 from refca.checking.fuzzing import random_cases
 from refca.checking.fuzzing.families import FAMILIES, SLOW_FAMILIES
+from refca.checking.reports import formatted
 from refca.checking.rule.precision import FULL, Precision
+from refca.checking.running.known import KnownFailures
 from refca.checking.running.process import AdapterError, AdapterTimeout
 from refca.checking.running.run import Run
 from refca.checking.suite.loading import load_case, stored_ids, suite
@@ -179,6 +181,23 @@ def test_a_time_out_is_unsupported_on_a_case_of_real_size_alone():
         "broken",
         "unsupported",
     ]
+
+
+@pytest.mark.parametrize(
+    ("id", "silence"),
+    [("multiple/14-answers", AdapterTimeout), ("multiple/weights-negative", AdapterError)],
+)
+def test_an_allowed_silence_is_in_the_last_line_and_mends_no_known_failure(id, silence):
+    def silent(request):
+        raise silence("no reply", "")
+
+    found, (case,) = run(mca, suite(ids=["multiple/weights"])), suite(ids=[id])
+    found.verdicts.append(found.try_case(silent, case))
+    assert formatted([found], "text").splitlines()[-1] == (
+        "PASSED: 1 passed, 1 unsupported, with a time-out or a crash on 1 unsupported case."
+    )
+    found.known = KnownFailures().updated([found.try_case(lambda _: {}, case)])
+    assert (found.passed, found.stale) == (False, [])
 
 
 def test_a_case_with_a_negative_weight_can_be_loaded_and_described():

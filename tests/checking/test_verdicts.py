@@ -8,7 +8,9 @@ import pytest
 from refca.checking.fuzzing import shrink_failures
 from refca.checking.rule.causes import causes, reconciled
 from refca.checking.rule.comparison import ESSENTIAL
+from refca.checking.running.known import KnownFailures
 from refca.checking.running.run import Run
+from refca.checking.suite.loading import suite
 from refca.results.methods import SIMPLE
 from refca.results.paths import flattened, nested
 from tests.checking.harness import CASES, asking, drawn, quick_random_cases, run
@@ -192,3 +194,25 @@ def test_fuzzing_finds_a_fault_of_large_tables_unless_their_family_is_left_out()
     assert not run(FAULTY["randomized"], drawn(17, 7)).passed
     others = quick_random_cases(17, 7, without=["flat", "sparse"])
     assert run(FAULTY["randomized"], others).passed
+
+
+@pytest.mark.parametrize(
+    ("axes", "is_worse", "is_stale"),
+    [(1, True, False), (2, False, False), (3, False, True)],
+)
+def test_a_known_lack_of_axes_is_worse_with_fewer_and_stale_with_more(axes, is_worse, is_stale):
+    def given(axes):
+        return run(lambda request: ca(request | {"axes": axes}, only="standard"), cases)
+
+    cases = suite(ids=["counts/presence"])
+    found = given(axes)
+    found.known = KnownFailures().updated(given(2).verdicts)
+    assert (bool(found.failures), bool(found.stale)) == (is_worse, is_stale)
+
+
+def test_a_known_wrong_value_has_not_improved_if_it_is_now_misshapen():
+    cases = suite(ids=["counts/presence"])
+    found = run(altered("rows.cos2", lambda x, *_: x[1:]), cases)
+    before = run(altered("rows.cos2", lambda x, *_: 2 * x), cases)
+    found.known = KnownFailures().updated(before.verdicts)
+    assert (found.passed, found.stale) == (False, [])

@@ -177,6 +177,10 @@ def _conclusion(run: Run) -> str:
         tally += f", which judges only the eigenvalues of {counted(partly, 'case')}"
     if wholly := len(delicate) - partly:
         tally += f"{' and' if partly else ', which judges'} nothing of {counted(wholly, 'case')}"
+    if unanswered := sum(verdict.is_unanswered for verdict in run.verdicts):
+        tally += f", with a time-out or a crash on {counted(unanswered, 'unsupported case')}"
+    if otherwise := sum(bool(verdict.alternative) for verdict in run.verdicts):
+        tally += f", and the adjusted values of {counted(otherwise, 'case')} were not judged"
     if run.judged_nothing:
         return f"FAILED: {'no axis' if partly else 'nothing'} was judged ({tally})."
     if run.unjudged_methods:

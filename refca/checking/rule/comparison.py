@@ -106,10 +106,11 @@ def _of_result(case: Case, reply: ParsedReply, precision: Precision) -> Verdict:
 
 def _of_eigenvalues(case: Case, reply: ParsedReply, reference: Reference, reason: str) -> Verdict:
     """The verdict on a case whose axes are too delicate for the stated precision (C10)."""
-    compared = list(_compared(reference, ["eigenvalues"]))
+    paths = reference.required[0]  # the eigenvalues, which may be those of the Burt table (C11)
+    compared = list(_compared(reference, paths))
     flaws = *form.flaws(reply, reference), *form.missing_axes(reply, reference)
     findings = list(_findings([each for each in compared if each.is_wrong.any()], reference))
-    findings += [each for each in flaws if each.quantity == "eigenvalues"]
+    findings += [each for each in flaws if each.quantity in paths]
     judged = _judged(compared)
     not_judged = [path for path in reply.values if path not in judged]
     return Verdict(case, findings, judged, not_judged, omission="not judged", reason=reason)

@@ -91,6 +91,7 @@ class Verdict:
     digits: float | None = None  # the score of the case (C8)
     omission: Omission | None = None  # the outcome of a case that is neither right nor wrong
     reason: str = ""  # the reason for the omission
+    is_unanswered: bool = False  # whether the omission is a time-out or a crash that is allowed
     warnings: list[str] = field(default_factory=list)  # those that the program gave
     alternative: str = ""  # a documented definition that the reply follows (C11)
 

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
@@ -18,6 +19,7 @@ FORMAT = 3
 OF_USERS = "table/", "fuzz/"  # how the ids of cases that are not the suite's begin
 # An error may grow or shrink by these factors, since rounding differs between machines.
 WORSE, BETTER = 10, 1000
+AXES_GIVEN = re.compile(r"(?<=: )\d+(?= of \d+ axes$)")  # in the subject of missing axes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -31,12 +33,18 @@ class Entry:
     def names(self, finding: Finding) -> bool:
         """Whether the entry is about a finding. In format 1, only its reason can name a crash."""
         if self.wrong is not None:
-            return self.wrong == finding.subject
+            return AXES_GIVEN.sub("", self.wrong) == AXES_GIVEN.sub("", finding.subject)
         crashes = {BROKEN: str(finding.cause), REFUSED: ERROR_ON_VALID_TABLE}
         return finding.flaw not in crashes or crashes[finding.flaw] in self.reason
 
     def growth(self, finding: Finding) -> float:
-        """How many times the recorded error the finding's is; 1 if either has none."""
+        """How many times the recorded error the finding's is; 1 if either has none.
+
+        One axis fewer counts as an infinite growth, and one more as a growth of 0.
+        """
+        before, now = AXES_GIVEN.search(self.wrong or ""), AXES_GIVEN.search(finding.subject)
+        if before and now and before[0] != now[0]:
+            return math.inf if int(now[0]) < int(before[0]) else 0
         return finding.error / self.error if finding.error and self.error else 1
 
 
@@ -73,9 +81,14 @@ class KnownFailures:
         """How a case has become worse than the file says. To mend a known failure is never that."""
         entries = self.failures.get(verdict.case.id, [])
         if entries and not verdict.is_failure:
+            if verdict.is_unanswered and all(each.wrong != BROKEN for each in entries):
+                yield f"the known failures do not list the case as {BROKEN}"
             return
         for finding in self.unexcused(verdict) if entries else ():
-            if any(each.names(finding) for each in entries):
+            is_listed = any(each.names(finding) for each in entries)
+            if is_listed and finding.flaw:
+                yield f"{finding.quantity} has fewer axes than the known failures say"
+            elif is_listed:
                 yield f"the error in {finding.quantity} is over {WORSE} times the known one"
             elif finding.flaw in (BROKEN, REFUSED):
                 yield f"the known failures do not list the case as {finding.flaw}"
@@ -90,16 +103,18 @@ class KnownFailures:
     def staleness(self, verdict: Verdict) -> str | None:
         """What the file lists as wrong on a case, and has since been mended."""
         id, entries = verdict.case.id, self.failures.get(verdict.case.id)
-        if not entries or verdict.outcome == "not run":
+        if not entries or verdict.outcome == "not run" or verdict.is_unanswered:
             return None
         if not verdict.is_failure:
             return f"{id} no longer fails: its outcome is {verdict.outcome}"
         if verdict.findings[0].flaw in (BROKEN, REFUSED):  # a crash shows nothing to be mended
             return None
+        spoilt = {finding.quantity for finding in self.unexcused(verdict)}
         mended = [
             each.wrong
             for each in entries
             if each.wrong
+            and each.wrong.partition(":")[0] not in spoilt
             and not any(each.names(f) and each.growth(f) >= 1 / BETTER for f in verdict.findings)
         ]
         return f"{id} has improved in {listed(mended, 4)}" if mended else None

@@ -53,7 +53,11 @@ class Adapter:
         # Room for every quantity at 50 digits, many times over.
         limit = 2**24 + 2000 * math.prod(data_of(request).shape)
         try:
-            reply = _parse(child.exchange(json.dumps(request), self.timeout, limit), request["id"])
+            if (line := child.exchange(json.dumps(request), self.timeout, limit)) is None:
+                hint = "" if self.has_replied else "; does it flush after each line?"
+                what = f"the adapter gave no reply in {self.timeout:g} s{hint}"
+                raise AdapterTimeout(what, child.error())
+            reply = _parse(line, request["id"])
         except AdapterError:
             self.close(patience=0)
             status, error = child.process.returncode, child.error()
@@ -130,8 +134,11 @@ class _Child:
         while chunk := os.read(self._stderr.fileno(), 2**16):
             self._errors = (self._errors + chunk)[-STDERR_BYTES:]
 
-    def exchange(self, request: str, timeout: float, limit: int) -> bytes:
-        """Send a request, and return the next line that is not blank, of under `limit` bytes."""
+    def exchange(self, request: str, timeout: float, limit: int) -> bytes | None:
+        """Send a request, and return the next line that is not blank, or None after `timeout`.
+
+        The line must have under `limit` bytes.
+        """
         lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
 
         def write() -> None:
@@ -148,8 +155,7 @@ class _Child:
         try:
             line = lines.get(timeout=timeout)
         except queue.Empty:
-            what = f"the adapter gave no reply in {timeout:g} s; does it flush after each line?"
-            raise AdapterTimeout(what, self.error()) from None
+            return None
         if len(line) == limit:
             raise AdapterError("the adapter flooded its output", f"a line of over {limit:,} bytes")
         if not line:

@@ -69,14 +69,11 @@ class Run:
             reply = ask(case.request)
         except AdapterError as broken:
             (cause, evidence), is_late = broken.args, isinstance(broken, AdapterTimeout)
+            unanswered = Verdict(case, omission="unsupported", is_unanswered=True)
             if is_late and case.level == "size":  # a slow program is not a wrong one (C5)
-                return Verdict(
-                    case, omission="unsupported", reason=f"on data of real size, {cause}"
-                )
+                return replace(unanswered, reason=f"on data of real size, {cause}")
             if not is_late and case.data.has_negative_weights:  # C11
-                return Verdict(
-                    case, omission="unsupported", reason=f"on a negative weight, {cause}"
-                )
+                return replace(unanswered, reason=f"on a negative weight, {cause}")
             self._breaks += 1
             self.time_outs += is_late
             return Verdict(case, [Finding("P4", "", evidence, Diagnosis(cause=cause), flaw=BROKEN)])
