@@ -29,30 +29,30 @@ def explain(
     ] = False,
     figures: Annotated[
         Path | None,
-        Option(metavar="FILE.csv", help="Also write the empty file in which students answer."),
+        Option(metavar="FILE", help="Also write the empty answer sheet, as .csv or .xlsx."),
     ] = None,
 ) -> None:
     """Write the worked solution of a table.
 
     The formats are Markdown, LaTeX and HTML.
     """
-    from refca.output.saving import require_apart, write_file
+    from refca.marking.sheet import SUFFIXES
+    from refca.output.saving import require_apart
     from refca.teaching import explain
-    from refca.teaching.handout import blank_figures
+    from refca.teaching.handout import save_answer_sheet
 
-    if figures and figures.suffix.lower() != ".csv":
-        raise InputError("--figures needs a file whose name ends in .csv")
+    if figures and figures.suffix.lower() not in SUFFIXES:
+        raise InputError("--figures needs a file whose name ends in .csv or .xlsx")
     require_apart([output, figures], [source.table])
     with working("Working it out"):
         result = source.analyze(backend="auto")
         handout = explain(
             result, lang, sections=sections or None, title=title, brief=brief, questions=questions
         )
-        blank = blank_figures(result, sections or None) if figures else ""
+        if figures:  # first, so that the questions stay as they are if the sheet is refused
+            save_answer_sheet(figures, result, lang, sections or None)
         if output:
             handout.save(output)
-        if figures:
-            write_file(figures, blank)
     if output:
         show_notes(result.notes, lang)
     else:

@@ -16,9 +16,8 @@ from refca.checking.suite.json_files import read_json
 from refca.errors import InputError, quoted
 from refca.language.notes import Note
 from refca.marking.notation import DATE, Printed, is_left_blank, parsed
-from refca.reading.files import read_file
+from refca.marking.sheet import folded, is_sheet, read_lines, read_sheet
 from refca.reading.grid import Grid
-from refca.reading.options import Options
 from refca.results.paths import flattened, unknown_path
 from refca.results.quantities import AXES, Quantity
 from refca.results.result import Result
@@ -203,11 +202,14 @@ class ClassFile:
 
     @classmethod
     def read(cls, path: Path) -> ClassFile:
-        grid = read_file(path, Options())
-        if (
-            not (isinstance(grid, Grid) and len(grid))
-            or [cell.lower() for cell in grid.row(0)[:3]] != HEADER
-        ):
+        grid = read_lines(path)
+        if is_sheet(grid):
+            sheet = read_sheet(path)
+            lines = [
+                [*cell, *(own[cell] for own in sheet.answers.values())] for cell in sheet.cells
+            ]
+            grid = Grid.of([[*HEADER, *sheet.answers], *lines])
+        if [cell.lower() for cell in grid.row(0)[:3]] != HEADER:
             raise InputError(f"{path} should begin with the columns {', '.join(HEADER)}")
         names = grid.row(0)
         students = {j: names[j] for j in range(len(HEADER), grid.width) if grid.filled[:, j].any()}
@@ -289,6 +291,9 @@ def _position(label: str, positions: dict[str, int] | None) -> int:
             raise InputError(f"{quoted(label)} is not the number of an axis")
         return int(label) - 1
     if printable(label) not in positions:
+        alike = {k for text, k in positions.items() if folded(text) == folded(printable(label))}
+        if len(alike) == 1:
+            return alike.pop()
         known = (each for each in positions if f"'{each}" in positions)
         raise InputError(f"{quoted(label)} is not just one of {listed(known)}")
     return positions[printable(label)]

@@ -11,7 +11,10 @@ from refca.digits import precision
 LONGEST, LONGEST_FORM = 10_050, 300  # characters, of a number and of a form with a root
 SAME = Decimal("1e-25")  # two exact forms of one number differ by less
 
-DATE = re.compile(r"\d{4}-\d\d-\d\d|\d+/\d+/\d+$")
+# A date as a spreadsheet program saves it: 2027-07-01, 1/7/2027, 01-juil. or Jan-07.
+DATE = re.compile(
+    r"\d{4}-\d\d-\d\d|\d+/\d+/\d+$|\d\d?-[^\W\d]{3,5}\.?(-\d+)?$|[^\W\d]{3,5}\.?-\d\d$"
+)
 _MISSING = {"", "-", "–", "—", ".", "?", "na", "n/a", "nan"}
 _NUMBER = re.compile(
     r"(?P<below><)?(?P<number>[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,9})?)(?P<percent>%)?"

@@ -11,7 +11,7 @@ import json
 import os
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
@@ -114,8 +114,13 @@ def folded(label: str) -> str:
     return "".join(char for char in normalize("NFKD", label.casefold()) if not combining(char))
 
 
-def write_sheet(path: str | os.PathLike[str], sheet: AnswerSheet) -> None:
-    """Write the empty sheet, as CSV or as a workbook by the extension. No answer is overwritten."""
+def write_sheet(
+    path: str | os.PathLike[str], sheet: AnswerSheet, words: Mapping[Cell, str] | None = None
+) -> None:
+    """Write the empty sheet, as CSV or as a workbook by the extension. No answer is overwritten.
+
+    `words` has the text to put beside each cell, which is by default that of its question.
+    """
     path = Path(path)
     require_choice("the extension of an answer sheet", path.suffix.lower(), SUFFIXES)
     if twice := [cell for cell, count in Counter(sheet.cells).items() if count > 1]:
@@ -125,7 +130,8 @@ def write_sheet(path: str | os.PathLike[str], sheet: AnswerSheet) -> None:
         )
     require_no_answers(path)
     lines = [[*KEYS, QUESTION, ANSWER, _seal(sheet)]]
-    lines += [[*cell, f"{number} {each.text}", "", ""] for number, each, cell in sheet.numbered()]
+    for number, question, cell in sheet.numbered():
+        lines.append([*cell, f"{number} {words[cell] if words else question.text}", "", ""])
     if path.suffix.lower() == ".xlsx":
         write_workbook(path, {"answers": lines})
     else:
@@ -170,7 +176,8 @@ def read_lines(path: Path) -> Grid:
 
 def is_sheet(grid: Grid) -> bool:
     """Whether the header is that of an answer sheet, even a damaged one, and not a class file's."""
-    return any(name.lower() == QUESTION or name.startswith(SEAL) for name in grid.row(0))
+    names = grid.row(0)
+    return QUESTION in map(str.lower, names) or any(name.startswith(SEAL) for name in names)
 
 
 def read_sheet(path: str | os.PathLike[str]) -> AnswerSheet:

@@ -135,7 +135,7 @@ def exam(refca, tmp_path):
     table, blank = tmp_path / "t.csv", tmp_path / "blank.csv"
     table.write_text(refca("exercise", "--rows", "=A,007,Été", "--seed", 4)[1], encoding="utf-8")
     assert refca("explain", table, "--questions", "--figures", blank)[0] == 0
-    lines = pd.read_csv(blank, dtype=str, keep_default_na=False).drop(columns="student")
+    lines = pd.read_csv(blank, dtype=str, keep_default_na=False).iloc[:, :3]
     result = analyze(pd.read_csv(table, index_col=0)).as_float()
     values = [np.ravel(result.method.by_path[path].of(result)) for path in lines.quantity.unique()]
     lines["Zoé"] = written(np.concatenate(values), ".4f")

@@ -352,7 +352,9 @@ def test_both_languages_have_the_same_phrases_and_fields():
     ("options", "message"),
     [
         ({"brief": True, "questions": True}, "give questions=True or brief=True, not both"),
-        ({"brief": True, "sections": "svd"}, "sections=… leaves no question"),
+        ({"brief": True, "sections": "svd"}, "sections=… leaves no question on 'svd'"),
+        ({"questions": True, "sections": "svd,test"}, "leaves no question on 'svd'"),
+        ({"questions": True, "sections": "test,supplementary"}, "no question on 'supplementary'"),
     ],
 )
 def test_a_message_names_the_keywords(options, message):

@@ -90,6 +90,11 @@ SYLLABUSES = {
 }
 
 
+def names_and_ranges(wanted: Labels | None) -> list[str]:
+    """The sections as the user gave them, one by one or with commas between."""
+    return [part.strip() for each in as_tuple(wanted) for part in str(each).split(",")]
+
+
 def chosen_sections(example: WorkedExample, wanted: Labels | None) -> list[str]:
     """The names of the sections to write, in the order of the course.
 
@@ -98,8 +103,7 @@ def chosen_sections(example: WorkedExample, wanted: Labels | None) -> list[str]:
     syllabus = SYLLABUSES[example.result.method.name]
     names = pd.Index(list(syllabus.sections))
     if wanted is not None:
-        parts = [part.strip() for each in as_tuple(wanted) for part in str(each).split(",")]
-        return list(names[select(names, parts, "section")])
+        return list(names[select(names, names_and_ranges(wanted), "section")])
     idle = syllabus.idle_in_2x2 if example.result.problem.shape == (2, 2) else ()
     return [name for name in names if name not in idle]
 

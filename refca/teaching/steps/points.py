@@ -19,12 +19,17 @@ def coordinates(example: WorkedExample) -> Iterator[Block]:
         yield from example.grid(side, coordinate_columns(example, side))
     yield example.paragraph("coordinates.standard")
     for side in example.rows, example.columns:
-        titles = {k: tex(rf"{side.coordinate}_{k} / \sqrt{{\lambda_{k}}}") for k in example.axes}
-        columns = [
-            [titles[k], *cells([example.standard(side, i, k) for i in side.shown])]
-            for k in example.axes
-        ]
-        yield from example.grid(side, columns)
+        yield from standard_coordinates(example, side)
+
+
+def standard_coordinates(example: WorkedExample, side: Side) -> Iterator[Block]:
+    """The table of the standard coordinates of the points shown."""
+    titles = {k: tex(rf"{side.coordinate}_{k} / \sqrt{{\lambda_{k}}}") for k in example.axes}
+    columns = [
+        [titles[k], *cells([example.standard(side, i, k) for i in side.shown])]
+        for k in example.axes
+    ]
+    yield from example.grid(side, columns)
 
 
 def subset_coordinates(example: WorkedExample) -> Iterator[Block]:
