@@ -4,7 +4,8 @@ Each function is one step of a computation by hand, from the figures of earlier 
 may hold any kind of number: floats, fractions or mpmath's. The functions are written for the rows,
 and for the columns they take the transposed table.
 
-Neither back-end uses this module. The tests run it as a third witness against both.
+Neither back-end uses this module. The tests run it as a third witness against both, and `mark`
+takes a student's steps with it.
 """
 
 import numpy as np
@@ -75,6 +76,11 @@ def direct_matrix(frequencies: Numbers, row_masses: Numbers, column_masses: Numb
     return (frequencies.T / row_masses) @ (frequencies / column_masses)
 
 
+def product_of_profiles(row_profiles: Numbers, column_profiles: Numbers) -> Numbers:
+    """The direct matrix from the profiles of both sides: S = LᵀCᵀ (D6)."""
+    return row_profiles.T @ column_profiles.T
+
+
 def centred_matrix(frequencies: Numbers, row_masses: Numbers, column_masses: Numbers) -> Numbers:
     """The centred matrix S*, which is S with F − rcᵀ in place of F (D6)."""
     centred = frequencies - np.outer(row_masses, column_masses)
@@ -85,6 +91,45 @@ def residuals(frequencies: Numbers, row_masses: Numbers, column_masses: Numbers)
     """The standardized residuals: Z = (f − rc)/√(rc) (D7)."""
     independent = np.outer(row_masses, column_masses)
     return (frequencies - independent) / independent**0.5
+
+
+# The axes by hand, from the matrix S (D8, D9). The first three functions take floats only.
+
+
+def eigenvalues(matrix: Numbers) -> Numbers:
+    """The eigenvalues of S or of S*, from the largest down (D8)."""
+    return np.sort(np.linalg.eigvals(matrix).real)[::-1]
+
+
+def eigenvector_system(matrix: Numbers, eigenvalue: float) -> Numbers:
+    """The equations of a non-trivial eigenvector: (S − λI)w = 0, and then Σw = 0 (D8)."""
+    return np.vstack([matrix - eigenvalue * np.eye(len(matrix)), np.ones(len(matrix))])
+
+
+def null_vector(system: Numbers) -> Numbers:
+    """The solution of length 1 of homogeneous equations, or the nearest thing to one."""
+    solution: Numbers = np.linalg.svd(system).Vh[-1]
+    return solution
+
+
+def normalized(vectors: Numbers, masses: Numbers) -> Numbers:
+    """Eigenvectors of length 1 in the χ² metric: u = w/√(wᵀDₚ⁻¹w) (D8)."""
+    return vectors / (vectors**2 / masses[:, None]).sum(axis=0) ** 0.5
+
+
+def dual_eigenvectors(column_profiles: Numbers, u: Numbers, eigenvalues: Numbers) -> Numbers:
+    """The eigenvectors of T from those of S: v = F Dₚ⁻¹ u/σ (D8)."""
+    return column_profiles.T @ u / eigenvalues**0.5
+
+
+def along_eigenvectors(profiles: Numbers, centroid: Numbers, u: Numbers) -> Numbers:
+    """The principal coordinates, as projections of the profiles: φ = L Dₚ⁻¹ u (D9)."""
+    return profiles / centroid @ u
+
+
+def barycentres(profiles: Numbers, columns: Numbers) -> Numbers:
+    """Each row's mean of the columns' coordinates, which is σφ by the transition relation: Lψ."""
+    return profiles @ columns
 
 
 # The axes, from the decomposition Z = UΣVᵀ (D8 to D13)

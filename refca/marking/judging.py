@@ -2,10 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal, localcontext
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
+from itertools import chain
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from refca.digits import is_missing, precision, to_decimal
 from refca.errors import InputError
 from refca.language.notes import Note
 from refca.marking.figures import Figure, Paper
+from refca.marking.routes import Ranges, Working, routes
 from refca.results.floats import with_axes
 from refca.results.paths import InFloats
 from refca.results.quantities import Quantity
@@ -30,6 +32,7 @@ from refca.tables.entries import Array
 
 COARSEST = 10  # a figure that may be off by a tenth of its quantity's largest value says little
 PROBABILITIES = "p_value", "axis_p_values"  # whose scale is 1, however small they are
+FEW_POINTS = 15  # up to so many, the values of every two points are worked out to find a cause
 PERCENT, THOUSANDTHS = 2, 3  # as powers of ten
 UNITS = {PERCENT: "in_percent", THOUSANDTHS: "in_thousandths"}
 COARSE, LOOSE_BOUND = Note("cause_coarse"), Note("cause_bound")
@@ -38,6 +41,7 @@ COARSE, LOOSE_BOUND = Note("cause_coarse"), Note("cause_bound")
 # slack, and by the absolute error FLOOR.
 FIT = 1e-3
 FLOOR = 1e-12
+LARGEST = Decimal(10) ** 50  # no step starts from a larger figure
 
 type RightValues = dict[Figure, Decimal | None]  # None for a value that is undefined
 
@@ -49,6 +53,7 @@ class Mistake:
     figure: Figure
     right: Decimal | None  # None where there is no such value
     cause: str | None
+    follows_from: str | None = None  # the earlier wrong quantity, if the figure is carried from it
 
 
 @dataclass(frozen=True)
@@ -61,6 +66,7 @@ class Marks:
         mistakes: the figures that are wrong or cannot be read.
         blanks: how many figures were asked for and not given.
         remarks: how the figures were read, such as in percent.
+        carried: the figures that follow from an earlier mistake, which `right` counts too.
     """
 
     name: str
@@ -68,6 +74,7 @@ class Marks:
     mistakes: list[Mistake]
     blanks: int
     remarks: list[Note]
+    carried: list[Mistake] = field(default_factory=list)
 
     @property
     def out_of(self) -> int:
@@ -85,10 +92,15 @@ def judge(
     tolerance: float = 0,
     decimals: int = 0,
     conventions: tuple[str, ...] = (),
+    by_steps: bool = False,
 ) -> list[Marks]:
-    """The marks of each paper. The result must have the axes and the digits that they name."""
+    """The marks of each paper. The result must have the axes and the digits that they name.
+
+    With `by_steps`, a figure may also come from the paper's earlier figures by a route of the
+    course, and then it is right or carried.
+    """
     with localcontext(precision((result.digits or 20) + 10)):
-        marker = _Judge(result, Decimal(str(tolerance)), decimals, conventions)
+        marker = (_Teacher if by_steps else _Judge)(result, Decimal(str(tolerance)), decimals, conventions)
         return list(map(marker.marked, papers))
 
 
@@ -138,7 +150,7 @@ class _Judge:
     def marked(self, paper: Paper) -> Marks:
         figures = [each for each in paper.figures if not self._is_free(each)]
         judged = self._in_their_units(figures)
-        mistakes = self.mistakes(judged)
+        mistakes, carried = self.wrong_and_carried(judged)
         right = len(judged) - len(mistakes)
         mistakes += [Mistake(each, self.value(each), why) for each, why in paper.unreadable]
         blanks = (Figure(*place, "", Decimal(0), Decimal(0)) for place in paper.blanks)
@@ -151,13 +163,15 @@ class _Judge:
         remarks = [Note(UNITS[shift], quantity=path) for path, shift in units.items()]
         if free := len(paper.figures) - len(figures):
             remarks.append(Note("null_axis_figures", count=free))
-        return Marks(paper.name, right, mistakes, due, remarks)
+        return Marks(paper.name, right, mistakes, due, remarks, carried)
+
+    def wrong_and_carried(self, figures: list[Figure]) -> tuple[list[Mistake], list[Mistake]]:
+        """Printed figures are held to the truth alone, so none is carried."""
+        return self.mistakes(figures), []
 
     def _in_their_units(self, figures: list[Figure]) -> list[Figure]:
         """A quantity is taken in percent or in thousandths if most of it is then right."""
-        by_quantity = defaultdict(list)
-        for figure in figures:
-            by_quantity[figure.quantity].append(figure)
+        by_quantity = _by_quantity(figures)
         shifts = {quantity: self._likely_shift(own) for quantity, own in by_quantity.items()}
         if not any(shifts.values()):
             return figures
@@ -249,7 +263,8 @@ class _Judge:
                     Mistake(figure, value, cause(figure.quantity) or self._own_cause(figure, value))
                 )
             elif value is not None and (coarseness := self.coarseness(figure, value)):
-                mistakes.append(Mistake(figure, value, coarseness))
+                is_bare_zero = coarseness is COARSE and figure.text.strip() == "0"
+                mistakes.append(Mistake(figure, value, None if is_bare_zero else coarseness))
         return mistakes
 
     def _best_values(self, found: list[Figure]) -> tuple[RightValues, set[Figure]]:
@@ -258,11 +273,13 @@ class _Judge:
         fitted: set[Figure] = set()
         for axes, group in self._by_tie([f for f in values if values[f] is not None]):
             if len(axes) == 1:
-                values |= self._better_sign(group, values)
+                sign = self._better_sign(group, values)
+                values |= {f: sign * (values[f] or Decimal(0)) for f in group if f.quantity.is_signed}
             elif not all(self.is_right(figure, values[figure]) for figure in group):
                 own = self.redefined.quantities
                 figures = [replace(f, quantity=own.get(f.quantity.path, f.quantity)) for f in group]
-                best = _fit_tie(figures, axes, self._floats_for(group[0].quantity))
+                right = self._floats_for(group[0].quantity)
+                best = _values_on(figures, axes, right)(_fit_tie(figures, axes, right))
                 values |= zip(group, map(Decimal, best), strict=True)
                 fitted.update(group)
         return values, fitted
@@ -298,8 +315,8 @@ class _Judge:
         is_null = quantity.is_by_axis and figure.index[-1] >= self.rank
         return is_null and quantity.on_null_axis is None
 
-    def _better_sign(self, group: list[Figure], values: RightValues) -> RightValues:
-        """An axis's coordinates, with the sign that makes more figures right, or else nearer."""
+    def _better_sign(self, group: list[Figure], values: RightValues) -> int:
+        """The sign of an axis that makes more figures right, or else nearer."""
         signed = {
             f: value for f in group if f.quantity.is_signed and (value := values[f]) is not None
         }
@@ -309,15 +326,14 @@ class _Judge:
             right = sum(self.is_right(figure, sign * value) for figure, value in signed.items())
             return right, sum(sign * value * figure.value > 0 for figure, value in signed.items())
 
-        sign = max(1, -1, key=merit)
-        return {figure: sign * value for figure, value in signed.items()}
+        return max(1, -1, key=merit)
 
     def _cause(self, quantity: Quantity, values: RightValues) -> str | None:
         """The known confusion that would give all the figures of a quantity, if there is one."""
         own = {
             f: value for f, value in values.items() if f.quantity is quantity and value is not None
         }
-        if not own or _is_of_pairs(quantity):
+        if not own or (_is_of_pairs(quantity) and max(self.result.problem.shape) > FEW_POINTS):
             return None
         right, axes = self.floats(quantity.path).copy(), 0
         if quantity.is_by_axis:
@@ -327,6 +343,7 @@ class _Judge:
         for figure, value in own.items():
             got[figure.index], right[figure.index] = figure.value, value
             slack[figure.index] = float(figure.slack + self._slack(figure, value))
+            slack[figure.index] *= not quantity.is_count
             slack[figure.index] += FLOOR * abs(float(figure.value))
         truth = TrueValues(self.floats, quantity.points, axes)
         return diagnose(Evidence(quantity, got, right, slack, truth)).cause
@@ -339,6 +356,126 @@ class _Judge:
             return Note("cause_sign")
         is_close = abs(figure.value - value) <= min(6 * figure.slack, abs(value) / 2)
         return Note("cause_last_digit") if is_close else None
+
+
+class _Teacher(_Judge):
+    """Judges the answers to a sheet step by step, each from the student's own earlier figures."""
+
+    def __init__(
+        self, result: Result, tolerance: Decimal, decimals: int, conventions: tuple[str, ...]
+    ) -> None:
+        super().__init__(result, tolerance, decimals, conventions)
+        problem = result.problem
+        self.routes = routes(problem.shape[1], self.rank)
+        self.ranges: Ranges = {}
+        tables = {
+            "rows": problem.counts,
+            "columns": problem.counts.T,
+            "supplementary_rows": problem.supplementary_rows,
+            "supplementary_columns": problem.supplementary_columns,
+        }
+        self.counts = {f"{k}.counts": x.to_frame().to_numpy(float) for k, x in tables.items()}
+
+    def _in_their_units(self, figures: list[Figure]) -> list[Figure]:
+        """A quantity is taken in the unit that its size suggests, since it may be only carried."""
+        shifts = {each: self._likely_shift(own) for each, own in _by_quantity(figures).items()}
+        return [_shifted(figure, shifts[figure.quantity]) for figure in figures]
+
+    def wrong_and_carried(self, figures: list[Figure]) -> tuple[list[Mistake], list[Mistake]]:
+        """The wrong figures and the carried ones, in the order of the course."""
+        order = {path: k for k, path in enumerate(self.routes)}
+        order["dof"] = order["chi2"]
+        figures = sorted(figures, key=lambda each: order.get(each.quantity.path, len(order)))
+        true = cache(partial(self._true, self._basis(figures)))
+        working = Working(self.routes, true, self.decimals, self.ranges)
+        found: list[Mistake] = []
+        with np.errstate(all="ignore"):
+            for quantity, own in _by_quantity(figures).items():
+                right = true(quantity.path)
+                assert right is not None
+                found += self._step(working, own, right)
+        wrong = [each for each in found if not each.follows_from]
+        return wrong, [each for each in found if each.follows_from]
+
+    def _step(self, working: Working, figures: list[Figure], true: Array) -> list[Mistake]:
+        """The figures of one quantity that are not right. They are then entered in the working."""
+        quantity = figures[0].quantity
+        given, slack = np.full(true.shape, np.nan), np.zeros(true.shape)
+        is_true = np.zeros(true.shape, dtype=bool)
+        values: RightValues = {}
+        for figure in figures:
+            place, held = figure.index, self._to_the_decimals(figure)
+            value = values[figure] = None if np.isnan(true[place]) else _settled(true[place])
+            is_true[place] = self.is_right(held, value, fitted=True)
+            if figure.is_upper_bound:
+                is_true[place] &= value is not None and not self.coarseness(figure, value)
+            elif abs(figure.value) < LARGEST:
+                given[place], slack[place] = figure.value, held.slack
+        verdict = working.check(quantity.path, given, slack, is_true)
+        faulty = [each for each in figures if not verdict.is_right[each.index]]
+        cause = None
+        if any(not verdict.origins[each.index] for each in faulty):
+            widened = {
+                replace(f, slack=Decimal(slack[f.index] + verdict.rounding[f.index] / 2)): value
+                for f, value in values.items()
+                if not (verdict.origins[f.index] or np.isnan(given[f.index]))
+            }
+            cause = self._cause(quantity, widened)
+        working.enter(quantity.path, given, slack, verdict, cause is not None)
+        return [
+            Mistake(f, values[f], None, origin)
+            if (origin := verdict.origins[f.index])
+            else Mistake(f, values[f], cause or self._own_cause(f, values[f]))
+            for f in faulty
+        ]
+
+    def _own_cause(self, figure: Figure, value: Decimal | None) -> str | None:
+        """As for a printed figure; but one with too few decimals is told so, and a 0 nothing."""
+        if value is not None and not figure.value:
+            return None
+        if value is not None and self.is_right(figure, value):
+            return self.coarseness(figure, value)
+        return super()._own_cause(self._to_the_decimals(figure), value)
+
+    def _to_the_decimals(self, figure: Figure) -> Figure:
+        """The figure as if it had the decimals that the sheet asks for: 0.5 then means 0.500."""
+        return replace(figure, slack=min(figure.slack, Decimal(5).scaleb(-self.decimals - 1)))
+
+    def _basis(self, figures: list[Figure]) -> Array:
+        """The student's axes in terms of refca's: a sign for each lone axis, a basis for a tie."""
+        held = (self._to_the_decimals(f) for f in figures if f.quantity.is_point_by_axis)
+        basis, values = np.eye(self.rank), {figure: self.value(figure) for figure in held}
+        for axes, group in self._by_tie([f for f in values if values[f] is not None]):
+            block = slice(axes.start, axes.stop)
+            if len(axes) == 1:
+                basis[block, block] = self._better_sign(group, values)
+            elif group:
+                # The student chose the basis at the first step, and later ones add rounding.
+                first = [each for each in group if each.quantity is group[0].quantity]
+                basis[block, block] = nearest_orthogonal(_fit_tie(first, axes, self.floats))
+        return basis
+
+    def _true(self, basis: Array, path: str) -> Array | None:
+        """The true values of a path on the student's axes; None if no result has that path."""
+        quantity = self.result.method.by_path.get(path.removeprefix("true."))
+        if quantity is None:
+            return self.counts.get(path)
+        if quantity.from_standard is None:
+            return self.floats(path)
+        standard = self.floats(f"{quantity.points}.standard") @ basis
+        return quantity.from_standard(standard, TrueValues(self.floats, quantity.points, self.rank))
+
+
+def _settled(value: float) -> Decimal:
+    """A float without the noise of its last digits."""
+    return Decimal(f"{round(float(value), 14):.14g}")
+
+
+def _by_quantity(figures: list[Figure]) -> dict[Quantity, list[Figure]]:
+    groups = defaultdict(list)
+    for figure in figures:
+        groups[figure.quantity].append(figure)
+    return groups
 
 
 def _is_bare(figure: Figure) -> bool:
@@ -358,9 +495,7 @@ def _is_of_pairs(quantity: Quantity) -> bool:
 
 
 def _fit_tie(figures: list[Figure], axes: range, right: Values) -> Array:
-    """The right value of each figure, on the basis of tied axes that leaves fewest wrong (C9)."""
-    from scipy.optimize import least_squares
-
+    """The first vectors of the basis of tied axes that leaves the fewest figures wrong (C9)."""
     printed = np.clip([float(figure.value) for figure in figures], -1e50, 1e50)
     slack = np.clip([float(figure.slack) for figure in figures], 0, 1e50) + FLOOR
     shape = len(axes), max(figure.index[-1] for figure in figures) - axes[0] + 1
@@ -374,24 +509,30 @@ def _fit_tie(figures: list[Figure], axes: range, right: Values) -> Array:
     def excesses(free: Array) -> Array:
         return (np.abs(errors(free)) - 1).clip(min=0)
 
-    def fitted(start: Array) -> Array:
-        # Fit all the figures, then give outliers less weight, and last fit only the wrong ones.
-        free = least_squares(errors, start.ravel(), max_nfev=30).x
-        free = least_squares(errors, free, loss="soft_l1", max_nfev=30).x
-        return least_squares(excesses, free, loss="cauchy", f_scale=0.1, max_nfev=60).x
+    def wrong(free: Array) -> int:
+        return int(np.sum(excesses(free) > FIT))
 
-    best, fewest = np.eye(*shape), len(figures) + 1
-    # Squares, such as cos², leave several minima, so one start may not do.
-    starts = np.random.default_rng(0).normal(size=(8, *shape))
-    guess = _linear_fit(figures, printed, axes, right, shape)
-    for start in guess, *starts:
-        free = fitted(start)
-        if (wrong := int(np.sum(excesses(free) > FIT))) < fewest:
-            best, fewest = free, wrong
+    def fits(start: Array) -> Iterator[Array]:
+        """Fit all the figures, then give outliers less weight, and last fit only the wrong ones."""
+        yield start
+        from scipy.optimize import least_squares
+
+        fit = partial(least_squares, ftol=1e-4, max_nfev=30)
+        yield (free := fit(errors, start.ravel()).x)
+        yield (free := fit(errors, free, loss="soft_l1").x)
+        yield fit(excesses, free, loss="cauchy", f_scale=0.1).x
+
+    guess, is_determined = _linear_fit(figures, printed, axes, right, shape)
+    # Squares, such as cos², leave several minima, unless coordinates tell which is meant.
+    starts = np.random.default_rng(0).normal(size=(0 if is_determined else 8, *shape))
+    best, fewest = guess, len(figures) + 1
+    for free in chain.from_iterable(map(fits, [guess, *starts])):
+        if (count := wrong(free)) < fewest:
+            best, fewest = free, count
         if not fewest:
             break
     # If many figures stay wrong, the right ones are chance: the first guess shows a confusion best.
-    return values(best.reshape(shape) if fewest <= max(1, len(figures) / 3) else guess)
+    return best.reshape(shape) if fewest <= max(1, len(figures) / 3) else guess
 
 
 def _values_on(figures: list[Figure], axes: range, right: Values) -> Callable[[Array], Array]:
@@ -402,17 +543,17 @@ def _values_on(figures: list[Figure], axes: range, right: Values) -> Callable[[A
     places = defaultdict(list)
     for k, figure in enumerate(figures):
         places[figure.quantity].append((k, *figure.index))
+    positions = {quantity: np.transpose(each) for quantity, each in places.items()}
 
     def values(free: Array) -> Array:
         basis, found = nearest_orthogonal(free), np.empty(len(figures))
-        for quantity, each in places.items():
+        for quantity, (k, point, axis) in positions.items():
             assert quantity.from_standard is not None
             standard = right(f"{quantity.points}.standard")[:, : axes.stop].copy()
-            standard[:, axes] = standard[:, axes] @ basis
+            standard[:, axes.start :] = standard[:, axes.start :] @ basis
             rotated = quantity.from_standard(
                 standard, TrueValues(right, quantity.points, axes.stop)
             )
-            k, point, axis = np.transpose(each)
             found[k] = rotated[point, axis]
         return found
 
@@ -421,9 +562,12 @@ def _values_on(figures: list[Figure], axes: range, right: Values) -> Callable[[A
 
 def _linear_fit(
     figures: list[Figure], printed: Array, axes: range, right: Values, shape: tuple[int, int]
-) -> Array:
-    """A first guess at the basis, by least squares on the coordinates, whatever their scale."""
-    guess = np.eye(*shape)
+) -> tuple[Array, bool]:
+    """A first guess at the basis, and whether the coordinates are more than enough to fix it.
+
+    The guess is by least squares on the coordinates, whatever their scale.
+    """
+    guess, determined = np.eye(*shape), 0
     for k in range(shape[1]):
         points = {
             position: np.nan_to_num(right(figure.quantity.path)[figure.index[0], axes])
@@ -432,5 +576,6 @@ def _linear_fit(
         }
         if points:
             coordinates, targets = list(points.values()), printed[list(points)]
-            guess[:, k], *_ = np.linalg.lstsq(coordinates, targets, rcond=None)
-    return nearest_orthogonal(guess)[:, : shape[1]]
+            guess[:, k], _, rank, _ = np.linalg.lstsq(coordinates, targets, rcond=None)
+            determined += len(points) > rank == len(axes)
+    return nearest_orthogonal(guess)[:, : shape[1]], determined == shape[1]

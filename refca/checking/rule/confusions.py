@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from refca.results.quantities import POINTS, SHARES, SIDES, Quantity
+from refca.results.quantities import OTHER_SIDE, POINTS, SHARES, SIDES, Quantity
 from refca.results.tolerances import TrueValues
 from refca.tables.entries import Array
 from refca.tables.problem import Problem
@@ -44,6 +44,13 @@ def _yates(x: Array, truth: TrueValues) -> Array:
     expected = truth("cells.expected")
     deviations = np.sqrt(truth("cells.chi2_terms") * expected)
     chi2: Array = (np.maximum(deviations - 0.5, 0) ** 2 / expected).sum()
+    return chi2
+
+
+def _neyman(x: Array, truth: TrueValues) -> Array:
+    """χ² with the observed counts as its denominators, which is Neyman's statistic."""
+    observed = truth("rows.profiles") * truth("rows.masses")[:, None] * truth("total")
+    chi2: Array = (truth("cells.chi2_terms") * truth("cells.expected") / observed).sum()
     return chi2
 
 
@@ -113,5 +120,21 @@ CONFUSIONS = (
     Confusion("chi2", "the total inertia, not χ²", lambda x, t: t("total_inertia")),
     Confusion("chi2", "Yates's continuity correction", _yates),
     Confusion("p_value", "the lower tail of the χ² law, not the upper", lambda x, t: 1 - x),
+
+    # The slips of a computation by hand
+    Confusion("profiles", "the profiles of the other side: divided by the wrong margin",
+              lambda x, t: x * t.masses / t(f"{OTHER_SIDE[t.part]}.masses"), needs_masses=True),
+    Confusion("profiles", "frequencies, not profiles: divided by the grand total",
+              lambda x, t: x * t.masses, needs_masses=True),
+    Confusion("direct_matrix dual_matrix centred_matrix", "the matrix is transposed",
+              lambda x, t: x.T),
+    Confusion("chi2", "χ² divided by the observed counts, not by the expected ones", _neyman),
+    Confusion("dof", "n·p degrees of freedom, not (n − 1)(p − 1)",
+              lambda x, t: np.prod(t.problem.shape, dtype=float)),
+    Confusion("contributions", "contributions without the masses",
+              lambda x, t: x / t.masses, needs_masses=True),
+    Confusion("cos2", "cos² divided by the distance d, not by d²",
+              lambda x, t: x * t.own("squared_distances")[:, None] ** 0.5),
+    Confusion("pairwise_squared_distances", "distances, not their squares", lambda x, t: x**0.5),
 )
 # fmt: on
