@@ -249,7 +249,7 @@ def _correction(figure: Figure, right: Decimal, say: Phrasebook) -> str:
     def with_unit(number: str) -> str:
         return say.plain("numbers.percent", number=number) if figure.is_percent else number
 
-    digits = max(6, len(figure.value.as_tuple().digits) + 2) if figure.slack else 10
+    digits = max(6, figure.value.adjusted() - figure.slack.adjusted() + 2) if figure.slack else 10
     if not -6 < right.adjusted() < digits:
         return with_unit(significant(right, digits))
     longer = fixed(right, digits - 1 - right.adjusted())

@@ -154,7 +154,7 @@ class _Judge:
         return Marks(paper.name, right, mistakes, due, remarks)
 
     def _in_their_units(self, figures: list[Figure]) -> list[Figure]:
-        """A quantity is taken in percent or in thousandths if most of it is then right."""
+        """A quantity is taken in percent or in thousandths if more of it is then right."""
         by_quantity = defaultdict(list)
         for figure in figures:
             by_quantity[figure.quantity].append(figure)
@@ -162,8 +162,11 @@ class _Judge:
         if not any(shifts.values()):
             return figures
         tried = [_shifted(figure, shifts[figure.quantity]) for figure in figures]
-        wrong = Counter(mistake.figure.quantity for mistake in self.mistakes(tried))
-        holds = {quantity: 2 * wrong[quantity] < len(own) for quantity, own in by_quantity.items()}
+        before, after = (
+            Counter(mistake.figure.quantity for mistake in self.mistakes(each))
+            for each in (figures, tried)
+        )
+        holds = {quantity: after[quantity] < before[quantity] for quantity in by_quantity}
         return [
             new if holds[new.quantity] else old for old, new in zip(figures, tried, strict=True)
         ]
@@ -210,7 +213,7 @@ class _Judge:
         if value is None:
             return False
         if figure.is_upper_bound:
-            return value < figure.value
+            return figure.quantity.name in PROBABILITIES and value < figure.value
         fitted |= figure.quantity.path in self.floats.overrides
         more = figure.slack * Decimal(FIT) + Decimal(FLOOR) if fitted else abs(value) * self.error
         return abs(figure.value - value) <= self._slack(figure, value) + more
@@ -335,6 +338,8 @@ class _Judge:
         """The likely cause of one wrong figure: it is undefined, or off in sign or last digit."""
         if value is None:
             return Note("cause_undefined")
+        if figure.is_upper_bound:
+            return None if figure.quantity.name in PROBABILITIES else Note("cause_only_p")
         if self.is_right(figure, -value):
             return Note("cause_sign")
         is_close = abs(figure.value - value) <= min(6 * figure.slack, abs(value) / 2)

@@ -1,35 +1,28 @@
-"""What a printed figure means, and how precise it claims to be."""
+"""What a printed figure means, and how precise it claims to be.
 
-import ast
+The grammar is in notation.lark. Its parser does not recurse, and nothing is evaluated as code.
+"""
+
 import re
-from dataclasses import dataclass
-from decimal import Decimal, localcontext
+from dataclasses import dataclass, replace
+from decimal import Decimal, Underflow, localcontext
+from functools import cache
 from unicodedata import normalize
+
+from lark import Lark, LarkError, Transformer, v_args
 
 from refca.digits import precision
 
-LONGEST, LONGEST_FORM = 10_050, 300  # characters, of a number and of a form with a root
-SAME = Decimal("1e-25")  # two exact forms of one number differ by less
+LONGEST, MOST_SIGNS = 10_050, 300  # the characters of an answer, and those that are not digits
+LARGEST_EXPONENT = 5000  # of ten, in any figure or power
+POWER_DIGITS = 400  # a power or a root is computed to no more digits, so that it is quick
+LEAST_DIGITS = 3  # arithmetic on decimals is held to this many significant digits, or more
+SAME = Decimal("1e-25")  # two exact forms of one number differ by a smaller part of it
 
 DATE = re.compile(r"\d{4}-\d\d-\d\d|\d+/\d+/\d+$")
 _MISSING = {"", "-", "–", "—", ".", "?", "na", "n/a", "nan"}
-_NUMBER = re.compile(
-    r"(?P<below><)?(?P<number>[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,9})?)(?P<percent>%)?"
-    r"|(?P<top>[+-]?\d+)/(?P<bottom>0*[1-9]\d*)",
-    re.ASCII | re.IGNORECASE,
-)
-_SIGNS = str.maketrans("−–×·÷⁻⁰¹²³⁴⁵⁶⁷⁸⁹{}", "--**/-0123456789()", "$")
-# Substitutions, made in this order, that turn a number as people or TeX write it into Python.
-_RESPELLINGS = {
-    r"\(,\)": ",",
-    r"\\(left|right|,)|\\(?=%)": "",
-    r"\\(times|cdot)": "*",
-    r"(?<=\d)[*x]10\^?\(?([-+]?\d+)\)?": r"e\1",
-    r"\\?sqrt|racine": "√",
-    r"√(\d+)": r"√(\1)",
-    r"\\[dt]?frac(\((?:[^()]|\([^()]*\))*\))(\((?:[^()]|\([^()]*\))*\))": r"(\1/\2)",
-    r"(?<=[\d)])(?=√)": "*",
-}
+_SPELLINGS = {"−": "-", "–": "-", "÷": "/", "≃": "≈", "$": ""}
+_SPELLINGS |= {"{,}": ",", r"\,": " ", r"\%": "%", r"\approx": "≈"}  # of TeX
 
 
 @dataclass(frozen=True)
@@ -54,75 +47,139 @@ def parsed(printed: str) -> Printed:
     >>> [float(parsed(text).value) for text in ("2√9/5", r"-\frac{1 + \sqrt{4}}{4}", "1,5 × 10⁻²")]
     [1.2, -0.75, 0.015]
     """
-    if len(printed) > LONGEST:
+    text = printed
+    for spelling, plain in _SPELLINGS.items():
+        text = text.replace(spelling, plain)
+    text = " ".join(text.split())
+    if len(text) > LONGEST or sum(not each.isdecimal() for each in text) > MOST_SIGNS:
         raise ValueError("is not a figure")
-    # The steps of "λ = 1/7 ≈ 0.143" or "1/7 (0.143)". The first figure is the answer.
-    steps = re.split(r"=|≈|\\approx|\s\((?=[-−]?\d*[.,]\d+\)$)", printed.strip())
-    steps[-1] = (
-        steps[-1].removesuffix(")") if steps[-1].count(")") > steps[-1].count("(") else steps[-1]
-    )
-    if len(steps) > 1 and re.match(r"\s*($|(?!sqrt|racine)[^\W\d])", steps[0]):
-        del steps[0]
-    first, *others = map(_one_figure, steps)
-    if any(
-        abs(each.value - first.value) > 2 * (each.slack + first.slack) + SAME for each in others
-    ):
-        raise ValueError("says that two different figures are equal")
-    return first
-
-
-def _one_figure(text: str) -> Printed:
-    """Read a decimal, a percentage, a bound, a fraction or a form with roots."""
-    text = re.sub("[¼-¾⅐-⅞]", lambda part: " " + normalize("NFKD", part[0]).replace("⁄", "/"), text)
-    if mixed := re.fullmatch(r"\s*([-−]?)(\d+) +(\d{1,2})/(\d+)\s*", text):  # as 26 2/3
-        text = "{}({}+{}/{})".format(*mixed.groups())
-    text = "".join(text.split()).translate(_SIGNS)
-    for pattern, replacement in _RESPELLINGS.items():
-        text = re.sub(pattern, replacement, text, flags=re.IGNORECASE)
-    if "," in text and "." in text:  # the first of the two groups the thousands
-        text = text.replace(min(",.", key=text.index), "")
-    match = _NUMBER.fullmatch(text.replace(",", "."))
-    with localcontext(precision(len(text) + 60)):
-        if not match:
-            return Printed(_exact_form(text), Decimal(0))
-        if match["top"]:
-            return Printed(Decimal(match["top"]) / Decimal(match["bottom"]), Decimal(0))
-        value = Decimal(match["number"]).scaleb(-2 if match["percent"] else 0)
-        if value.adjusted() > 5000:
-            raise ValueError("is larger than any figure can be")
-        slack = Decimal(5).scaleb(int(value.as_tuple().exponent) - 1)
-    return Printed(value, slack, bool(match["percent"]), bool(match["below"]))
-
-
-def _exact_form(text: str) -> Decimal:
-    """The value of a form made of whole numbers, square roots and the four operations."""
-    if DATE.match(text):
+    if DATE.match(text.replace(" ", "")):
         raise ValueError("is a date, which a spreadsheet may have made of a fraction")
     try:
-        if len(text) <= LONGEST_FORM and re.fullmatch(r"[-+*/()√\d]+", text, re.ASCII):
-            return _value(ast.parse(text.replace("√", "sqrt"), mode="eval").body)
-    except SyntaxError, ArithmeticError, RecursionError:
-        pass
-    raise ValueError("is not a figure")
+        with localcontext(precision(len(text) + 60)) as context:
+            context.traps[Underflow] = True
+            figure = _parser().parse(text)
+    except LarkError, ArithmeticError:
+        raise ValueError("is not a figure") from None
+    assert isinstance(figure, Printed)
+    return figure
 
 
-def _value(node: ast.expr) -> Decimal:
-    """Evaluate the syntax tree of an exact form. Any other node is a SyntaxError."""
-    match node:
-        case ast.Constant(int(number)):
-            return Decimal(number)
-        case ast.UnaryOp(ast.USub(), operand):
-            return -_value(operand)
-        case ast.UnaryOp(ast.UAdd(), operand):
-            return _value(operand)
-        case ast.Call(ast.Name("sqrt"), [operand]):
-            return _value(operand).sqrt()
-        case ast.BinOp(left, ast.Add(), right):
-            return _value(left) + _value(right)
-        case ast.BinOp(left, ast.Sub(), right):
-            return _value(left) - _value(right)
-        case ast.BinOp(left, ast.Mult(), right):
-            return _value(left) * _value(right)
-        case ast.BinOp(left, ast.Div(), right):
-            return _value(left) / _value(right)
-    raise SyntaxError
+@cache
+def _parser() -> Lark:
+    return Lark.open_from_package(
+        "refca.marking", "notation.lark", parser="lalr", transformer=_Arithmetic()
+    )
+
+
+@dataclass(frozen=True)
+class _Term:
+    """The value of a part of an answer, and what its writing says of its precision."""
+
+    value: Decimal
+    digits: int = 0  # the significant digits of its longest decimal, or 0 if it has no decimal
+    slack: Decimal = Decimal(0)  # half a unit of the last digit, if the term is just one number
+    is_percent: bool = False
+    is_power_of_ten: bool = False
+
+    def __post_init__(self) -> None:
+        if not self.value.is_finite():
+            raise ArithmeticError
+        if self.value.adjusted() > LARGEST_EXPONENT:
+            raise ValueError("is larger than any figure can be")
+
+    def times(self, factor: Decimal) -> _Term:
+        """The same digits in another unit."""
+        return replace(self, value=self.value * factor, slack=self.slack * factor)
+
+    def printed(self) -> Printed:
+        """The term as a whole figure. Arithmetic on whole numbers is exact."""
+        slack = self.slack
+        if self.digits and self.value and not slack:
+            slack = Decimal(5).scaleb(self.value.adjusted() - max(self.digits, LEAST_DIGITS))
+        return Printed(self.value, slack, self.is_percent)
+
+
+def _result(value: Decimal, *operands: _Term) -> _Term:
+    digits = max(each.digits for each in operands)
+    return _Term(value, digits, is_percent=any(each.is_percent for each in operands))
+
+
+@v_args(inline=True)
+class _Arithmetic(Transformer[str, Printed]):
+    """The value of each rule of the grammar, from the values of its parts."""
+
+    def start(self, _name: str, figure: Printed) -> Printed:
+        return figure
+
+    def bound(self, *parts: _Term) -> Printed:
+        return replace(parts[-1].printed(), is_upper_bound=True)
+
+    def equation(self, *terms: _Term) -> Printed:
+        """The figure that is right just when every side of the equation is."""
+        sides = [term.printed() for term in terms]
+        finest = min(sides, key=lambda side: side.slack)
+        low = max(side.value - side.slack for side in sides)
+        high = min(side.value + side.slack for side in sides)
+        if low - high > SAME * abs(finest.value):
+            raise ValueError("says that two different figures are equal")
+        if len(sides) == 1 or not finest.slack or high - low == 2 * finest.slack:
+            return finest
+        return replace(finest, value=(low + high) / 2, slack=(high - low) / 2)
+
+    def number(self, text: str) -> _Term:
+        if "," in text and "." in text:  # the first of the two groups the thousands
+            text = text.replace(min(",.", key=text.index), "")
+        text = text.replace(" ", "").replace(",", ".")
+        value = Decimal(text)
+        _, digits, exponent = value.as_tuple()
+        return _Term(value, 0 if text.isdecimal() else len(digits), Decimal(f"0.5e{exponent}"))
+
+    def cut_number(self, text: str) -> _Term:
+        """A number whose digits go on: 0.666… lies between 0.666 and 0.667."""
+        term = self.number(text)
+        return replace(term, value=term.value + term.slack)
+
+    def mixed_number(self, text: str) -> _Term:
+        """A whole number and a fraction, as 26 2/3 or 2½."""
+        spelled = normalize("NFKD", f"0 {text[:-1]}{'' if text.isascii() else ' '}{text[-1]}")
+        *_, whole, top, bottom = map(Decimal, re.findall(r"\d+", spelled))
+        return _Term(whole + top / bottom)
+
+    def superscript(self, text: str) -> _Term:
+        return _Term(Decimal(normalize("NFKD", text).replace("−", "-")))
+
+    def percent(self, term: _Term) -> _Term:
+        return replace(term.times(Decimal("0.01")), is_percent=True)
+
+    def negate(self, term: _Term) -> _Term:
+        return replace(term, value=term.value.copy_negate(), is_power_of_ten=False)
+
+    def add(self, left: _Term, right: _Term) -> _Term:
+        # So many digits that a large term does not swallow a small one.
+        return _result(precision(2 * LONGEST).add(left.value, right.value), left, right)
+
+    def subtract(self, left: _Term, right: _Term) -> _Term:
+        return self.add(left, self.negate(right))
+
+    def multiply(self, left: _Term, right: _Term) -> _Term:
+        if left.slack and right.is_power_of_ten and not right.is_percent:  # 2.3 × 10⁻⁵ is 2.3e-5
+            return left.times(right.value.normalize())
+        return _result(left.value * right.value, left, right)
+
+    def divide(self, left: _Term, right: _Term) -> _Term:
+        if right.is_percent and not left.is_percent:  # 100/3 % is a third
+            return self.percent(_result(left.value / (100 * right.value), left, right))
+        return _result(left.value / right.value, left, right)
+
+    def raised(self, base: _Term, exponent: _Term) -> _Term:
+        with localcontext() as context:
+            context.prec = min(context.prec, POWER_DIGITS)
+            term = _result((+base.value) ** +exponent.value, base, exponent)
+        is_whole = exponent.value == exponent.value.to_integral_value()
+        return replace(term, is_power_of_ten=base.value == 10 and is_whole and not term.digits)
+
+    def root(self, term: _Term) -> _Term:
+        with localcontext() as context:
+            context.prec = min(context.prec, POWER_DIGITS)
+            return _result(term.value.sqrt(), term)

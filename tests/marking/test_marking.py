@@ -50,7 +50,7 @@ def test_each_form_of_a_figure(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["√-1", "1/(1-1)", "2**99", "exit()", "9" * 200 + "(", "1/7/2027", "√", "()"]
+    "text", ["√-1", "1/(1-1)", "2***9", "exit()", "9" * 200 + "(", "1/7/2027", "√", "()"]
 )
 def test_what_is_no_figure(text):
     with pytest.raises(ValueError, match=r"not a figure|date"):
