@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from refca.cli.options import Digits, with_groups
+from refca.cli.options import Digits, Language, with_groups
 from refca.cli.progress import working
 from refca.cli.source import Source
 from refca.errors import command_line
@@ -23,6 +23,7 @@ def verify(
         Path | None,
         Option(metavar="FILE.json", help="Write the result as a case that the referee can prove."),
     ] = None,
+    lang: Language = "en",
 ) -> None:
     """Check both back-ends against the invariants and each other."""
     from refca.output.saving import require_apart
@@ -31,7 +32,7 @@ def verify(
     require_apart([certificate], [source.table])
     with working("Verifying"):
         verification = verify_problem(source.problem, digits, axes)
-        report, passed, axes = str(verification), verification.passed, verification.axes
+        report, passed, axes = verification.report(lang), verification.passed, verification.axes
         del verification  # its results are as large as those of the certificate
         if certificate and passed:
             _certify(source, axes, digits, certificate)

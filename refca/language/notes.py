@@ -36,12 +36,19 @@ class Note(str):
 
 def _sentence(say: Phrasebook, key: str, values: dict[str, object]) -> str:
     lists = {name: _labels(say, each) for name, each in values.items() if isinstance(each, list)}
-    return say.plain(f"notes.{key}", **(values | lists))
+    texts = {name: _requoted(say, each) for name, each in values.items() if type(each) is str}
+    return say.plain(f"notes.{key}", **(values | lists | texts))
+
+
+def _requoted(say: Phrasebook, text: str) -> str:
+    """A label that `quoted` wrote, in the language's own quotation marks. Other text stays."""
+    is_quoted = len(text) > 1 and text[0] == text[-1] and text[0] in "'\""
+    return f"«\u00a0{text[1:-1]}\u00a0»" if is_quoted and say.lang == "fr" else text
 
 
 def _labels(say: Phrasebook, labels: list[object]) -> str:
     """The first few labels in quotes, and how many more there are."""
-    first = ", ".join(map(quoted, labels[:MOST_LABELS]))
+    first = ", ".join(_requoted(say, quoted(label)) for label in labels[:MOST_LABELS])
     if len(labels) <= MOST_LABELS:
         return first
     return say.plain("notes.and_more", first=first, count=len(labels) - MOST_LABELS)

@@ -60,7 +60,7 @@ class Phrasebook:
         return "".join(map(str, self(key, **values)))
 
     def cause(self, english: str) -> str:
-        """Translate a likely cause, whose English stands in the checker beside its formula."""
+        """Translate a likely cause or an invariant, whose English stands beside its formula."""
         words = english if self.lang == "en" else _phrases(f"causes.{self.lang}")[english]
         return "".join(map(str, self._filled(words, {})))
 
@@ -76,7 +76,7 @@ class Phrasebook:
     def _filled(self, words: str, values: dict[str, object]) -> Iterator[str | Math]:
         """Words that have no formula, with their fields filled in. A value may be a `Text`."""
         if self.lang == "fr":  # French keeps a space before these signs, and never breaks it.
-            words = re.sub(r" ([:;%?])", "\u00a0\\1", words)
+            words = re.sub(r" (?=[:;%?!»])|(?<=«) ", "\u00a0", words)
         for position, piece in enumerate(_FIELD.split(words)):
             value = values[piece] if position % 2 else piece
             yield from value if isinstance(value, tuple) else [str(value)]

@@ -38,8 +38,12 @@ class Verification:
         hold = all(all(verdicts.values()) for verdicts in self.invariants.values())
         return hold and all(one.within_bound for each in self.agreements.values() for one in each)
 
+    def report(self, lang: str = "en") -> str:
+        """The report of `refca verify`, in English or French."""
+        return text.write(verification_report(self, lang))
+
     def __repr__(self) -> str:
-        return text.write(verification_report(self))
+        return self.report()
 
 
 def verify(
