@@ -19,7 +19,10 @@ POWER_DIGITS = 400  # a power or a root is computed to no more digits, so that i
 LEAST_DIGITS = 3  # arithmetic on decimals is held to this many significant digits, or more
 SAME = Decimal("1e-25")  # two exact forms of one number differ by a smaller part of it
 
-DATE = re.compile(r"\d{4}-\d\d-\d\d|\d+/\d+/\d+$")
+# A date as a spreadsheet program saves it: 2027-07-01, 1/7/2027, 01-juil. or Jan-07.
+DATE = re.compile(
+    r"\d{4}-\d\d-\d\d|\d+/\d+/\d+$|\d\d?-[^\W\d]{3,5}\.?(-\d+)?$|[^\W\d]{3,5}\.?-\d\d$"
+)
 _MISSING = {"", "-", "–", "—", ".", "?", "na", "n/a", "nan"}
 _SPELLINGS = {"−": "-", "–": "-", "÷": "/", "≃": "≈", "$": ""}
 _SPELLINGS |= {"{,}": ",", r"\,": " ", r"\%": "%", r"\approx": "≈"}  # of TeX
