@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from refca.analysis import analyze_multiple as analyze_multiple
     from refca.marking.compare import Comparison as Comparison
     from refca.marking.compare import compare as compare
+    from refca.marking.mark import Marking as Marking
+    from refca.marking.mark import mark as mark
     from refca.reading import read_table as read_table
     from refca.results.multiple import ActiveCategories as ActiveCategories
     from refca.results.multiple import Adjusted as Adjusted
@@ -38,6 +40,7 @@ _EXPORTS = {
     "analysis": ["analyze", "analyze_multiple"],
     "errors": ["InputError", "LimitError"],
     "marking.compare": ["Comparison", "compare"],
+    "marking.mark": ["Marking", "mark"],
     "reading": ["read_table"],
     "results.multiple": [
         *("MultipleResult", "ActiveCategories", "Categories", "SupplementaryCategories"),

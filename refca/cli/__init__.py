@@ -12,6 +12,7 @@ from refca.cli.check import check
 from refca.cli.compare import compare
 from refca.cli.exercise import exercise
 from refca.cli.explain import explain
+from refca.cli.mark import mark
 from refca.cli.plot import plot
 from refca.cli.verify import verify
 from refca.errors import ON_COMMAND_LINE, InputError
@@ -26,7 +27,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in analyze, verify, compare, check, plot, explain, exercise:
+for command in analyze, verify, compare, check, plot, explain, exercise, mark:
     app.command()(command)
 
 

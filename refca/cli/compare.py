@@ -35,7 +35,7 @@ def compare(
     ] = "text",
     lang: Language = "en",
 ) -> None:
-    """Check printed figures, or mark the answers of a class.
+    """Check printed figures against the true values.
 
     Each figure is judged to its own last digit.
     """

@@ -137,11 +137,12 @@ class Comparison:
         lines = [",".join(["\ufeffstudent", *COUNTS, "mark", "mistakes", "remarks"])]
         for paper in self.papers:
             mistakes = (
-                _line(one, self.result, say) + (f" [{_said(one.cause, say)}]" if one.cause else "")
+                _line(one, self.result, say)
+                + (f" [{cause_in_words(one.cause, say)}]" if one.cause else "")
                 for one in paper.mistakes
             )
             remarks = (remark.said(say) for remark in paper.remarks)
-            figures = *map(str, _counts(paper).values()), fixed(paper.mark, 4)
+            figures = *map(str, counts(paper).values()), fixed(paper.mark, 4)
             prose = [words and field(words) for words in map("\n".join, (mistakes, remarks))]
             lines.append(",".join([field(paper.name), *figures, *prose]))
         return "\n".join(lines)
@@ -151,9 +152,9 @@ class Comparison:
         students = [
             {
                 "student": paper.name,
-                **_counts(paper),
+                **counts(paper),
                 "mark": float(paper.mark),
-                "mistakes": [_mistake(one, self.result, self.say) for one in paper.mistakes],
+                "mistakes": [mistake_as_json(one, self.result, self.say) for one in paper.mistakes],
                 "remarks": [remark.said(self.say) for remark in paper.remarks],
             }
             for paper in self.papers
@@ -178,11 +179,13 @@ def _class_report(comparison: Comparison) -> Iterator[Block]:
         if details := list(_details(paper, comparison.result, say)):
             yield Heading(f"— {paper.name} —")
             yield from details
-        lines.append([paper.name, *map(str, _counts(paper).values()), say.percent(paper.mark)])
+        lines.append([paper.name, *map(str, counts(paper).values()), say.percent(paper.mark)])
     yield Tabular(lines)
 
 
-def _mistake(mistake: Mistake, result: Result, say: Phrasebook) -> dict[str, str | int | None]:
+def mistake_as_json(
+    mistake: Mistake, result: Result, say: Phrasebook
+) -> dict[str, str | int | None]:
     """A mistake as a JSON object."""
     row, column = [*_labels(mistake.figure, result), None, None][:2]
     return {
@@ -191,11 +194,11 @@ def _mistake(mistake: Mistake, result: Result, say: Phrasebook) -> dict[str, str
         "column": column,
         "given": mistake.figure.text,
         "right": None if mistake.right is None else significant(mistake.right, 15),
-        "cause": mistake.cause and _said(mistake.cause, say),
+        "cause": mistake.cause and cause_in_words(mistake.cause, say),
     }
 
 
-def _counts(paper: Marks) -> dict[str, int]:
+def counts(paper: Marks) -> dict[str, int]:
     numbers = paper.right, len(paper.mistakes), paper.blanks, paper.out_of
     return dict(zip(COUNTS, numbers, strict=True))
 
@@ -206,12 +209,14 @@ def _details(paper: Marks, result: Result, say: Phrasebook) -> Iterator[Block]:
     for mistake in paper.mistakes:
         by_cause[mistake.cause].append(Unbroken(_line(mistake, result, say)))
     for cause, lines in by_cause.items():
-        yield Lines([*lines, say.plain("marks.cause", cause=_said(cause, say))] if cause else lines)
+        yield Lines(
+            [*lines, say.plain("marks.cause", cause=cause_in_words(cause, say))] if cause else lines
+        )
     if paper.remarks:
         yield Lines(notes(paper.remarks, say))
 
 
-def _said(cause: str, say: Phrasebook) -> str:
+def cause_in_words(cause: str, say: Phrasebook) -> str:
     return cause.said(say) if isinstance(cause, Note) else say.cause(cause)
 
 
@@ -232,8 +237,13 @@ def place_of(figure: Figure, result: Result, say: Phrasebook) -> str:
 
 def _line(mistake: Mistake, result: Result, say: Phrasebook) -> str:
     """One mistake in words, such as "chi2: 8.2 should be 8.00"."""
+    return in_words(mistake, place_of(mistake.figure, result, say), say)
+
+
+def in_words(mistake: Mistake, place: str, say: Phrasebook) -> str:
+    """A mistake and its correction, after the words that name its figure."""
     figure = mistake.figure
-    about = {"place": place_of(figure, result, say), "given": figure.text}
+    about = {"place": place, "given": figure.text}
     if mistake.right is None:
         return say.plain("marks.undefined", **about)
     return say.plain(
@@ -255,7 +265,8 @@ def _correction(figure: Figure, right: Decimal, say: Phrasebook) -> str:
     longer = fixed(right, digits - 1 - right.adjusted())
     longer = longer.rstrip("0").rstrip(".") if "." in longer else longer
     places = -(figure.slack * Decimal(2)).adjusted() - shift
-    if not figure.slack or figure.is_upper_bound or not 0 <= places <= 60:
+    is_exact = not figure.slack or figure.quantity.is_count
+    if is_exact or figure.is_upper_bound or not 0 <= places <= 60:
         return with_unit(longer)
     shorter = fixed(right, max(places, LEAST_DIGITS - 1 - right.adjusted()) if right else places)
     if Decimal(shorter) == Decimal(longer):

@@ -16,7 +16,7 @@ from refca.checking.suite.json_files import read_json
 from refca.errors import InputError, quoted
 from refca.language.notes import Note
 from refca.marking.notation import DATE, Printed, is_left_blank, parsed
-from refca.marking.sheet import folded, is_sheet, read_lines, read_sheet
+from refca.marking.sheet import AnswerSheet, Cell, folded, is_sheet, read_lines, read_sheet
 from refca.reading.grid import Grid
 from refca.results.paths import flattened, unknown_path
 from refca.results.quantities import AXES, Quantity
@@ -247,6 +247,19 @@ class ClassFile:
         if not seen:
             raise InputError("there is no figure to compare")
         return list(papers.values())
+
+
+def papers_of(sheet: AnswerSheet, result: Result) -> tuple[dict[Cell, Place], list[Paper]]:
+    """The value of the result that each cell of a sheet stands for, and each student's paper."""
+    finder = _Places(result)
+    places = {cell: finder.of(*cell) for cell in sheet.cells}
+    if any(q.is_by_axis and index[-1] >= len(result.eigenvalues) for q, index in places.values()):
+        raise InputError("a question is about an axis that the table does not have")
+    papers = [Paper(name) for name in sheet.answers]
+    for paper in papers:
+        for cell, place in places.items():
+            _enter(paper, *place, sheet.answers[paper.name][cell])
+    return places, papers
 
 
 class _Places:

@@ -21,7 +21,7 @@ from refca.checking.rule.survey_conventions import (
 from refca.digits import is_missing, precision, to_decimal
 from refca.errors import InputError
 from refca.language.notes import Note
-from refca.marking.figures import Figure, Paper
+from refca.marking.figures import Figure, Paper, Place
 from refca.marking.routes import Ranges, Working, routes
 from refca.results.floats import with_axes
 from refca.results.paths import InFloats
@@ -64,7 +64,7 @@ class Marks:
         name: the student's name, or that of the figures file.
         right: how many figures are right.
         mistakes: the figures that are wrong or cannot be read.
-        blanks: how many figures were asked for and not given.
+        left_blank: the figures that were asked for and not given.
         remarks: how the figures were read, such as in percent.
         carried: the figures that follow from an earlier mistake, which `right` counts too.
     """
@@ -72,9 +72,13 @@ class Marks:
     name: str
     right: int
     mistakes: list[Mistake]
-    blanks: int
+    left_blank: list[Place]
     remarks: list[Note]
     carried: list[Mistake] = field(default_factory=list)
+
+    @property
+    def blanks(self) -> int:
+        return len(self.left_blank)
 
     @property
     def out_of(self) -> int:
@@ -100,7 +104,9 @@ def judge(
     course, and then it is right or carried.
     """
     with localcontext(precision((result.digits or 20) + 10)):
-        marker = (_Teacher if by_steps else _Judge)(result, Decimal(str(tolerance)), decimals, conventions)
+        marker = (_Teacher if by_steps else _Judge)(
+            result, Decimal(str(tolerance)), decimals, conventions
+        )
         return list(map(marker.marked, papers))
 
 
@@ -154,7 +160,11 @@ class _Judge:
         right = len(judged) - len(mistakes)
         mistakes += [Mistake(each, self.value(each), why) for each, why in paper.unreadable]
         blanks = (Figure(*place, "", Decimal(0), Decimal(0)) for place in paper.blanks)
-        due = sum(not self._is_free(each) and self.value(each) is not None for each in blanks)
+        due = [
+            (each.quantity, each.index)
+            for each in blanks
+            if not self._is_free(each) and self.value(each) is not None
+        ]
         if not (right or mistakes or due):
             raise InputError(
                 "no figure has a true value: they are all on axes that the table lacks"
@@ -277,7 +287,9 @@ class _Judge:
         for axes, group in self._by_tie([f for f in values if values[f] is not None]):
             if len(axes) == 1:
                 sign = self._better_sign(group, values)
-                values |= {f: sign * (values[f] or Decimal(0)) for f in group if f.quantity.is_signed}
+                values |= {
+                    f: sign * (values[f] or Decimal(0)) for f in group if f.quantity.is_signed
+                }
             elif not all(self.is_right(figure, values[figure]) for figure in group):
                 own = self.redefined.quantities
                 figures = [replace(f, quantity=own.get(f.quantity.path, f.quantity)) for f in group]

@@ -98,6 +98,23 @@ def _placed(points: str, side: str) -> dict[str, list[Route]]:
     return {means: [Route(f"{profiles} {others}", d.barycentres)], f"{points}.principal": routes}
 
 
+def _standard() -> dict[str, list[Route]]:
+    """The routes to the standard coordinates: directly, and from those of the other side."""
+
+    def direct(side: str) -> Route:
+        return Route(f"{side}.principal singular_values", np.divide)
+
+    def transition(side: str, others: str) -> Route:
+        inputs = f"{side}.profiles {others} singular_values"
+        return Route(inputs, lambda x, standard, sigma: d.barycentres(x, standard) / sigma)
+
+    return {
+        "columns.rescaled": [direct("columns")],  # their standard coordinates, before the rows'
+        "rows.standard": [direct("rows"), transition("rows", "columns.rescaled")],
+        "columns.standard": [direct("columns"), transition("columns", "rows.standard")],
+    }
+
+
 def _cos2(points: str) -> list[Route]:
     phi = f"{points}.principal"
     routes = [Route(f"{phi} {points}.squared_distances", d.cos2)]
@@ -181,6 +198,7 @@ def routes(p: int, rank: int) -> dict[str, list[Route]]:
         },
         **_placed("rows", "rows"),
         **_placed("columns", "columns"),
+        **_standard(),
         **_placed("supplementary_rows", "rows"),
         **_placed("supplementary_columns", "columns"),
         **{
