@@ -418,17 +418,18 @@ class _Teacher(_Judge):
         """The figures of one quantity that are not right. They are then entered in the working."""
         quantity = figures[0].quantity
         given, slack = np.full(true.shape, np.nan), np.zeros(true.shape)
-        is_true = np.zeros(true.shape, dtype=bool)
+        is_true, is_short = np.zeros(true.shape, dtype=bool), np.zeros(true.shape, dtype=bool)
         values: RightValues = {}
         for figure in figures:
             place, held = figure.index, self._to_the_decimals(figure)
             value = values[figure] = None if np.isnan(true[place]) else _settled(true[place])
             is_true[place] = self.is_right(held, value, fitted=True)
+            is_short[place] = figure.slack != held.slack or not figure.slack
             if figure.is_upper_bound:
                 is_true[place] &= value is not None and not self.coarseness(figure, value)
             elif abs(figure.value) < LARGEST:
                 given[place], slack[place] = figure.value, held.slack
-        verdict = working.check(quantity.path, given, slack, is_true)
+        verdict = working.check(quantity.path, given, slack, is_true, is_short)
         faulty = [each for each in figures if not verdict.is_right[each.index]]
         cause = None
         if any(not verdict.origins[each.index] for each in faulty):

@@ -64,7 +64,7 @@ def _to_centroid(points: str, side: str) -> dict[str, list[Route]]:
 def _distances(side: str) -> dict[str, list[Route]]:
     """The routes to the distances and the inertias of the rows, or of the columns."""
     r, c, points = f"{side}.masses", f"{OTHER_SIDE[side]}.masses", SUPPLEMENTARY[side]
-    profiles, terms = f"{side}.profiles", f"{side}.distance_terms"
+    profiles, terms = f"{side}.profiles", f"{side}.pair_terms"
     return {
         f"{side}.mean_profile": [Route(c, np.copy), Route(f"{r} {profiles}", d.mean_profile)],
         terms: [Route(f"{profiles} {c}", lambda x, c: d.distance_terms(x[:, None], x, c))],
@@ -143,7 +143,8 @@ def _eigenvector_routes(p: int) -> list[Route]:
 def routes(p: int, rank: int) -> dict[str, list[Route]]:
     """The routes to each quantity, in the order of the course, for p columns and this rank.
 
-    A path that no result has, such as "rows.barycentres", is an intermediate figure.
+    A path that no result has, such as "rows.barycentres", is an intermediate figure. A path such
+    as "rows.counts" is the table itself, and "true.u" is the true u in the student's basis.
     """
     margins = "rows.masses columns.masses"
     return {
@@ -152,8 +153,8 @@ def routes(p: int, rank: int) -> dict[str, list[Route]]:
         **_distances("rows"),
         **_distances("columns"),
         "cells.expected": [
-            Route("total rows.totals columns.totals", lambda n, r, c: d.expected(n, r / n, c / n)),
             Route(f"total {margins}", d.expected),
+            Route("total rows.totals columns.totals", lambda n, r, c: d.expected(n, r / n, c / n)),
             Route("rows.totals columns.masses", np.outer),
             Route("rows.masses columns.totals", np.outer),
         ],
@@ -180,7 +181,7 @@ def routes(p: int, rank: int) -> dict[str, list[Route]]:
             Route("eigenvalues total_inertia", np.divide),
             Route("eigenvalues", d.frequencies),
         ],
-        "u": _eigenvector_routes(p),
+        "u": [Route("true.u columns.masses", d.normalized), *_eigenvector_routes(p)],
         "v": [
             Route(
                 "columns.profiles u singular_values",
@@ -250,6 +251,11 @@ class Version:
         high = np.max([self.high, *(np.round(self.high + NOISE, k) for k in places)], axis=0)
         return Version(np.round(self.likely, decimals), low, high, self.origin)
 
+    def facing(self, given: Array) -> Version:
+        """The values, with each axis reversed if the given figures point the other way."""
+        reversed_ = Version(-self.likely, -self.high, -self.low, self.origin)
+        return self.where(np.nansum(self.likely * given, axis=0) < 0, reversed_)
+
     def where(self, chosen: Array, other: Version) -> Version:
         """The values of `other` in the chosen places, and these elsewhere."""
         pairs = (other.likely, self.likely), (other.low, self.low), (other.high, self.high)
@@ -318,9 +324,15 @@ class Working:
         self._routes, self._true, self._decimals, self._cache = table, true, decimals, cache
         self._versions: dict[str, list[Version]] = {}  # the first of each is the right one
         self._is_lost: dict[str, bool] = {}  # of each quantity that the student wrote
+        self._has_strayed = False  # whether a lost step has been met that nothing is carried from
 
-    def check(self, path: str, given: Array, slack: Array, is_true: Array) -> Verdict:
-        """Find which figures a route explains. `given` has NaN for a blank."""
+    def check(
+        self, path: str, given: Array, slack: Array, is_true: Array, is_short: Array
+    ) -> Verdict:
+        """Find which figures a route explains. `given` has NaN for a blank.
+
+        A figure that is short of decimals could hit a range by luck, so it must hit a value.
+        """
         is_right, origins = is_true.copy(), np.full(given.shape, "", dtype=object)
         reach = Version.of(self._exact(path))
         for is_carried in False, True:
@@ -328,7 +340,10 @@ class Working:
             while (is_open := ~np.isnan(given) & ~is_right & (origins == "")).any():
                 if (result := next(results, None)) is None:
                     break
-                fits = is_open & result.holds(given, slack)
+                if is_carried and path == "u":  # the true axes cannot orient wrong eigenvectors
+                    result = result.facing(given)
+                near = result.where(is_short, Version.of(result.likely))
+                fits = is_open & near.holds(given, slack)
                 if is_carried:
                     # A wrong 0 leads to nothing but 0 without any work.
                     origins[fits & np.nan_to_num(given).any(axis=_points_of(given))] = result.origin
@@ -343,9 +358,10 @@ class Working:
     ) -> None:
         """Make the student's figures the inputs of the later steps.
 
-        A step is lost if most of its figures are far from right, and no known mistake explains
-        them. A lost step is carried only if it rests on earlier figures that are sound. So the
-        figures of another table, or invented ones, earn nothing by agreeing with each other.
+        A step is lost if no known mistake explains it, and most of its figures are far from right,
+        or are wrong after a lost step. Nothing is carried from a lost step, unless its usual route
+        starts from earlier answers that are sound, and the work has kept to the table so far. So
+        the figures of another table, or invented ones, earn nothing by agreeing with each other.
         """
         true, is_given = self._exact(path), ~np.isnan(given)
         room = np.where(abs(given - true) > NOISE, slack, 0)
@@ -357,23 +373,23 @@ class Working:
         versions, is_carried = [right], verdict.origins != ""
         is_wrong = is_given & ~verdict.is_right & ~is_carried
         is_far = is_wrong & (abs(given - true) > FAR * _size(true))
-        is_lost = not has_cause and 2 * is_far.sum() > is_given.sum()
+        ways = self._routes.get(path, [])
+        is_adrift = any(self._is_lost[each] for each in self._sources(ways))
+        is_lost = not has_cause and 2 * (is_wrong if is_adrift else is_far).sum() > is_given.sum()
+        is_founded = not (is_adrift or self._has_strayed) and bool(self._sources(ways[:1]))
+        self._has_strayed |= bool(is_lost and not is_founded)
         if is_carried.any():
             origin = verdict.origins[is_carried][0]
             versions.append(right.where(is_carried, replace(written, origin=origin)))
-        if is_wrong.any() and (not is_lost or self._rests_on_sound_figures(path)):
+        if is_wrong.any() and (is_founded or not is_lost):
             versions.append(versions[-1].where(is_wrong, replace(written, origin=path)))
         self._versions[path], self._is_lost[path] = versions, bool(is_lost)
 
-    def _rests_on_sound_figures(self, path: str) -> bool:
-        """Whether the usual route starts from figures that the student wrote, and none is lost."""
-        sources = set(self._sources(path))
-        return bool(sources) and not any(self._is_lost[each] for each in sources)
-
-    def _sources(self, path: str) -> Iterator[str]:
-        """The nearest written quantities that the usual route to a quantity starts from."""
-        for each in self._routes[path][0].inputs.split() if self._routes.get(path) else ():
-            yield from [each] if each in self._is_lost else self._sources(each)
+    def _sources(self, ways: list[Route]) -> set[str]:
+        """The nearest written quantities that some routes start from."""
+        inputs = {each for route in ways for each in route.inputs.split()}
+        unwritten = [way for x in inputs - set(self._is_lost) for way in self._routes.get(x, ())]
+        return (inputs & set(self._is_lost)) | (self._sources(unwritten) if unwritten else set())
 
     def _results(self, path: str, is_carried: bool) -> Iterator[Version]:
         """What each route gives from right figures; or, if carried, from some that are not."""

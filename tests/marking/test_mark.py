@@ -133,7 +133,9 @@ def test_zeros_do_not_follow_from_zeros(marked):
     work = worked(UNEVEN)
     later = "u", "rows.principal", "columns.principal", "rows.contributions", "rows.cos2"
     (student,) = marked(UNEVEN, work | {path: 0 * work[path] for path in later})
-    assert [each.share for each in student.questions] == [1] * 6 + [0] * 3
+    rows = analyze(UNEVEN).as_float().rows
+    true_zeros = np.sum(np.array([rows.contributions, rows.cos2]) < 0.0005)
+    assert [each.share for each in student.questions] == [1] * 6 + [0, 0, true_zeros / 16]
     assert {each.cause for each in student.figures.mistakes} == {None}
 
 
