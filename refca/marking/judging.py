@@ -41,6 +41,7 @@ COARSE, LOOSE_BOUND = Note("cause_coarse"), Note("cause_bound")
 # slack, and by the absolute error FLOOR.
 FIT = 1e-3
 FLOOR = 1e-12
+FEW_FIGURES = 16  # up to so many, the basis is also guessed without each figure in turn
 LARGEST = Decimal(10) ** 50  # no step starts from a larger figure
 
 type RightValues = dict[Figure, Decimal | None]  # None for a value that is undefined
@@ -385,6 +386,8 @@ class _Teacher(_Judge):
         problem = result.problem
         self.routes = routes(problem.shape[1], self.rank)
         self.ranges: Ranges = {}
+        self.half_unit = Decimal(5).scaleb(-decimals - 1)
+        self.tied = {k for axes in result.ties if len(axes) > 1 for k in axes}
         tables = {
             "rows": problem.counts,
             "columns": problem.counts.T,
@@ -424,7 +427,7 @@ class _Teacher(_Judge):
             place, held = figure.index, self._to_the_decimals(figure)
             value = values[figure] = None if np.isnan(true[place]) else _settled(true[place])
             is_true[place] = self.is_right(held, value, fitted=True)
-            is_short[place] = figure.slack != held.slack or not figure.slack
+            is_short[place] = not 0 < figure.slack <= self.half_unit
             if figure.is_upper_bound:
                 is_true[place] &= value is not None and not self.coarseness(figure, value)
             elif abs(figure.value) < LARGEST:
@@ -456,8 +459,12 @@ class _Teacher(_Judge):
         return super()._own_cause(self._to_the_decimals(figure), value)
 
     def _to_the_decimals(self, figure: Figure) -> Figure:
-        """The figure as if it had the decimals that the sheet asks for: 0.5 then means 0.500."""
-        return replace(figure, slack=min(figure.slack, Decimal(5).scaleb(-self.decimals - 1)))
+        """The figure as if it had the decimals that the sheet asks for: 0.5 then means 0.500.
+
+        On tied axes the slack is doubled, for the basis itself is known only from rounded figures.
+        """
+        is_tied = figure.quantity.is_point_by_axis and figure.index[1] in self.tied
+        return replace(figure, slack=min(figure.slack, self.half_unit) * (2 if is_tied else 1))
 
     def _basis(self, figures: list[Figure]) -> Array:
         """The student's axes in terms of refca's: a sign for each lone axis, a basis for a tie."""
@@ -514,7 +521,7 @@ def _is_of_pairs(quantity: Quantity) -> bool:
 
 def _fit_tie(figures: list[Figure], axes: range, right: Values) -> Array:
     """The first vectors of the basis of tied axes that leaves the fewest figures wrong (C9)."""
-    printed = np.clip([float(figure.value) for figure in figures], -1e50, 1e50)
+    printed = _printed(figures)
     slack = np.clip([float(figure.slack) for figure in figures], 0, 1e50) + FLOOR
     shape = len(axes), max(figure.index[-1] for figure in figures) - axes[0] + 1
     values = _values_on(figures, axes, right)
@@ -540,17 +547,30 @@ def _fit_tie(figures: list[Figure], axes: range, right: Values) -> Array:
         yield (free := fit(errors, free, loss="soft_l1").x)
         yield fit(excesses, free, loss="cauchy", f_scale=0.1).x
 
-    guess, is_determined = _linear_fit(figures, printed, axes, right, shape)
-    # Squares, such as cos², leave several minima, unless coordinates tell which is meant.
-    starts = np.random.default_rng(0).normal(size=(0 if is_determined else 8, *shape))
+    guess, is_determined = _linear_fit(figures, axes, right, shape)
+
+    def starts() -> Iterator[Array]:
+        if wrong(guess) and len(figures) <= FEW_FIGURES:  # among few, one slip spoils the guess
+            others = ([*figures[:k], *figures[k + 1 :]] for k in range(len(figures)))
+            yield min((_linear_fit(each, axes, right, shape)[0] for each in others), key=wrong)
+        else:
+            yield guess
+        if not is_determined:  # squares, such as cos², leave several minima
+            yield from np.random.default_rng(0).normal(size=(8, *shape))
+
     best, fewest = guess, len(figures) + 1
-    for free in chain.from_iterable(map(fits, [guess, *starts])):
+    for free in chain.from_iterable(map(fits, starts())):
         if (count := wrong(free)) < fewest:
             best, fewest = free, count
         if not fewest:
             break
     # If many figures stay wrong, the right ones are chance: the first guess shows a confusion best.
     return best.reshape(shape) if fewest <= max(1, len(figures) / 3) else guess
+
+
+def _printed(figures: list[Figure]) -> Array:
+    """The figures as floats, whose squares do not overflow."""
+    return np.clip([float(figure.value) for figure in figures], -1e50, 1e50)
 
 
 def _values_on(figures: list[Figure], axes: range, right: Values) -> Callable[[Array], Array]:
@@ -579,13 +599,13 @@ def _values_on(figures: list[Figure], axes: range, right: Values) -> Callable[[A
 
 
 def _linear_fit(
-    figures: list[Figure], printed: Array, axes: range, right: Values, shape: tuple[int, int]
+    figures: list[Figure], axes: range, right: Values, shape: tuple[int, int]
 ) -> tuple[Array, bool]:
     """A first guess at the basis, and whether the coordinates are more than enough to fix it.
 
     The guess is by least squares on the coordinates, whatever their scale.
     """
-    guess, determined = np.eye(*shape), 0
+    guess, determined, printed = np.eye(*shape), 0, _printed(figures)
     for k in range(shape[1]):
         points = {
             position: np.nan_to_num(right(figure.quantity.path)[figure.index[0], axes])

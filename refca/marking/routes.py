@@ -19,7 +19,7 @@ from refca.tables.entries import Array
 NOISE = 1e-9  # the relative error of a step in floats
 # Rounding never excuses an error over the first share of a quantity's largest value. A figure that
 # is off by over the second share is far from right.
-MOST_EXCUSED, FAR = 1 / 20, 1 / 10
+MOST_EXCUSED, FAR = 1 / 20, 1 / 30
 MOST_VERSIONS = 4  # of a quantity that the student used and did not write
 MOST_UNKNOWNS = 4  # of a system that is solved by hand
 
@@ -52,30 +52,22 @@ def _margins(side: str) -> dict[str, list[Route]]:
     }
 
 
-def _to_centroid(points: str, side: str) -> dict[str, list[Route]]:
-    """The routes to the squared distances of some points to the centroid of their side."""
-    inputs, terms = f"{points}.profiles {OTHER_SIDE[side]}.masses", f"{points}.centroid_terms"
-    return {
-        terms: [Route(inputs, lambda x, c: d.distance_terms(x, c, c))],
-        f"{points}.squared_distances": [Route(inputs, d.squared_distances), Route(terms, d.margin)],
-    }
-
-
 def _distances(side: str) -> dict[str, list[Route]]:
     """The routes to the distances and the inertias of the rows, or of the columns."""
-    r, c, points = f"{side}.masses", f"{OTHER_SIDE[side]}.masses", SUPPLEMENTARY[side]
-    profiles, terms = f"{side}.profiles", f"{side}.pair_terms"
+    r, c = f"{side}.masses", f"{OTHER_SIDE[side]}.masses"
+    profiles, terms, to_centroid = f"{side}.profiles", f"{side}.pair_terms", f"{side}.terms"
     return {
-        f"{side}.mean_profile": [Route(c, np.copy), Route(f"{r} {profiles}", d.mean_profile)],
         terms: [Route(f"{profiles} {c}", lambda x, c: d.distance_terms(x[:, None], x, c))],
         f"{side}.pairwise_squared_distances": [
             Route(f"{profiles} {c}", d.pairwise_squared_distances),
             Route(terms, partial(np.sum, axis=2)),
         ],
-        **_to_centroid(side, side),
+        to_centroid: [Route(f"{profiles} {c}", lambda x, c: d.distance_terms(x, c, c))],
+        f"{side}.squared_distances": [
+            Route(f"{profiles} {c}", d.squared_distances),
+            Route(to_centroid, d.margin),
+        ],
         f"{side}.inertias": [Route(f"{r} {side}.squared_distances", d.inertias)],
-        f"{points}.profiles": [Route(f"{points}.counts {points}.totals", d.profiles)],
-        **_to_centroid(points, side),
     }
 
 
@@ -115,12 +107,18 @@ def _standard() -> dict[str, list[Route]]:
     }
 
 
-def _cos2(points: str) -> list[Route]:
-    phi = f"{points}.principal"
-    routes = [Route(f"{phi} {points}.squared_distances", d.cos2)]
-    if points in SIDES:  # a supplementary point may lie outside the space of the axes
-        routes.append(Route(phi, lambda phi: d.cos2(phi, d.margin(phi**2))))
-    return routes
+def _cos2(side: str) -> list[Route]:
+    """The routes to cos²: over d², or over the sum of the squared coordinates."""
+    return [
+        Route(f"{side}.principal {side}.squared_distances", d.cos2),
+        Route(f"{side}.principal", lambda phi: d.cos2(phi, d.margin(phi**2))),
+    ]
+
+
+def _supplementary(side: str) -> dict[str, list[Route]]:
+    points = SUPPLEMENTARY[side]
+    profiles = [Route(f"{points}.counts {points}.totals", d.profiles)]
+    return {f"{points}.profiles": profiles, **_placed(points, side)}
 
 
 def _solved(kept: tuple[int, ...], s: Array, eigenvalues: Array, c: Array, true: Array) -> Array:
@@ -200,15 +198,15 @@ def routes(p: int, rank: int) -> dict[str, list[Route]]:
         **_placed("rows", "rows"),
         **_placed("columns", "columns"),
         **_standard(),
-        **_placed("supplementary_rows", "rows"),
-        **_placed("supplementary_columns", "columns"),
         **{
             f"{side}.contributions": [
                 Route(f"{side}.masses {side}.principal eigenvalues", d.contributions)
             ]
             for side in SIDES
         },
-        **{f"{points}.cos2": _cos2(points) for points in (*SIDES, *SUPPLEMENTARY.values())},
+        **{f"{side}.cos2": _cos2(side) for side in SIDES},
+        **_supplementary("rows"),
+        **_supplementary("columns"),
     }
 
 
@@ -296,7 +294,7 @@ class Verdict:
     Attributes:
         is_right: for each figure, whether it is true, or comes from right figures once rounded.
         origins: for each carried figure, the path of the wrong quantity that it follows from; "".
-        rounding: how far rounded inputs may move each true value.
+        rounding: how far rounded inputs may move each value, at the size of the given figures.
     """
 
     is_right: Array
@@ -324,7 +322,7 @@ class Working:
         self._routes, self._true, self._decimals, self._cache = table, true, decimals, cache
         self._versions: dict[str, list[Version]] = {}  # the first of each is the right one
         self._is_lost: dict[str, bool] = {}  # of each quantity that the student wrote
-        self._has_strayed = False  # whether a lost step has been met that nothing is carried from
+        self._has_strayed = False
 
     def check(
         self, path: str, given: Array, slack: Array, is_true: Array, is_short: Array
@@ -335,7 +333,7 @@ class Working:
         """
         is_right, origins = is_true.copy(), np.full(given.shape, "", dtype=object)
         reach = Version.of(self._exact(path))
-        for is_carried in False, True:
+        for is_carried in [False] if self._has_strayed else [False, True]:
             results = self._results(path, is_carried)
             while (is_open := ~np.isnan(given) & ~is_right & (origins == "")).any():
                 if (result := next(results, None)) is None:
@@ -351,7 +349,11 @@ class Working:
                     is_right |= fits
                     if not np.isnan(result.likely).all():
                         reach = reach.joined(result)
-        return Verdict(is_right, origins, np.minimum(reach.high - reach.low, self._most(path)))
+        size = _size(reach.likely)
+        rounding = np.minimum(reach.high - reach.low, MOST_EXCUSED * size)
+        return Verdict(
+            is_right, origins, rounding * max(1, _size(given) / size) if size else rounding
+        )
 
     def enter(
         self, path: str, given: Array, slack: Array, verdict: Verdict, has_cause: bool
@@ -359,9 +361,9 @@ class Working:
         """Make the student's figures the inputs of the later steps.
 
         A step is lost if no known mistake explains it, and most of its figures are far from right,
-        or are wrong after a lost step. Nothing is carried from a lost step, unless its usual route
-        starts from earlier answers that are sound, and the work has kept to the table so far. So
-        the figures of another table, or invented ones, earn nothing by agreeing with each other.
+        or are wrong after a lost step. The work has strayed from the table if a lost step starts
+        from another one, or from no earlier answer, and nothing is carried from then on. So the
+        figures of another table, or invented ones, earn nothing by agreeing with each other.
         """
         true, is_given = self._exact(path), ~np.isnan(given)
         room = np.where(abs(given - true) > NOISE, slack, 0)
@@ -376,12 +378,12 @@ class Working:
         ways = self._routes.get(path, [])
         is_adrift = any(self._is_lost[each] for each in self._sources(ways))
         is_lost = not has_cause and 2 * (is_wrong if is_adrift else is_far).sum() > is_given.sum()
-        is_founded = not (is_adrift or self._has_strayed) and bool(self._sources(ways[:1]))
-        self._has_strayed |= bool(is_lost and not is_founded)
+        if is_lost and ways and (is_adrift or not self._sources(ways[:1])):
+            self._has_strayed = True
         if is_carried.any():
             origin = verdict.origins[is_carried][0]
             versions.append(right.where(is_carried, replace(written, origin=origin)))
-        if is_wrong.any() and (is_founded or not is_lost):
+        if is_wrong.any():
             versions.append(versions[-1].where(is_wrong, replace(written, origin=path)))
         self._versions[path], self._is_lost[path] = versions, bool(is_lost)
 
@@ -428,9 +430,6 @@ class Working:
             return value
         route = self._routes[path][0]
         return np.asarray(route.step(*map(self._exact, route.inputs.split())))
-
-    def _most(self, path: str) -> float:
-        return MOST_EXCUSED * _size(self._exact(path))
 
 
 def _points_of(values: Array) -> int | None:

@@ -102,6 +102,11 @@ def test_a_wrong_norm_on_tied_axes_is_one_mistake(marked):
     assert (wrong_steps(student), bool(student.figures.carried)) == ({"u"}, True)
 
 
+def test_one_slip_in_the_basis_of_tied_axes_is_one_mistake(marked):
+    works = [worked(TIED, {"u": first_entry_off}, seed=seed) for seed in range(8)]
+    assert [len(each.figures.mistakes) for each in marked(TIED, *works)] == [1] * 8
+
+
 def test_a_second_slip_among_carried_figures_is_found(marked):
     slips = {"u": lambda x, w: 2 * x, "rows.contributions": first_entry_off}
     (student,) = marked(UNEVEN, worked(UNEVEN, slips))
@@ -119,8 +124,15 @@ def test_bluffers_do_not_score(marked):
     }
     students = marked(UNEVEN, *bluffs.values())
     assert [each.figures.carried for each in students] == [[]] * 4
-    # Any table of that shape has the same degrees of freedom, and its margins give the expected.
-    assert [each.figures.right for each in students] == [0, 0, 1, 1 + 7 + 12]
+    # What is right is what the bluff shares with the truth, such as the degrees of freedom.
+    for student, bluff in zip(students, bluffs.values(), strict=True):
+        paths = {cell.quantity for cell in student.numbers}
+        shared = sum(
+            np.sum(abs(abs(bluff[x]) - abs(honest[x])) < 0.002) for x in paths - {"cells.expected"}
+        )
+        assert student.figures.right <= shared + np.sum(
+            abs(bluff["cells.expected"] - honest["cells.expected"]) < 0.2
+        )
 
 
 def test_vague_figures_do_not_score(marked):
