@@ -123,12 +123,13 @@ def write_sheet(
     """
     path = Path(path)
     require_choice("the extension of an answer sheet", path.suffix.lower(), SUFFIXES)
-    if twice := [cell for cell, count in Counter(sheet.cells).items() if count > 1]:
-        raise InputError(
-            f"two lines of the answer sheet would be {_shown(twice[0])}: "
-            "give each row and each column a label of its own"
-        )
-    require_no_answers(path)
+    for kind, labels in sheet.problem.labels.items():
+        if len(set(map(written, labels)) - {""}) < len(labels):
+            raise InputError(
+                f"an answer sheet needs a label of its own for each of the {kind.replace('_', ' ')}"
+                f", and they are {listed(labels)}"
+            )
+    _require_no_answers(path)
     lines = [[*KEYS, QUESTION, ANSWER, _seal(sheet)]]
     for number, question, cell in sheet.numbered():
         lines.append([*cell, f"{number} {words[cell] if words else question.text}", "", ""])
@@ -139,7 +140,7 @@ def write_sheet(
         write_file(path, "\ufeff" + "".join(",".join(line) + "\n" for line in fields))
 
 
-def require_no_answers(path: Path) -> None:
+def _require_no_answers(path: Path) -> None:
     """Refuse to replace any file but an empty one, or a sheet that nobody has filled in."""
     if not (path.is_file() and path.stat().st_size):
         return

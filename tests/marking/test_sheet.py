@@ -11,7 +11,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from refca import InputError, analyze, compare, explain
+from refca import InputError, Table, analyze, compare, explain
 from refca.marking.sheet import Cell, read_sheet
 from refca.output.saving import write_workbook
 from refca.teaching.handout import save_answer_sheet
@@ -158,6 +158,12 @@ def test_only_an_empty_sheet_is_overwritten(refca, path, filled):
     status, _, error = refca("explain", table, "--questions", "--figures", path)
     assert (status, path.read_text()) == (2, filled)
     assert "would be overwritten" in error
+
+
+@pytest.mark.parametrize("rows", [["a", "a ", "b"], ["", "a", "b"]])
+def test_a_sheet_needs_distinct_labels(tmp_path, rows):
+    with pytest.raises(InputError, match="a label of its own for each of the rows"):
+        save_answer_sheet(tmp_path / "a.csv", analyze(Table.of(COUNTS, rows)))
 
 
 def test_a_cos2_that_is_not_defined_is_not_asked(tmp_path):

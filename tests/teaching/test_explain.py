@@ -79,6 +79,7 @@ def solution(name, lang="en"):
     return explain(analysed(name), lang).markdown()
 
 
+@cache
 def evaluate(tex):
     """The value of TeX that holds only numbers, or None."""
     for pattern, python in {
