@@ -4,13 +4,19 @@ The margins are drawn first, then axes: small whole scores y for the columns, or
 masses. A table with those margins has those axes when the rows' scores are uncorrelated too, that
 is when Σᵢ (kᵢ·y)(kᵢ·y′)/rᵢ = 0 for every two axes. Its eigenvalues are then rational. A
 multiple of the table has the same ones, and is taken so that the χ² test applies and rejects.
+
+Scaling, reordering or transposing a table changes neither its masses nor its eigenvalues. So the
+masses of a shape are dealt into hands, and each hand gives a fixed sequence of tables in which no
+two share both. Seed k takes table k // HANDS of hand k % HANDS, and so differs from all others.
 """
 
 import math
 import random
+import warnings
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations
+from functools import cache
+from itertools import combinations, combinations_with_replacement, islice, product
 from numbers import Integral
 
 import numpy as np
@@ -18,6 +24,7 @@ from numpy.random import RandomState  # whose stream, unlike Generator's, never 
 
 from refca.analysis import analyze
 from refca.errors import InputError, LimitError, option, require_whole
+from refca.language.notes import Note
 from refca.reading.margins import cleaned
 from refca.reading.options import Options
 from refca.tables.entries import Array
@@ -32,8 +39,11 @@ OF_EACH_POINT = "profiles", "squared_distances", "contributions", "cos2"
 # By the number of columns: the more there are, the simpler the margins and the axes must be.
 LARGEST_WEIGHT = {2: 7, 3: 4, 4: 3}
 LARGEST_SCORE = {2: 8, 3: 4, 4: 2}
-# Small shapes have few good tables. They are dealt into classes, and a seed draws from one class.
-CLASSES, FEW_CELLS = 101, 9
+HANDS = 10
+# How many tables a shape has, up to 4 × 3 and beyond. Every hand is known to give its share.
+SMALL_SHAPE_TABLES, LARGE_SHAPE_TABLES = 100, 40
+
+type Weights = tuple[int, ...]  # whole numbers, in the ratios of the masses of one side
 
 
 def exercise(
@@ -44,7 +54,9 @@ def exercise(
     Args:
         rows: the number of rows, or their labels. A table is at most 6 × 4 or 4 × 6.
         columns: the number of columns, or their labels.
-        seed: the same seed gives the same table. With none, each call gives a new table.
+        seed: the same seed gives the same table. With none, a seed is drawn. No two seeds from 0
+            to one less than the shape's number of tables give the same table, even scaled,
+            reordered or transposed. Any other seed is taken modulo that number, with a warning.
 
     Returns:
         A `Table` that can be analysed on paper, and that `analyze` and `explain` take.
@@ -58,11 +70,38 @@ def exercise(
     """
     labels = _labels(rows, "rows", "A"), _labels(columns, "columns", "B")
     n, p = map(len, labels)
-    _check_shape_and_seed(n, p, seed)
-    seed = random.getrandbits(32) if seed is None else int(seed)
-    draw = RandomState(random.Random(f"{n} {p} {seed}").getrandbits(32))
-    counts = next(filter(_is_good, _candidates(max(n, p), min(n, p), seed, draw, n < p)))
-    return Table.of(counts, *labels)
+    count = number_of_tables(n, p)
+    if not isinstance(seed, Integral | None):
+        raise InputError(f"{option('seed')} takes a whole number, not {seed!r}")
+    seed = random.randrange(count) if seed is None else int(seed)
+    if not 0 <= seed < count:
+        warnings.warn(Note("seed_repeats", count=count, seed=seed % count), stacklevel=2)
+    place, hand = divmod(seed % count, HANDS)
+    return Table.of(next(islice(_sequence(n, p, hand), place, None)), *labels)
+
+
+def variants(rows: int | Sequence[str], columns: int | Sequence[str], count: int) -> list[Table]:
+    """The exercises of the seeds from 0 to `count` − 1, drawn faster than one by one."""
+    labels = _labels(rows, "rows", "A"), _labels(columns, "columns", "B")
+    n, p = map(len, labels)
+    require_whole("variants", count, 1)
+    if count > (most := number_of_tables(n, p)):
+        raise LimitError(f"refca has only {most} different exercises of {n} × {p}")
+    sequences = [_sequence(n, p, hand) for hand in range(HANDS)]
+    return [Table.of(next(sequences[seed % HANDS]), *labels) for seed in range(count)]
+
+
+def number_of_tables(rows: int, columns: int) -> int:
+    """How many different exercises refca has of a shape."""
+    if max(rows, columns) > LONG_SIDE or min(rows, columns) > SHORT_SIDE:
+        raise LimitError(
+            f"an exercise is at most {LONG_SIDE} × {SHORT_SIDE} or {SHORT_SIDE} × {LONG_SIDE}"
+        )
+    return (
+        SMALL_SHAPE_TABLES
+        if max(rows, columns) <= 4 and rows * columns <= 12
+        else LARGE_SHAPE_TABLES
+    )
 
 
 def _labels(given: int | Sequence[str], side: str, letter: str) -> list[str]:
@@ -78,38 +117,63 @@ def _labels(given: int | Sequence[str], side: str, letter: str) -> list[str]:
     return [f"{letter}{k + 1}" for k in range(min(int(given), 1000))]
 
 
-def _check_shape_and_seed(rows: int, columns: int, seed: int | None) -> None:
-    if not isinstance(seed, Integral | None):
-        raise InputError(f"{option('seed')} takes a whole number, not {seed!r}")
-    if max(rows, columns) > LONG_SIDE or min(rows, columns) > SHORT_SIDE:
-        raise LimitError(
-            f"an exercise is at most {LONG_SIDE} × {SHORT_SIDE} or {SHORT_SIDE} × {LONG_SIDE}"
-        )
+def _sequence(rows: int, columns: int, hand: int) -> Iterator[Array]:
+    """The good tables of one hand, of which no two have the same masses and eigenvalues."""
+    n, p = max(rows, columns), min(rows, columns)
+    draw, dealt, seen = RandomState([n, p, hand]), _weights(n, p)[hand::HANDS], set()
+    while True:
+        weights = dealt[draw.randint(len(dealt))]
+        for table, eigenvalues in _candidates(*_margins(*weights, draw), draw):
+            if (weights, eigenvalues) not in seen and _is_good(table):
+                seen.add((weights, eigenvalues))
+                yield table.T if rows < columns else table
 
 
-def _candidates(n: int, p: int, seed: int, draw: RandomState, is_wide: bool) -> Iterator[Array]:
-    """Tables, without end, whose eigenvalues and matrices look like simple fractions in floats."""
+@cache
+def _weights(n: int, p: int) -> list[tuple[Weights, Weights]]:
+    """Masses of the rows and columns in simple ratios. No pair is another reordered or swapped."""
+
+    def ratios(size: int, most: int) -> list[Weights]:
+        rising = combinations_with_replacement(range(1, most + 1), size)
+        return [each for each in rising if math.gcd(*each) == 1 and each[-1] > 1]
+
+    pairs = product(ratios(n, LARGEST_WEIGHT[p]), ratios(p, LARGEST_WEIGHT[p] + 1))
+    return list({frozenset(pair): pair for pair in pairs if _totals(*pair)}.values())
+
+
+def _totals(r: Weights, c: Weights) -> list[int]:
+    """The small grand totals with which these weights give whole margins, none of them tiny."""
+    n, p, step = len(r), len(c), math.lcm(sum(r), sum(c))
+    return [
+        total
+        for total in range(step, max(6 * n * p, 80) + 1, step)
+        if total >= 3 * n * p and total * r[0] > p * sum(r) and total * c[0] > n * sum(c)
+    ]
+
+
+def _margins(r: Weights, c: Weights, draw: RandomState) -> tuple[Array, Array]:
+    """Row and column totals in the ratios of these weights, in a random order."""
+    total = draw.choice(_totals(r, c))
+    return draw.permutation(r) * total // sum(r), draw.permutation(c) * total // sum(c)
+
+
+def _candidates(r: Array, c: Array, draw: RandomState) -> Iterator[tuple[Array, frozenset[float]]]:
+    """Multiples of tables with these margins, and their eigenvalues, which look simple."""
     from scipy.special import chdtri
 
-    critical = chdtri((n - 1) * (p - 1), LEVEL)
-    while True:
-        r, c = _margins(n, p, draw)
-        axes = _axes(c, draw)
-        if axes is None:
-            continue
-        tables = _tables(r, c, axes, draw)
-        eigenvalues = ((tables @ axes.T) ** 2 / r[:, None]).sum(axis=1) / (axes**2 @ c)
-        is_simple = (_are_simple(eigenvalues, MAX_DENOMINATOR) & (eigenvalues > 0)).all(axis=1)
-        tables, chi2 = tables[is_simple], eigenvalues[is_simple].sum(axis=1) * r.sum()
-        least = np.maximum(critical / chi2, LEAST_EXPECTED * r.sum() / (r.min() * c.min()))
-        factors = np.ceil(least - 1e-9).astype(int)[:, None, None]
-        tables = np.vstack([tables * (factors + more) for more in range(3)])
-        if n * p <= FEW_CELLS:
-            # A table's class is its cells as the digits of a number in base 7, modulo CLASSES.
-            classes = tables.reshape(-1, n * p) @ 7 ** np.arange(n * p) % CLASSES
-            tables = tables[classes == seed % CLASSES]
-        for table in filter(_has_simple_matrices, draw.permutation(tables)):
-            yield table.T if is_wide else table
+    if (axes := _axes(c, draw)) is None:
+        return
+    critical = chdtri((len(r) - 1) * (len(c) - 1), LEVEL)
+    tables = draw.permutation(_tables(r, c, axes, draw))
+    spectra = ((tables @ axes.T) ** 2 / r[:, None]).sum(axis=1) / (axes**2 @ c)
+    is_simple = (_are_simple(spectra, MAX_DENOMINATOR) & (spectra > 0)).all(axis=1)
+    for table, eigenvalues in zip(tables[is_simple], spectra[is_simple], strict=True):
+        if _has_simple_matrices(table):
+            chi2 = eigenvalues.sum() * r.sum()
+            least = max(critical / chi2, LEAST_EXPECTED * r.sum() / (r.min() * c.min()))
+            for factor in math.ceil(least - 1e-9) + np.arange(3):
+                if _are_simple(factor * np.outer(r, c) / r.sum(), IN_EXPECTED).all():
+                    yield factor * table, frozenset(eigenvalues.round(9))
 
 
 def _has_simple_matrices(table: Array) -> bool:
@@ -122,18 +186,6 @@ def _are_simple(values: Array, largest_denominator: int) -> Array:
     """For each float, whether it is nearly a fraction with a denominator up to the largest."""
     multiples = values[..., None] * np.arange(1, largest_denominator + 1)
     return np.any(abs(multiples - multiples.round()) < 1e-9, axis=-1)
-
-
-def _margins(n: int, p: int, draw: RandomState) -> tuple[Array, Array]:
-    """Row and column totals in simple ratios, and not all equal."""
-    most = LARGEST_WEIGHT[p]
-    while True:
-        r, c = draw.randint(1, most + 1, n), draw.randint(1, most + 2, p)
-        total = math.lcm(r.sum(), c.sum()) * draw.randint(1, 9)
-        if 3 * n * p <= total <= max(6 * n * p, 80) and np.ptp(r) and np.ptp(c):
-            r, c = r * total // r.sum(), c * total // c.sum()
-            if r.min() > p and c.min() > n:
-                return r, c
 
 
 def _axes(c: Array, draw: RandomState) -> Array | None:

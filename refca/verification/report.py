@@ -42,7 +42,9 @@ def _table(table: Table, say: Phrasebook) -> Iterator[Block]:
     frame = table.take(_ends(n, MOST_ROWS), _ends(p, MOST_COLUMNS)).to_frame()
     if frame.shape != table.shape:
         yield Paragraph(say.plain("verify.abridged"))
-    lines = [[say.plain("verify.table"), *(shortened(printable(label), 24) for label in frame.columns)]]
+    lines = [
+        [say.plain("verify.table"), *(shortened(printable(label), 24) for label in frame.columns)]
+    ]
     for label, entries in zip(frame.index, frame.to_numpy(), strict=True):
         figures = (say.decimal(significant(Fraction(entry), 15)) for entry in entries)
         lines.append([str(label), *figures])

@@ -1,20 +1,21 @@
 import io
 from fractions import Fraction
+from itertools import permutations
 
 import numpy as np
 import pytest
 from scipy.stats import chi2_contingency
 
 import refca
-from refca.teaching import exercise
+from refca import LimitError
+from refca.teaching.exercises import exercise, variants
 
 SHAPES = [(n, p) for n in range(2, 7) for p in range(2, 7) if min(n, p) <= 4]
 
 
 @pytest.mark.parametrize("shape", SHAPES, ids=str)
-@pytest.mark.parametrize("seed", [0, -(10**20)])
-def test_eigenvalues_are_distinct_simple_fractions(shape, seed):
-    table = exercise(*shape, seed)
+def test_eigenvalues_are_distinct_simple_fractions(shape):
+    table = exercise(*shape, seed=shape[0])
     counts = table.entries
     assert counts.shape == shape
     assert 1 <= counts.min() <= counts.max() <= 99
@@ -39,12 +40,52 @@ def test_eigenvalues_are_distinct_simple_fractions(shape, seed):
 
 
 def test_a_seed_always_gives_the_same_table():
-    assert np.array_equal(exercise(5, 4, 1).entries, exercise(5, 4, 1).entries)
+    assert np.array_equal(exercise(4, 3, 1).entries, exercise(4, 3, 1).entries)
 
 
-@pytest.mark.parametrize(("shape", "count"), [((2, 2), 101), ((3, 3), 30), ((4, 3), 60)])
-def test_each_seed_gives_another_table(shape, count):
-    assert len({exercise(*shape, seed).entries.tobytes() for seed in range(count)}) == count
+def reduced(table):
+    """What is left of a table without its scale, its order of points and its orientation."""
+    counts = table.entries // np.gcd.reduce(table.entries, axis=None)
+    return min(
+        sorted(side[:, order].tolist())
+        for side in (counts, counts.T)
+        for order in permutations(range(side.shape[1]))
+    )
+
+
+@pytest.mark.parametrize(("shape", "count"), [((2, 2), 100), ((3, 3), 30)])
+def test_no_table_is_another_scaled_reordered_or_transposed(shape, count):
+    tables = variants(*shape, count)
+    assert len({str(reduced(table)) for table in tables}) == count
+    assert np.array_equal(tables[23].entries, exercise(*shape, 23).entries)
+
+
+def test_a_shape_says_how_many_tables_it_has(refca):
+    with pytest.warns(UserWarning, match="100 different tables.* seed 1"):
+        assert np.array_equal(exercise(2, 2, 1 - 10**20).entries, exercise(2, 2, 1).entries)
+    assert "100 tableaux différents" in refca("exercise", "--seed", 2000, "--lang", "fr")[2]
+    with pytest.raises(LimitError, match="only 40 different exercises of 6 × 4"):
+        variants(6, 4, 41)
+
+
+def test_variants_are_written_but_never_over_answers(refca, tmp_path):
+    folder = tmp_path / "exam"
+    words = "exercise", "--variants", 2, "--output", folder, "--lang", "fr", "--sections", "test"
+    assert refca(*words)[0] == 0
+    assert (folder / "table-02.csv").read_text() == refca("exercise", "--seed", 1)[1]
+    assert "Sujet 02" in (folder / "questions-02.tex").read_text("utf-8")
+    sheet = folder / "answers-02.csv"
+    sheet.write_text(sheet.read_text("utf-8").removesuffix(",\n") + "4,\n", "utf-8")
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    status, _, err = refca(*words, "--rows", 2, "--sheets", "xlsx")
+    assert (status, "holds answers" in err, len(before)) == (2, True, 8)
+    assert {path: path.read_bytes() for path in folder.iterdir()} == before
+
+
+@pytest.mark.parametrize("words", ["--variants 2", "--output x", "--variants 0 --output x"])
+def test_variants_need_a_number_and_a_folder(refca, words):
+    status, _, err = refca("exercise", *words.split())
+    assert (status, "--variants" in err) == (2, True)
 
 
 @pytest.mark.parametrize("shape", [(5, 5), (7, 2), (3, 10**9)])
