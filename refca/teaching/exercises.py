@@ -7,7 +7,7 @@ multiple of the table has the same ones, and is taken so that the χ² test appl
 
 Scaling, reordering or transposing a table changes neither its masses nor its eigenvalues. So the
 masses of a shape are dealt into hands, and each hand gives a fixed sequence of tables in which no
-two share both. Seed k takes table k // HANDS of hand k % HANDS, and so differs from all others.
+two share both. Seed k takes table k // h of hand k % h, with h hands, and so differs from others.
 """
 
 import math
@@ -39,9 +39,9 @@ OF_EACH_POINT = "profiles", "squared_distances", "contributions", "cos2"
 # By the number of columns: the more there are, the simpler the margins and the axes must be.
 LARGEST_WEIGHT = {2: 7, 3: 4, 4: 3}
 LARGEST_SCORE = {2: 8, 3: 4, 4: 2}
-HANDS = 10
+HANDS = {2: 10, 3: 10, 4: 3}  # with 4 columns, few masses give a table: a hand needs many
 # How many tables a shape has, up to 4 × 3 and beyond. Every hand is known to give its share.
-SMALL_SHAPE_TABLES, LARGE_SHAPE_TABLES = 100, 40
+SMALL_SHAPE_TABLES, LARGE_SHAPE_TABLES = 100, 30
 
 type Weights = tuple[int, ...]  # whole numbers, in the ratios of the masses of one side
 
@@ -76,7 +76,7 @@ def exercise(
     seed = random.randrange(count) if seed is None else int(seed)
     if not 0 <= seed < count:
         warnings.warn(Note("seed_repeats", count=count, seed=seed % count), stacklevel=2)
-    place, hand = divmod(seed % count, HANDS)
+    place, hand = divmod(seed % count, HANDS[min(n, p)])
     return Table.of(next(islice(_sequence(n, p, hand), place, None)), *labels)
 
 
@@ -87,8 +87,8 @@ def variants(rows: int | Sequence[str], columns: int | Sequence[str], count: int
     require_whole("variants", count, 1)
     if count > (most := number_of_tables(n, p)):
         raise LimitError(f"refca has only {most} different exercises of {n} × {p}")
-    sequences = [_sequence(n, p, hand) for hand in range(HANDS)]
-    return [Table.of(next(sequences[seed % HANDS]), *labels) for seed in range(count)]
+    sequences = [_sequence(n, p, hand) for hand in range(HANDS[min(n, p)])]
+    return [Table.of(next(sequences[seed % len(sequences)]), *labels) for seed in range(count)]
 
 
 def number_of_tables(rows: int, columns: int) -> int:
@@ -120,7 +120,7 @@ def _labels(given: int | Sequence[str], side: str, letter: str) -> list[str]:
 def _sequence(rows: int, columns: int, hand: int) -> Iterator[Array]:
     """The good tables of one hand, of which no two have the same masses and eigenvalues."""
     n, p = max(rows, columns), min(rows, columns)
-    draw, dealt, seen = RandomState([n, p, hand]), _weights(n, p)[hand::HANDS], set()
+    draw, dealt, seen = RandomState([n, p, hand]), _weights(n, p)[hand :: HANDS[p]], set()
     while True:
         weights = dealt[draw.randint(len(dealt))]
         for table, eigenvalues in _candidates(*_margins(*weights, draw), draw):

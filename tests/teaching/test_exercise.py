@@ -64,8 +64,8 @@ def test_a_shape_says_how_many_tables_it_has(refca):
     with pytest.warns(UserWarning, match="100 different tables.* seed 1"):
         assert np.array_equal(exercise(2, 2, 1 - 10**20).entries, exercise(2, 2, 1).entries)
     assert "100 tableaux différents" in refca("exercise", "--seed", 2000, "--lang", "fr")[2]
-    with pytest.raises(LimitError, match="only 40 different exercises of 6 × 4"):
-        variants(6, 4, 41)
+    with pytest.raises(LimitError, match="only 30 different exercises of 6 × 4"):
+        variants(6, 4, 31)
 
 
 def test_variants_are_written_but_never_over_answers(refca, tmp_path):
