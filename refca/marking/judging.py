@@ -615,5 +615,5 @@ def _linear_fit(
         if points:
             coordinates, targets = list(points.values()), printed[list(points)]
             guess[:, k], _, rank, _ = np.linalg.lstsq(coordinates, targets, rcond=None)
-            determined += len(points) > rank == len(axes)
+            determined += len(points) > int(rank) == len(axes)
     return nearest_orthogonal(guess)[:, : shape[1]], determined == shape[1]

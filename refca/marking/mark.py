@@ -146,7 +146,8 @@ def _student(
     found = {(x.figure.quantity, x.figure.index): x for x in (*marks.mistakes, *marks.carried)}
     mistakes = {cell: found[place] for cell, place in places.items() if place in found}
     lost = {*marks.left_blank, *(place for place, x in found.items() if not x.follows_from)}
-    questions, numbers = [], {}
+    questions: list[QuestionMarks] = []
+    numbers: dict[Cell, int] = {}
     for number, question in enumerate(sheet.questions, 1):
         numbers |= dict.fromkeys(question.cells, number)
         if question.cells:
@@ -160,7 +161,7 @@ def _weighted(students: list[Student], points: Mapping[str, float]) -> list[Stud
     """The students, with the teacher's points on each question."""
     asked = [question for student in students for question in student.questions]
     names = dict.fromkeys(each.name for each in asked)
-    worth = {}
+    worth: dict[str, Fraction] = {}
     for key, value in points.items():
         meant = {each.name for each in asked if str(key) in (each.name, str(each.number))}
         if len(meant) != 1:

@@ -237,7 +237,8 @@ class Version:
     def holds(self, given: Array, slack: Array) -> Array:
         """Whether each figure is one of the values, to within its slack."""
         room = slack + NOISE * np.maximum(abs(given), 1)
-        return (self.low - room <= given) & (given <= self.high + room)
+        is_held: Array = (self.low - room <= given) & (given <= self.high + room)
+        return is_held
 
     def joined(self, other: Version) -> Version:
         return replace(self, low=np.fmin(self.low, other.low), high=np.fmax(self.high, other.high))
@@ -413,11 +414,15 @@ class Working:
         return [*versions, Version.of(self._exact(path))]
 
     def _of(self, path: str) -> list[Version]:
-        """The versions of a quantity. If the student did not write it, any route may have served."""
+        """The versions of a quantity. If it was not written, any route may have served.
+
+        A quantity that the table gives at once, such as a mass, is taken to come from the table.
+        """
         if path not in self._versions:
             versions = [Version.of(self._exact(path))]
-            if path in self._routes:
-                if all(route.is_smooth for route in self._routes[path]):
+            if ways := self._routes.get(path):
+                is_from_table = self._routes.keys().isdisjoint(ways[0].inputs.split())
+                if not is_from_table and all(route.is_smooth for route in ways):
                     versions[0] = reduce(Version.joined, self._results(path, False), versions[0])
                 versions += islice(self._results(path, True), MOST_VERSIONS)
                 versions = [each.rounded(self._decimals) for each in versions]

@@ -129,7 +129,7 @@ def write_sheet(
                 f"an answer sheet needs a label of its own for each of the {kind.replace('_', ' ')}"
                 f", and they are {listed(labels)}"
             )
-    _require_no_answers(path)
+    require_no_answers(path)
     lines = [[*KEYS, QUESTION, ANSWER, _seal(sheet)]]
     for number, question, cell in sheet.numbered():
         lines.append([*cell, f"{number} {words[cell] if words else question.text}", "", ""])
@@ -140,7 +140,7 @@ def write_sheet(
         write_file(path, "\ufeff" + "".join(",".join(line) + "\n" for line in fields))
 
 
-def _require_no_answers(path: Path) -> None:
+def require_no_answers(path: Path) -> None:
     """Refuse to replace any file but an empty one, or a sheet that nobody has filled in."""
     if not (path.is_file() and path.stat().st_size):
         return

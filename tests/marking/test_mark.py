@@ -85,7 +85,7 @@ def test_a_slip_in_any_step_costs_that_figure_alone(marked, tmp_path):
         ("rows.contributions", lambda x, w: x / w["rows.masses"][:, None], "without the masses"),
         ("rows.cos2", lambda x, w: x * w["rows.squared_distances"][:, None] ** 0.5, "not by d²"),
         ("rows.pairwise_squared_distances", lambda x, w: x**0.5, "not their squares"),
-        ("u", lambda x, w: x / np.linalg.norm(x, axis=0), "factor"),
+        ("u", lambda x, w: x / np.linalg.norm(x, axis=0), "the usual metric"),
         ("u", lambda x, w: x * [2, 1], "factor"),
         ("eigenvalues", lambda x, w: x**0.5, "√λ for λ"),
     ],

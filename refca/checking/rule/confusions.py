@@ -50,8 +50,7 @@ def _yates(x: Array, truth: TrueValues) -> Array:
 def _neyman(x: Array, truth: TrueValues) -> Array:
     """χ² with the observed counts as its denominators, which is Neyman's statistic."""
     observed = truth("rows.profiles") * truth("rows.masses")[:, None] * truth("total")
-    chi2: Array = (truth("cells.chi2_terms") * truth("cells.expected") / observed).sum()
-    return chi2
+    return np.full_like(x, (truth("cells.chi2_terms") * truth("cells.expected") / observed).sum())
 
 
 TRIVIAL_AXIS = "the trivial axis (λ = 1) is kept: centre the table, or leave that axis out"
@@ -128,6 +127,8 @@ CONFUSIONS = (
               lambda x, t: x * t.masses, needs_masses=True),
     Confusion("direct_matrix dual_matrix centred_matrix", "the matrix is transposed",
               lambda x, t: x.T),
+    Confusion("u v", "eigenvectors of length 1 in the usual metric, not in the χ² metric",
+              lambda x, t: x / np.linalg.norm(x, axis=0)),
     Confusion("chi2", "χ² divided by the observed counts, not by the expected ones", _neyman),
     Confusion("dof", "n·p degrees of freedom, not (n − 1)(p − 1)",
               lambda x, t: np.prod(t.problem.shape, dtype=float)),
