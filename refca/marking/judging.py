@@ -202,7 +202,8 @@ class _Judge:
         sizes = [(abs(f.value), abs(self.value(f) or Decimal(0))) for f in figures if _is_bare(f)]
 
         def votes(shift: int) -> int:
-            return sum(right / 3 < given.scaleb(-shift) < 3 * right for given, right in sizes)
+            near = sum(right / 3 < given.scaleb(-shift) < 3 * right for given, right in sizes)
+            return near if 2 * near >= sum(bool(given) for given, _ in sizes) else 0
 
         if quantity.is_share:
             return max(0, *UNITS, key=votes)
@@ -349,7 +350,8 @@ class _Judge:
         own = {
             f: value for f, value in values.items() if f.quantity is quantity and value is not None
         }
-        if not own or (_is_of_pairs(quantity) and max(self.result.problem.shape) > FEW_POINTS):
+        is_small = len(quantity.dimensions) == 2 and max(self.result.problem.shape) <= FEW_POINTS
+        if not own or (_is_of_pairs(quantity) and not is_small):
             return None
         right, axes = self.floats(quantity.path).copy(), 0
         if quantity.is_by_axis:
