@@ -84,7 +84,7 @@ def variants(rows: int | Sequence[str], columns: int | Sequence[str], count: int
     """The exercises of the seeds from 0 to `count` − 1, drawn faster than one by one."""
     labels = _labels(rows, "rows", "A"), _labels(columns, "columns", "B")
     n, p = map(len, labels)
-    require_whole("variants", count, 1)
+    require_whole(option("variants"), count, 1)
     if count > (most := number_of_tables(n, p)):
         raise LimitError(f"refca has only {most} different exercises of {n} × {p}")
     sequences = [_sequence(n, p, hand) for hand in range(HANDS[min(n, p)])]

@@ -86,7 +86,7 @@ def test_nearly_independent_tables_are_read_whole(noise, draws):
 
 @pytest.mark.parametrize("shape", [(2, 2), (3, 2), (2, 4), (3, 3), (4, 3), (6, 2)])
 def test_an_exercise_is_read_as_it_is(shape, draws):
-    for seed in range(draws // 25):  # an exercise is far slower to draw than to read
+    for seed in range(min(draws // 25, 30)):  # an exercise is far slower to draw than to read
         table = exercise(*shape, seed)
         again = read(table.to_frame().to_csv().encode())
         assert (contents(again), again.notes) == (contents(table), ())

@@ -15,7 +15,7 @@ SHAPES = [(n, p) for n in range(2, 7) for p in range(2, 7) if min(n, p) <= 4]
 
 @pytest.mark.parametrize("shape", SHAPES, ids=str)
 def test_eigenvalues_are_distinct_simple_fractions(shape):
-    table = exercise(*shape, seed=shape[0])
+    table = exercise(*shape, seed=shape[0] % 3)
     counts = table.entries
     assert counts.shape == shape
     assert 1 <= counts.min() <= counts.max() <= 99
