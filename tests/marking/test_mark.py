@@ -124,15 +124,10 @@ def test_bluffers_do_not_score(marked):
     }
     students = marked(UNEVEN, *bluffs.values())
     assert [each.figures.carried for each in students] == [[]] * 4
-    # What is right is what the bluff shares with the truth, such as the degrees of freedom.
-    for student, bluff in zip(students, bluffs.values(), strict=True):
-        paths = {cell.quantity for cell in student.numbers}
-        shared = sum(
-            np.sum(abs(abs(bluff[x]) - abs(honest[x])) < 0.002) for x in paths - {"cells.expected"}
-        )
-        assert student.figures.right <= shared + np.sum(
-            abs(bluff["cells.expected"] - honest["cells.expected"]) < 0.2
-        )
+    # What is right is what a bluff shares with the truth: one cos² or contribution is 0.000; any
+    # 4 × 3 table has 6 degrees of freedom; one entry of S is within rounding of 0.447 by chance;
+    # and the same margins give the same 7 masses and 12 expected counts.
+    assert [each.figures.right for each in students] == [1, 0, 1 + 1, 1 + 7 + 12]
 
 
 def test_vague_figures_do_not_score(marked):
