@@ -13,6 +13,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("[dsc]*/*.md")])
+RUN_THE_SUITE = "README", "checking"  # the pages whose examples run every case
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
@@ -51,8 +52,11 @@ def test_the_command_is_installed(installed):
 
 @pytest.mark.parametrize(
     "page",
-    [page for page in PAGES if blocks(page, "(?:console|pycon)")],
-    ids=lambda page: page.stem,
+    [
+        pytest.param(page, id=page.stem, marks=[pytest.mark.slow] * (page.stem in RUN_THE_SUITE))
+        for page in PAGES
+        if blocks(page, "(?:console|pycon)")
+    ],
 )
 @pytest.mark.usefixtures("own_adapter_in_process")
 def test_the_examples_give_what_they_show(page, refca, installed, tmp_path, monkeypatch):

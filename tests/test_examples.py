@@ -154,6 +154,7 @@ PROGRAMS = {
 }
 
 
+@pytest.mark.slow
 def test_the_tests_without_refca_give_the_verdicts_of_refca(outcomes, tmp_path):
     for path, code in REPLAYERS.items():
         (tmp_path / "examples" / path).write_text(code)

@@ -39,6 +39,7 @@ def stored(id):
     return referee.read(stored_ids()[id].read_bytes())
 
 
+@pytest.mark.slow
 def test_it_proves_every_stored_case_that_has_a_result():
     paths = [path for id, path in quick_files().items() if stored(id)["expected"]]
     done = run(*paths)
@@ -345,6 +346,7 @@ def test_what_is_no_case_gets_a_reason(tmp_path, text):
         (np.random.RandomState(0).poisson(9, (13, 11)), ["--axes", 2], "eigenvalues: 3, axes: 2"),
     ],
 )
+@pytest.mark.slow
 def test_a_certificate_is_a_case_that_the_referee_proves(
     refca, tmp_path, monkeypatch, table, options, claim
 ):

@@ -48,5 +48,5 @@ def correct_digits(got: Array, right: Array, each: bool = False) -> float:
 
 def as_digits(relative_error: float) -> float:
     """A relative error as a number of correct digits, from 0 to all that float64 can show."""
-    digits = -math.log10(relative_error) if relative_error else math.inf
+    digits = -math.log10(abs(relative_error)) if relative_error else math.inf
     return float(min(max(digits, 0), MOST_DIGITS)) + 0.0  # which clears a −0

@@ -20,6 +20,7 @@ from refca.results.paths import flattened, nested
 from tests.checking.harness import QUICK_LEVELS, quick_files
 
 
+@pytest.mark.slow
 def test_the_stored_cases_are_fresh():
     """If this fails, run python -m conformance.catalogue."""
     stored = {id: path.read_text(encoding="utf-8") for id, path in quick_files().items()}

@@ -63,6 +63,7 @@ CORRECT = [
 
 
 @pytest.mark.parametrize(("method", "options"), CORRECT, ids=str)
+@pytest.mark.slow
 def test_a_correct_program_passes_every_case_and_random_ones(method, options):
     cases = CASES[method] + drawn(42, 3, method)
     found = run(partial(PROGRAMS[method], **options), cases)
@@ -190,6 +191,7 @@ SYMPTOMS = NOT_A_NUMBER, AXIS_MISSING
 
 
 @pytest.mark.parametrize(("method", "name"), [(m, name) for m in FAULTY for name in FAULTY[m]])
+@pytest.mark.slow
 def test_a_faulty_program_fails_and_is_accused_of_nothing_else(method, name):
     program, truths = FAULTY[method][name]
     found = run(program, [case for case in CASES[method] if case.size[0] < 100])

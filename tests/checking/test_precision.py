@@ -60,6 +60,7 @@ def test_a_correct_program_passes_at_its_precision_and_is_accused_of_nothing_els
 
 @pytest.mark.clause("C10")
 @each_way
+@pytest.mark.slow
 def test_so_does_it_on_large_and_random_tables(way, draws):
     coarsened, precision, _ = COARSE[way]
     found = run(coarsened(ca), [*FLAT, *drawn(draws, 1)], precision)
@@ -68,6 +69,7 @@ def test_so_does_it_on_large_and_random_tables(way, draws):
 
 @each_way
 @pytest.mark.parametrize("words", FAULTY)
+@pytest.mark.slow
 def test_a_faulty_program_is_accused_of_nothing_but_its_fault(words, way):
     coarsened, precision, truths = COARSE[way]
     for found in runs(coarsened(FAULTY[words]), SMALL, [Precision(), precision]):

@@ -232,6 +232,7 @@ def test_fuzzing_finds_the_same_faults(family, id):
     pytest.fail("no random case caught the program")
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_requests_from_a_checkout_and_from_an_installed_copy(tmp_path):
     """The copy is laid out as the wheel is, under `site-packages`."""
     checkout, site = Path(refca.__file__).parents[1], tmp_path / "site-packages"

@@ -51,6 +51,7 @@ def test_a_correct_program_passes_every_case(name):
 
 
 @pytest.mark.parametrize("name", ["any signs and bases", "null axes kept, by eigen", "dual"])
+@pytest.mark.slow
 def test_a_correct_program_passes_random_tables(name, draws):
     found = run(CORRECT[name], drawn(draws, 1))
     assert [(v.case.request, v.explanation) for v in found.failures] == []
@@ -177,6 +178,7 @@ def fuzzed(program, cases):
     return found
 
 
+@pytest.mark.slow
 def test_fuzzing_goes_on_past_a_failure_and_shrinks_one_table_for_each_cause():
     def program(request):
         reply = ca(request, fault="negative accepted")

@@ -278,6 +278,7 @@ def is_gone(pid):
 @pytest.mark.skipif(not shutil.which("ps"), reason="needs ps")
 @pytest.mark.parametrize("stop", [None, signal.SIGINT, signal.SIGTERM])
 @posix_only
+@pytest.mark.slow
 def test_no_process_is_left_behind(tmp_path, stop):
     note = tmp_path / "pid"
     command = f"sleep 600 & echo $! > {note}.new; mv {note}.new {note}; wait"

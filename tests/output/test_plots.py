@@ -118,6 +118,7 @@ def test_a_title_stays_text(tmp_path, kind, title):
 
 @pytest.mark.parametrize("kind", ["map", "scree", "contributions", "profiles"])
 @pytest.mark.parametrize("size", [8.5, 12])
+@pytest.mark.slow
 def test_a_long_title_is_wrapped_inside_the_figure(kind, size):
     title = "US$ 5% and CA$ 10%: a long title that has to be wrapped to fit the width of the figure"
     ax = drawn(COURSE, kind, title=title, size=size)
@@ -125,6 +126,7 @@ def test_a_long_title_is_wrapped_inside_the_figure(kind, size):
     assert ax.figure.bbox.count_contains(text.get_window_extent().corners()) == 4
 
 
+@pytest.mark.slow
 def test_a_legend_that_would_crowd_out_the_map_is_left_out():
     answers = np.random.RandomState(0).choice(list("abc"), (40, 12))
     frame = pd.DataFrame(answers).add_prefix("How satisfied are you with item ")

@@ -72,6 +72,7 @@ def test_standard_input_is_an_input_too():
 
 
 @posix_only
+@pytest.mark.slow
 def test_a_write_that_fails_leaves_the_old_file():
     before = snapshot()
     done = shell(f"ulimit -f 1; {REFCA} explain t.csv -o t.md")
@@ -101,6 +102,7 @@ def test_a_replaced_file_keeps_its_link_and_its_permissions(refca):
     ],
 )
 @posix_only
+@pytest.mark.slow
 def test_a_closed_stream_is_not_a_failed_check(command, status):
     done = shell(f"{REFCA} {command}")
     assert (done.returncode, "Traceback" in done.stderr) == (status, False)

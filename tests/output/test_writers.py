@@ -52,6 +52,7 @@ def test_html_keeps_labels_as_typed_and_works_offline():
 
 
 @pytest.mark.parametrize(("engine", "lang"), [("pdflatex", "fr"), ("xelatex", "en")])
+@pytest.mark.slow
 def test_latex_compiles_alone_and_keeps_labels_as_typed(engine, lang, tmp_path):
     if not (shutil.which(engine) and shutil.which("pdftotext")):
         pytest.skip(f"needs {engine} and pdftotext")
