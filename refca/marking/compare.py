@@ -15,7 +15,7 @@ from refca.errors import InputError, option, require_whole
 from refca.language.notes import Note
 from refca.language.phrasebook import Phrasebook
 from refca.marking.figures import ClassFile, Figure, FiguresFile, Paper, read_figures
-from refca.marking.judging import Marks, Mistake, judge
+from refca.marking.judging import Judge, Marks, Mistake
 from refca.output.document import Block, Document, Heading, Lines, Paragraph, Tabular, Unbroken
 from refca.output.export import field
 from refca.output.report import notes
@@ -55,7 +55,8 @@ def compare(
         A `Comparison`, which prints as the report of `refca compare`.
 
     Raises:
-        InputError: if the figures cannot be read, or name what the result does not have.
+        InputError: if the figures cannot be read, name what the result does not have, or are
+            in the answer sheet of another table.
 
     >>> from refca import analyze
     >>> comparison = compare(analyze([[3, 1], [1, 2]]), {"chi2": "1.215", "total": "70"})
@@ -79,7 +80,7 @@ def compare(
         figures = read_figures(Path(figures))
     papers = figures.papers(result)
     result = _enough_for(papers, result)
-    marks = judge(result, papers, tolerance, decimals, followed)
+    marks = Judge(result, tolerance, decimals, followed).marks(papers)
     return Comparison(result, marks, isinstance(figures, ClassFile), say)
 
 

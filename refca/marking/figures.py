@@ -199,12 +199,13 @@ class ClassFile:
 
     grid: Grid
     students: dict[int, str]  # by the position of their column
+    sheet: AnswerSheet | None = None  # if the file is an answer sheet, which carries its table
 
     @classmethod
     def read(cls, path: Path) -> ClassFile:
         grid = read_lines(path)
-        if is_sheet(grid):
-            sheet = read_sheet(path)
+        sheet = read_sheet(path) if is_sheet(grid) else None
+        if sheet:
             lines = [
                 [*cell, *(own[cell] for own in sheet.answers.values())] for cell in sheet.cells
             ]
@@ -217,7 +218,7 @@ class ClassFile:
             raise InputError(f"in {path}, each column of answers needs a name in its first line")
         if twice := [name for name, count in Counter(students.values()).items() if count > 1]:
             raise InputError(f"in {path}, more than one column is named {listed(twice)}")
-        return cls(grid, students)
+        return cls(grid, students, sheet)
 
     def named(self, part: str) -> list[str]:
         """The labels that the file's lines give to a kind of point, such as "rows"."""
@@ -229,6 +230,10 @@ class ClassFile:
         )
 
     def papers(self, result: Result) -> list[Paper]:
+        if self.sheet and not self.sheet.is_about(result.problem):
+            raise InputError(
+                "the answer sheet was made for another table: mark it on its own with refca mark"
+            )
         papers = {j: Paper(name) for j, name in self.students.items()}
         places, seen = _Places(result), set()
         for i in range(1, len(self.grid)):

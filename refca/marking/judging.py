@@ -1,4 +1,9 @@
-"""Which printed figures are wrong, what is right, and why (C9)."""
+"""Which printed figures are wrong, what is right, and why (C9).
+
+`Judge` holds each figure to its true value, for `compare`. `StepJudge`, for `mark`, also accepts
+what a route of the course gives from the student's earlier figures. Both first find the signs of
+the paper's axes, and the functions from `_fit_tie` on find the basis of any tied axes.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
@@ -37,12 +42,13 @@ PERCENT, THOUSANDTHS = 2, 3  # as powers of ten
 UNITS = {PERCENT: "in_percent", THOUSANDTHS: "in_thousandths"}
 COARSE, LOOSE_BOUND = Note("cause_coarse"), Note("cause_bound")
 
+LARGEST = 1e50  # no step or fit starts from a larger figure, whose square could overflow
+
 # The basis of tied axes is fitted in floats. A figure on them may be off by a further FIT of its
 # slack, and by the absolute error FLOOR.
 FIT = 1e-3
 FLOOR = 1e-12
 FEW_FIGURES = 16  # up to so many, the basis is also guessed without each figure in turn
-LARGEST = Decimal(10) ** 50  # no step starts from a larger figure
 
 type RightValues = dict[Figure, Decimal | None]  # None for a value that is undefined
 
@@ -91,39 +97,26 @@ class Marks:
         return Fraction(self.right, self.out_of)
 
 
-def judge(
-    result: Result,
-    papers: list[Paper],
-    tolerance: float = 0,
-    decimals: int = 0,
-    conventions: tuple[str, ...] = (),
-    by_steps: bool = False,
-) -> list[Marks]:
-    """The marks of each paper. The result must have the axes and the digits that they name.
+class Judge:
+    """Judges figures against one result, which must have the axes and the digits that they name.
 
-    With `by_steps`, a figure may also come from the paper's earlier figures by a route of the
-    course, and then it is right or carried.
+    The true values are worked out once, for all the papers.
     """
-    with localcontext(precision((result.digits or 20) + 10)):
-        marker = (_Teacher if by_steps else _Judge)(
-            result, Decimal(str(tolerance)), decimals, conventions
-        )
-        return list(map(marker.marked, papers))
-
-
-class _Judge:
-    """Judges figures against one result, whose values it works out once for all the papers."""
 
     def __init__(
-        self, result: Result, tolerance: Decimal, decimals: int, conventions: tuple[str, ...]
+        self,
+        result: Result,
+        tolerance: float = 0,
+        decimals: int = 0,
+        conventions: tuple[str, ...] = (),
     ) -> None:
-        self.result, self.tolerance, self.decimals = result, tolerance, decimals
+        self.result, self.tolerance, self.decimals = result, Decimal(str(tolerance)), decimals
         self.rank = len(result.eigenvalues)
         self.digits = (result.digits or 20) + 10
         self.error = Decimal(10) ** -(result.digits or 12)  # of the right values themselves
         self.array = cache(self._array)
         self.conventions = conventions
-        self.following = cache(lambda names: _Judge(result, tolerance, decimals, names))
+        self.following = cache(lambda names: Judge(result, tolerance, decimals, names))
         self.floats = Overridden(InFloats(result), {})
         self.redefined = redefined_by(conventions, self.floats)
         self._redefine()
@@ -154,19 +147,19 @@ class _Judge:
             return np.asarray(self.result.critical_value())
         return np.asarray(self.result.method.by_path[path].of(self.result))
 
-    def marked(self, paper: Paper) -> Marks:
+    def marks(self, papers: list[Paper]) -> list[Marks]:
+        """The marks of each paper."""
+        with localcontext(precision(self.digits)):
+            return list(map(self._marked, papers))
+
+    def _marked(self, paper: Paper) -> Marks:
         figures = [each for each in paper.figures if not self._is_free(each)]
         judged = self._in_their_units(figures)
         mistakes, carried = self.wrong_and_carried(judged)
         right = len(judged) - len(mistakes)
         mistakes += [Mistake(each, self.value(each), why) for each, why in paper.unreadable]
-        blanks = (Figure(*place, "", Decimal(0), Decimal(0)) for place in paper.blanks)
-        due = [
-            (each.quantity, each.index)
-            for each in blanks
-            if not self._is_free(each) and self.value(each) is not None
-        ]
-        if not (right or mistakes or due):
+        blanks = list(filter(self._has_true_value, paper.blanks))
+        if not (right or mistakes or blanks):
             raise InputError(
                 "no figure has a true value: they are all on axes that the table lacks"
             )
@@ -174,7 +167,11 @@ class _Judge:
         remarks = [Note(UNITS[shift], quantity=path) for path, shift in units.items()]
         if free := len(paper.figures) - len(figures):
             remarks.append(Note("null_axis_figures", count=free))
-        return Marks(paper.name, right, mistakes, due, remarks, carried)
+        return Marks(paper.name, right, mistakes, blanks, remarks, carried)
+
+    def _has_true_value(self, place: Place) -> bool:
+        blank = Figure(*place, "", Decimal(0), Decimal(0))
+        return not self._is_free(blank) and self.value(blank) is not None
 
     def wrong_and_carried(self, figures: list[Figure]) -> tuple[list[Mistake], list[Mistake]]:
         """Printed figures are held to the truth alone, so none is carried."""
@@ -246,8 +243,9 @@ class _Judge:
 
     def _slack(self, figure: Figure, value: Decimal) -> Decimal:
         """The error allowed in a figure: half a unit of its last digit, and the tolerance."""
-        is_rounded = not figure.quantity.is_count
-        return figure.slack + is_rounded * self.tolerance * max(Decimal(1), abs(value))
+        if figure.quantity.is_count:
+            return figure.slack
+        return figure.slack + self.tolerance * max(Decimal(1), abs(value))
 
     def coarseness(self, figure: Figure, value: Decimal) -> Note | None:
         """Why a figure that is not false says too little to be right, if it does."""
@@ -360,9 +358,8 @@ class _Judge:
         got, slack = np.full(right.shape, np.nan), np.zeros(right.shape)
         for figure, value in own.items():
             got[figure.index], right[figure.index] = figure.value, value
-            slack[figure.index] = float(figure.slack + self._slack(figure, value))
-            slack[figure.index] *= not quantity.is_count
-            slack[figure.index] += FLOOR * abs(float(figure.value))
+            rounding = 0 if quantity.is_count else figure.slack + self._slack(figure, value)
+            slack[figure.index] = float(rounding) + FLOOR * abs(float(figure.value))
         truth = TrueValues(self.floats, quantity.points, axes)
         return diagnose(Evidence(quantity, got, right, slack, truth)).cause
 
@@ -378,13 +375,11 @@ class _Judge:
         return Note("cause_last_digit") if is_close else None
 
 
-class _Teacher(_Judge):
+class StepJudge(Judge):
     """Judges the answers to a sheet step by step, each from the student's own earlier figures."""
 
-    def __init__(
-        self, result: Result, tolerance: Decimal, decimals: int, conventions: tuple[str, ...]
-    ) -> None:
-        super().__init__(result, tolerance, decimals, conventions)
+    def __init__(self, result: Result, decimals: int) -> None:
+        super().__init__(result, decimals=decimals)
         problem = result.problem
         self.routes = routes(problem.shape[1], self.rank)
         self.ranges: Ranges = {}
@@ -406,7 +401,7 @@ class _Teacher(_Judge):
     def wrong_and_carried(self, figures: list[Figure]) -> tuple[list[Mistake], list[Mistake]]:
         """The wrong figures and the carried ones, in the order of the course."""
         order = {path: k for k, path in enumerate(self.routes)}
-        order["dof"] = order["chi2"]
+        order["dof"] = order["chi2"]  # the degrees of freedom have no route
         figures = sorted(figures, key=lambda each: order.get(each.quantity.path, len(order)))
         true = cache(partial(self._true, self._basis(figures)))
         working = Working(self.routes, true, self.decimals, self.ranges)
@@ -432,12 +427,13 @@ class _Teacher(_Judge):
             is_short[place] = not 0 < figure.slack <= self.half_unit
             if figure.is_upper_bound:
                 is_true[place] &= value is not None and not self.coarseness(figure, value)
-            elif abs(figure.value) < LARGEST:
+            elif abs(figure.value) < Decimal(LARGEST):
                 given[place], slack[place] = figure.value, held.slack
         verdict = working.check(quantity.path, given, slack, is_true, is_short)
         faulty = [each for each in figures if not verdict.is_right[each.index]]
         cause = None
         if any(not verdict.origins[each.index] for each in faulty):
+            # A known mistake is made on rounded inputs too, so its figures get more slack.
             widened = {
                 replace(f, slack=Decimal(slack[f.index] + verdict.rounding[f.index] / 2)): value
                 for f, value in values.items()
@@ -453,7 +449,7 @@ class _Teacher(_Judge):
         ]
 
     def _own_cause(self, figure: Figure, value: Decimal | None) -> str | None:
-        """As for a printed figure; but one with too few decimals is told so, and a 0 nothing."""
+        """The likely cause of one wrong answer, which may be too few decimals. A 0 has none."""
         if value is not None and not figure.value:
             return None
         if value is not None and self.is_right(figure, value):
@@ -524,7 +520,7 @@ def _is_of_pairs(quantity: Quantity) -> bool:
 def _fit_tie(figures: list[Figure], axes: range, right: Values) -> Array:
     """The first vectors of the basis of tied axes that leaves the fewest figures wrong (C9)."""
     printed = _printed(figures)
-    slack = np.clip([float(figure.slack) for figure in figures], 0, 1e50) + FLOOR
+    slack = np.clip([float(figure.slack) for figure in figures], 0, LARGEST) + FLOOR
     shape = len(axes), max(figure.index[-1] for figure in figures) - axes[0] + 1
     values = _values_on(figures, axes, right)
 
@@ -572,7 +568,7 @@ def _fit_tie(figures: list[Figure], axes: range, right: Values) -> Array:
 
 def _printed(figures: list[Figure]) -> Array:
     """The figures as floats, whose squares do not overflow."""
-    return np.clip([float(figure.value) for figure in figures], -1e50, 1e50)
+    return np.clip([float(figure.value) for figure in figures], -LARGEST, LARGEST)
 
 
 def _values_on(figures: list[Figure], axes: range, right: Values) -> Callable[[Array], Array]:

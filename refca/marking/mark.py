@@ -18,8 +18,8 @@ from refca.errors import InputError, option, quoted, require_choice, require_who
 from refca.language.phrasebook import Phrasebook
 from refca.marking.compare import FORMAT, cause_in_words, counts, in_words, mistake_as_json
 from refca.marking.figures import Place, papers_of
-from refca.marking.judging import Marks, Mistake, judge
-from refca.marking.sheet import AnswerSheet, Cell, folded, read_sheet
+from refca.marking.judging import Marks, Mistake, StepJudge
+from refca.marking.sheet import AnswerSheet, Cell, folded, read_sheet, require_no_sheet
 from refca.output.document import Block, Document, Heading, Lines, Paragraph, Tabular
 from refca.output.export import field
 from refca.output.saving import write_file, write_workbook
@@ -28,6 +28,7 @@ from refca.results.result import Result
 from refca.tables.labels import listed
 
 type File = str | PathLike[str]
+type Variant = tuple[str, int]  # the tables of a sheet as text, and the decimals that it asks for
 
 SUFFIXES = ".txt", ".csv", ".json", ".xlsx"
 LONGEST_NAME = 60  # characters, of the file of a student's feedback
@@ -54,10 +55,10 @@ def mark(
     """
     say = Phrasebook(lang)
     paths = [sheets] if isinstance(sheets, str | PathLike) else sheets
-    students, damaged, variants = [], {}, dict[str, Result]()
+    students, damaged, judges = [], {}, dict[Variant, StepJudge]()
     for path in dict.fromkeys(map(Path, paths)):
         try:
-            students += _students(path, variants)
+            students += _students(path, judges)
         except InputError as error:
             damaged[path] = str(error)
         except OSError as error:
@@ -123,20 +124,20 @@ class Student:
         return next((cell for cell, x in self.mistakes.items() if not x.follows_from), None)
 
 
-def _students(path: Path, variants: dict[str, Result]) -> list[Student]:
-    """Mark the students of one file. `variants` keeps the analysis of each table that was met."""
+def _students(path: Path, judges: dict[Variant, StepJudge]) -> list[Student]:
+    """Mark the students of one file. `judges` keeps the judge of each variant that was met."""
     sheet = read_sheet(path)
     tables = "".join(table.to_frame().to_csv() for table in sheet.parts)
     try:
         require_whole("the number of decimals", sheet.decimals, 0, 12)
-        if tables not in variants:
-            variants[tables] = solve(sheet.problem, backend="auto")
-        result = variants[tables]
-        places, papers = papers_of(sheet, result)
-        marks = judge(result, papers, decimals=sheet.decimals, by_steps=True)
+        if (variant := (tables, sheet.decimals)) not in judges:
+            judges[variant] = StepJudge(solve(sheet.problem, backend="auto"), sheet.decimals)
+        judge = judges[variant]
+        places, papers = papers_of(sheet, judge.result)
+        marks = judge.marks(papers)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    return [_student(path, sheet, result, places, each) for each in marks]
+    return [_student(path, sheet, judge.result, places, each) for each in marks]
 
 
 def _student(
@@ -225,9 +226,13 @@ class Marking:
         return json.dumps(content, indent=1)
 
     def save(self, path: File) -> None:
-        """Write the marks as text, CSV, JSON or a workbook, by the extension of `path`."""
+        """Write the marks as text, CSV, JSON or a workbook, by the extension of `path`.
+
+        An answer sheet or a class file is never overwritten.
+        """
         suffix = Path(path).suffix.lower()
         require_choice("the extension of a file of marks", suffix, SUFFIXES)
+        require_no_sheet(Path(path))
         if suffix == ".xlsx":
             keys = "student", "quantity", "row", "column", "given", "right", "cause", "follows_from"
             mistakes = [

@@ -15,6 +15,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 from unicodedata import combining, normalize
@@ -93,6 +94,15 @@ class AnswerSheet:
         """The cells of all the questions, in order."""
         return [cell for question in self.questions for cell in question.cells]
 
+    def is_about(self, problem: Problem) -> bool:
+        """Whether a problem has the sheet's table, in any order, and its supplementary points."""
+        own, rows, columns = map(_by_labels, self.parts)
+        return (
+            own == _by_labels(problem.counts)
+            and rows <= _by_labels(problem.supplementary_rows)
+            and columns <= _by_labels(problem.supplementary_columns)
+        )
+
     def numbered(self) -> Iterator[tuple[str, SheetQuestion, Cell]]:
         """Each cell with its question, after a number such as "2.5" for question 2, cell 5."""
         for number, question in enumerate(self.questions, 1):
@@ -112,6 +122,14 @@ def folded(label: str) -> str:
     'etudiant'
     """
     return "".join(char for char in normalize("NFKD", label.casefold()) if not combining(char))
+
+
+def _by_labels(table: Table) -> set[tuple[str, str, Fraction]]:
+    """Each entry of a table after its two labels, as a sheet would match them."""
+    sides = table.row_labels, table.column_labels
+    places = product(*([folded(written(label)) for label in side] for side in sides))
+    entries = table.to_frame().to_numpy().flat
+    return {(*place, Fraction(str(x))) for place, x in zip(places, entries, strict=True)}
 
 
 def write_sheet(
@@ -155,6 +173,16 @@ def require_no_answers(path: Path) -> None:
         raise InputError(f"{path} would be overwritten, but holds answers: name another")
     if any(note.key == "sheet" for note in grid.notes):
         raise InputError(f"{path} would be overwritten, but has further worksheets: name another")
+
+
+def require_no_sheet(path: Path) -> None:
+    """Refuse to replace an answer sheet or a class file."""
+    try:
+        has_questions = path.is_file() and len(read_lines(path)) > 1
+    except InputError:
+        return
+    if has_questions:
+        raise InputError(f"{path} would be overwritten, but is an answer sheet: name another")
 
 
 def read_lines(path: Path) -> Grid:

@@ -43,7 +43,8 @@ FORMATS: dict[str, Callable[[Document], str]] = {
 }
 
 MAP_WIDTH = 9  # centimetres
-DECIMALS = 3  # as the phrase "questions.rules" asks
+DECIMALS = range(3, 9)  # a question sheet asks for one of these numbers of decimals
+LEAST_DIVISOR = 20  # in units of the last decimal, so that rounding moves it by 2.5 % at most
 # The TeX of the questions, as the plain text of an answer sheet.
 PLAIN = {r"\chi": "χ", r"\Phi": "Φ", r"\cos": "cos", r"^\top": "ᵀ", "^{-1}": "⁻¹", "^2": "²"}
 
@@ -123,7 +124,8 @@ def save_answer_sheet(
 ) -> None:
     """Write the sheet in which a student answers the questions, as CSV or as an .xlsx workbook."""
     example, questions, words = WorkedExample(result, lang), [], {}
-    for question in asked(example, sections):
+    chosen = asked(example, sections)
+    for question in chosen:
         text, cells = _plain(question.text(example), example), tuple(question.cells(example))
         questions.append(SheetQuestion(question.section, text, cells))
         for cell in cells:
@@ -132,7 +134,19 @@ def save_answer_sheet(
             words[cell] = f"{text} — {figure}" if cell == cells[0] else figure
     problem = result.problem
     parts = problem.counts, problem.supplementary_rows, problem.supplementary_columns
-    write_sheet(path, AnswerSheet(*parts, tuple(questions), DECIMALS, lang), words)
+    write_sheet(path, AnswerSheet(*parts, tuple(questions), _decimals(result, chosen), lang), words)
+
+
+def _decimals(result: Result, questions: list[Question]) -> int:
+    """The decimals to ask for: three, or more if a step divides by a small rounded figure."""
+    floats, sections = result.as_float(), {each.section for each in questions}
+    divisors = [*floats.rows.masses, *floats.columns.masses]
+    if any(each.needs_axis for each in questions):
+        divisors += [*floats.eigenvalues]
+    if "contributions" in sections:
+        divisors += [*floats.rows.squared_distances]
+    least = min(x for x in divisors if x > 10**-DECIMALS.stop)
+    return next((k for k in DECIMALS if round(least * 10**k) >= LEAST_DIVISOR), DECIMALS[-1])
 
 
 def _plain(text: Text, example: WorkedExample) -> str:
@@ -371,7 +385,7 @@ def question_sheet(example: WorkedExample, sections: Labels | None) -> Iterator[
     questions = asked(example, sections)
     yield example.paragraph("questions.opening")
     yield from example.crossed(example.pairs[0], "k_{ij}", example.rows.entry)
-    yield example.paragraph("questions.rules")
+    yield example.paragraph("questions.rules", decimals=_decimals(example.result, questions))
     for number, question in enumerate(questions, 1):
         yield example.paragraph("questions.numbered", number=number, text=question.text(example))
         if question.section == "supplementary":

@@ -13,7 +13,7 @@ from refca.checking.suite.requests import plain_request
 from refca.language.phrasebook import Phrasebook
 from refca.marking.compare import compare, place_of
 from refca.marking.figures import FiguresFile
-from refca.marking.judging import judge
+from refca.marking.judging import Judge
 from tests.checking.programs import ca
 
 PRINTED = FOLDER / "printed"
@@ -39,7 +39,7 @@ def test_every_published_figure_is_right_but_for_the_errata(path, backend):
     file = FiguresFile.read(path)
     points = {part: file.named(part) for part in ("supplementary_rows", "supplementary_columns")}
     result = analyze(read_table(path.with_suffix(".csv")), backend=backend, **points)
-    found = judge(result, file.papers(result))[0].mistakes
+    found = Judge(result).marks(file.papers(result))[0].mistakes
     errata = json.loads(path.read_bytes())["errata"]
     assert [(place_of(m.figure, result, Phrasebook()), m.figure.text) for m in found] == [
         (e["figure"], e["printed"]) for e in errata
