@@ -17,6 +17,7 @@ from refca.errors import InputError, quoted
 from refca.language.notes import Note
 from refca.marking.notation import DATE, Printed, is_left_blank, parsed
 from refca.marking.sheet import AnswerSheet, Cell, folded, is_sheet, read_lines, read_sheet
+from refca.output.widths import shortened
 from refca.reading.grid import Grid
 from refca.results.paths import flattened, unknown_path
 from refca.results.quantities import AXES, Quantity
@@ -37,6 +38,7 @@ HEADER = ["quantity", "row", "column"]
 LINES_WITHOUT_FIGURES = "backend", "note"  # the lines of `analyze --format csv` that hold no figure
 DIGITS_OF_A_FULL_FLOAT, FLOAT_ERROR = range(14, 18), Decimal("1e-12")
 MAX_AXIS = 10**6
+LONGEST_UNREADABLE = 100  # characters of such an answer, in a report
 
 
 @dataclass(frozen=True)
@@ -326,7 +328,8 @@ def _enter(paper: Paper, quantity: Quantity, index: tuple[int, ...], text: str) 
         printed = _as_computed(parsed(text.removeprefix("'")))
     except ValueError:
         why = Note("cause_date" if DATE.match(text) else "cause_unreadable")
-        paper.unreadable.append((Figure(quantity, index, text, Decimal(0), Decimal(0)), why))
+        shown = shortened(text, LONGEST_UNREADABLE)
+        paper.unreadable.append((Figure(quantity, index, shown, Decimal(0), Decimal(0)), why))
     else:
         paper.figures.append(Figure(quantity, index, text, **vars(printed)))
 

@@ -60,7 +60,7 @@ def mark(
         try:
             students += _students(path, judges)
         except InputError as error:
-            damaged[path] = str(error)
+            damaged[path] = str(error) if str(path) in str(error) else f"{path}: {error}"
         except OSError as error:
             damaged[path] = f"{path}: {error.strerror}"
     if not students:

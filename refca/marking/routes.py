@@ -22,6 +22,7 @@ NOISE = 1e-9  # the relative error of a step in floats
 MOST_EXCUSED, FAR = 1 / 20, 1 / 30
 MOST_VERSIONS = 4  # of a quantity that the student used and did not write
 MOST_UNKNOWNS = 4  # of a system that is solved by hand
+LEAST_INDEPENDENCE = 1 / 5  # of the equations that are kept, as a share of the whole system's
 
 
 @dataclass(frozen=True)
@@ -123,9 +124,15 @@ def _supplementary(side: str) -> dict[str, list[Route]]:
 
 def _solved(kept: tuple[int, ...], s: Array, eigenvalues: Array, c: Array, true: Array) -> Array:
     """Eigenvectors from some equations of (S − λI)w = 0 and Σw = 0, with the signs of `true`."""
-    systems = (d.eigenvector_system(s, value) for value in eigenvalues)
-    w = np.transpose([d.null_vector(system[list(kept)] if kept else system) for system in systems])
+    w = np.transpose([_solution(d.eigenvector_system(s, value), kept) for value in eigenvalues])
     return d.normalized(w, c) * np.where((w * true).sum(axis=0) < 0, -1, 1)
+
+
+def _solution(system: Array, kept: tuple[int, ...]) -> Array:
+    """The solution of the kept equations, or of all; NaN if one nearly repeats the others."""
+    equations, p = system[list(kept)] if kept else system, system.shape[1]
+    own, whole = (np.linalg.svdvals(each)[p - 2] for each in (equations, system))
+    return d.null_vector(equations) if own >= LEAST_INDEPENDENCE * whole else np.full(p, np.nan)
 
 
 def _eigenvector_routes(p: int) -> list[Route]:
@@ -342,7 +349,10 @@ class Working:
                 if is_carried and path == "u":  # the true axes cannot orient wrong eigenvectors
                     result = result.facing(given)
                 near = result.where(is_short, Version.of(result.likely))
-                fits = is_open & near.holds(given, slack)
+                fits = near.holds(given, slack)
+                if path == "u":  # among so many solutions, one would match a lone entry by luck
+                    fits &= 2 * fits.sum(axis=0) > (~np.isnan(given)).sum(axis=0)
+                fits &= is_open
                 if is_carried:
                     # A wrong 0 leads to nothing but 0 without any work.
                     origins[fits & np.nan_to_num(given).any(axis=_points_of(given))] = result.origin
@@ -423,7 +433,9 @@ class Working:
             if ways := self._routes.get(path):
                 is_from_table = self._routes.keys().isdisjoint(ways[0].inputs.split())
                 if not is_from_table and all(route.is_smooth for route in ways):
-                    versions[0] = reduce(Version.joined, self._results(path, False), versions[0])
+                    # The first route's result is the likely one, for a later step may magnify
+                    # its distance from the true value beyond what rounding excuses.
+                    versions = [reduce(Version.joined, [*self._results(path, False), *versions])]
                 versions += islice(self._results(path, True), MOST_VERSIONS)
                 versions = [each.rounded(self._decimals) for each in versions]
             self._versions[path] = versions

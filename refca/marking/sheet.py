@@ -129,7 +129,7 @@ def _by_labels(table: Table) -> set[tuple[str, str, Fraction]]:
     sides = table.row_labels, table.column_labels
     places = product(*([folded(written(label)) for label in side] for side in sides))
     entries = table.to_frame().to_numpy().flat
-    return {(*place, Fraction(str(x))) for place, x in zip(places, entries, strict=True)}
+    return {(i, j, Fraction(str(x))) for (i, j), x in zip(places, entries, strict=True)}
 
 
 def write_sheet(

@@ -8,7 +8,7 @@ import numpy as np
 import openpyxl
 import pytest
 
-from refca import InputError, analyze, compare, mark
+from refca import InputError, analyze, compare, explain, mark
 from refca.language.phrasebook import Phrasebook
 from refca.marking.routes import routes
 from refca.marking.sheet import read_sheet
@@ -48,6 +48,21 @@ def test_an_honest_student_who_rounds_each_step_gets_full_marks(marked, table, d
     works = [worked(table, None, decimals, seed, extra) for seed in range(5)]
     students = marked(table, *works, sections=EVERYTHING, extra=extra, form=f".{decimals}f")
     assert [(each.mark, list(each.mistakes)) for each in students] == [(1, [])] * 5
+
+
+@pytest.mark.parametrize(
+    ("table", "decimals"),
+    [
+        ([[16, 14, 18, 20], [29, 35, 5, 37], [22, 16, 27, 24]], 5),  # λ₂ ≈ 0.00025
+        ([[1, 90, 20], [2, 30, 80], [1, 70, 106]], 4),  # a mass of 0.01
+        ([[40, 25, 10], [10, 5, 10], [30, 50, 20]], 3),  # λ = 1/20 and 1/24 are close
+    ],
+)
+def test_the_decimals_that_a_sheet_asks_for_are_enough(marked, table, decimals):
+    assert f"at least {decimals} decimals" in explain(table, questions=True).markdown()
+    works = [worked(table, None, decimals, seed) for seed in (4, 5)]
+    students = marked(table, *works, sections=EVERYTHING, form=f".{decimals}f")
+    assert [each.mark for each in students] == [1, 1]
 
 
 def test_rounding_is_right_on_a_sheet_that_skips_the_earlier_steps(marked):
@@ -128,6 +143,19 @@ def test_bluffers_do_not_score(marked):
     # 4 × 3 table has 6 degrees of freedom; one entry of S is within rounding of 0.447 by chance;
     # and the same margins give the same 7 masses and 12 expected counts.
     assert [each.figures.right for each in students] == [1, 0, 1 + 1, 1 + 7 + 12]
+
+
+@pytest.mark.parametrize(
+    ("table", "u", "wrong"),
+    [
+        (TOWNS, [[0.433, 0], [-0.217, 0.433], [-0.217, 0.433]], 1),
+        ([[40, 25, 10], [10, 5, 10], [30, 50, 20]], [[0.447] * 2, [-0.447] * 2, [0, 0]], 3),
+    ],
+    ids=["a lost sign", "the first vector twice"],
+)
+def test_equations_that_repeat_each_other_excuse_no_eigenvector(marked, table, u, wrong):
+    (student,) = marked(table, worked(table) | {"u": np.array(u)}, sections="matrices..vectors")
+    assert (wrong_steps(student), len(student.figures.mistakes)) == ({"u"}, wrong)
 
 
 def test_vague_figures_do_not_score(marked):
@@ -215,6 +243,34 @@ def test_the_workbook_and_the_feedback_keep_names_as_text(refca, sheets, tmp_pat
     assert "les vecteurs propres u (question 7)" in page
     assert "Cela découle de votre erreur sur les vecteurs propres u" in page
     assert "12 valeurs sont restées sans réponse" in (folder / "Cy.html").read_text("utf-8")
+
+
+def test_the_marks_do_not_overwrite_a_sheet_that_was_not_marked(sheets, tmp_path):
+    marking, before = mark(sheets[2]), sheets[0].read_bytes()
+    with pytest.raises(InputError, match="is an answer sheet"):
+        marking.save(sheets[0])
+    assert sheets[0].read_bytes() == before
+    for name in ["marks.csv", "marks.xlsx"] * 2:  # earlier marks may be replaced
+        marking.save(tmp_path / name)
+
+
+def test_compare_refuses_the_sheet_of_another_table(sheets):
+    assert compare(analyze(np.array(TOWNS, dtype=float)), sheets[2]).papers[0].right == 3
+    with pytest.raises(InputError, match="another table"):
+        compare(analyze(2 * np.array(TOWNS)), sheets[2])
+
+
+def test_dots_after_three_decimals_do_not_make_them_thousands():
+    assert compare(analyze([[3, 1], [1, 2]]), {"chi2": "1,215..."}).passed
+
+
+def test_a_binary_file_is_named_and_a_long_answer_fits_in_the_workbook(sheets, tmp_path):
+    sheets[1].write_bytes(bytes(range(256)))
+    sheets[2].write_bytes(sheets[2].read_bytes().replace(b"0.375", b"x" * 40_000))
+    marking = mark(sheets[1:])
+    marking.save(tmp_path / "marks.xlsx")
+    assert openpyxl.load_workbook(tmp_path / "marks.xlsx")["mistakes"].max_row == 1 + 2
+    assert "group.csv" in marking.damaged[sheets[1]]
 
 
 def test_two_students_of_one_name_stay_apart(sheets, tmp_path):
