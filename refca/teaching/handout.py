@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import combinations, product
+from itertools import combinations, pairwise, product
 from os import PathLike
 from pathlib import Path
 
@@ -142,10 +142,11 @@ def _decimals(result: Result, questions: list[Question]) -> int:
     floats, sections = result.as_float(), {each.section for each in questions}
     divisors = [*floats.rows.masses, *floats.columns.masses]
     if any(each.needs_axis for each in questions):
-        divisors += [*floats.eigenvalues]
+        # Solving for an eigenvector divides by the gaps between the eigenvalues.
+        divisors += [*floats.eigenvalues, *(a - b for a, b in pairwise(floats.eigenvalues))]
     if "contributions" in sections:
         divisors += [*floats.rows.squared_distances]
-    least = min(x for x in divisors if x > 10**-DECIMALS.stop)
+    least = min(x for x in divisors if x > 10**-DECIMALS.stop)  # not a tie, or a d² of 0
     return next((k for k in DECIMALS if round(least * 10**k) >= LEAST_DIVISOR), DECIMALS[-1])
 
 

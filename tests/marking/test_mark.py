@@ -17,6 +17,13 @@ from tests.marking.students import answers, empty_sheet, filled, worked
 TOWNS = [[20, 16, 12], [4, 24, 20], [8, 8, 16]]  # λ = 1/9 and 1/36
 UNEVEN = [[31, 9, 14], [7, 26, 11], [10, 13, 38], [22, 19, 6]]
 TIED = [[14, 4, 4], [4, 14, 4], [4, 4, 14]]
+STEEP = [  # λ₁ is over 1000 times λ₃, so each transition magnifies the rounding on axis 3
+    [11, 300, 200, 260],
+    [11, 140, 360, 440],
+    [18, 500, 100, 140],
+    [5, 100, 180, 320],
+    [7, 100, 20, 560],
+]
 EXTRA = [5, 9, 17]
 EVERYTHING = "profiles..map"
 
@@ -55,14 +62,15 @@ def test_an_honest_student_who_rounds_each_step_gets_full_marks(marked, table, d
     [
         ([[16, 14, 18, 20], [29, 35, 5, 37], [22, 16, 27, 24]], 5),  # λ₂ ≈ 0.00025
         ([[1, 90, 20], [2, 30, 80], [1, 70, 106]], 4),  # a mass of 0.01
-        ([[40, 25, 10], [10, 5, 10], [30, 50, 20]], 3),  # λ = 1/20 and 1/24 are close
+        ([[40, 25, 10], [10, 5, 10], [30, 50, 20]], 4),  # λ = 1/20 and 1/24 are close
+        (STEEP, 6),
     ],
 )
 def test_the_decimals_that_a_sheet_asks_for_are_enough(marked, table, decimals):
     assert f"at least {decimals} decimals" in explain(table, questions=True).markdown()
-    works = [worked(table, None, decimals, seed) for seed in (4, 5)]
+    works = [worked(table, None, decimals, seed) for seed in range(3)]
     students = marked(table, *works, sections=EVERYTHING, form=f".{decimals}f")
-    assert [each.mark for each in students] == [1, 1]
+    assert [each.mark for each in students] == [1] * 3
 
 
 def test_rounding_is_right_on_a_sheet_that_skips_the_earlier_steps(marked):
@@ -148,13 +156,14 @@ def test_bluffers_do_not_score(marked):
 @pytest.mark.parametrize(
     ("table", "u", "wrong"),
     [
-        (TOWNS, [[0.433, 0], [-0.217, 0.433], [-0.217, 0.433]], 1),
-        ([[40, 25, 10], [10, 5, 10], [30, 50, 20]], [[0.447] * 2, [-0.447] * 2, [0, 0]], 3),
+        (TOWNS, [[0.433, 0], [-0.2165, 0.433], [-0.2165, 0.433]], 1),
+        ([[40, 25, 10], [10, 5, 10], [30, 50, 20]], [[0.4472] * 2, [-0.4472] * 2, [0, 0]], 3),
     ],
     ids=["a lost sign", "the first vector twice"],
 )
 def test_equations_that_repeat_each_other_excuse_no_eigenvector(marked, table, u, wrong):
-    (student,) = marked(table, worked(table) | {"u": np.array(u)}, sections="matrices..vectors")
+    work = worked(table, decimals=4) | {"u": np.array(u)}
+    (student,) = marked(table, work, sections="matrices..vectors", form=".4f")
     assert (wrong_steps(student), len(student.figures.mistakes)) == ({"u"}, wrong)
 
 
