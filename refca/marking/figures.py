@@ -17,6 +17,7 @@ from refca.errors import InputError, quoted
 from refca.language.notes import Note
 from refca.marking.notation import DATE, Printed, is_left_blank, parsed
 from refca.marking.sheet import AnswerSheet, Cell, folded, is_sheet, read_lines, read_sheet
+from refca.output.widths import shortened
 from refca.reading.grid import Grid
 from refca.results.paths import flattened, unknown_path
 from refca.results.quantities import AXES, Quantity
@@ -37,6 +38,7 @@ HEADER = ["quantity", "row", "column"]
 LINES_WITHOUT_FIGURES = "backend", "note"  # the lines of `analyze --format csv` that hold no figure
 DIGITS_OF_A_FULL_FLOAT, FLOAT_ERROR = range(14, 18), Decimal("1e-12")
 MAX_AXIS = 10**6
+LONGEST_UNREADABLE = 100  # characters of such an answer, in a report
 
 
 @dataclass(frozen=True)
@@ -199,12 +201,13 @@ class ClassFile:
 
     grid: Grid
     students: dict[int, str]  # by the position of their column
+    sheet: AnswerSheet | None = None  # if the file is an answer sheet, which carries its table
 
     @classmethod
     def read(cls, path: Path) -> ClassFile:
         grid = read_lines(path)
-        if is_sheet(grid):
-            sheet = read_sheet(path)
+        sheet = read_sheet(path) if is_sheet(grid) else None
+        if sheet:
             lines = [
                 [*cell, *(own[cell] for own in sheet.answers.values())] for cell in sheet.cells
             ]
@@ -217,7 +220,7 @@ class ClassFile:
             raise InputError(f"in {path}, each column of answers needs a name in its first line")
         if twice := [name for name, count in Counter(students.values()).items() if count > 1]:
             raise InputError(f"in {path}, more than one column is named {listed(twice)}")
-        return cls(grid, students)
+        return cls(grid, students, sheet)
 
     def named(self, part: str) -> list[str]:
         """The labels that the file's lines give to a kind of point, such as "rows"."""
@@ -229,6 +232,10 @@ class ClassFile:
         )
 
     def papers(self, result: Result) -> list[Paper]:
+        if self.sheet and not self.sheet.is_about(result.problem):
+            raise InputError(
+                "the answer sheet was made for another table: mark it on its own with refca mark"
+            )
         papers = {j: Paper(name) for j, name in self.students.items()}
         places, seen = _Places(result), set()
         for i in range(1, len(self.grid)):
@@ -321,7 +328,8 @@ def _enter(paper: Paper, quantity: Quantity, index: tuple[int, ...], text: str) 
         printed = _as_computed(parsed(text.removeprefix("'")))
     except ValueError:
         why = Note("cause_date" if DATE.match(text) else "cause_unreadable")
-        paper.unreadable.append((Figure(quantity, index, text, Decimal(0), Decimal(0)), why))
+        shown = shortened(text, LONGEST_UNREADABLE)
+        paper.unreadable.append((Figure(quantity, index, shown, Decimal(0), Decimal(0)), why))
     else:
         paper.figures.append(Figure(quantity, index, text, **vars(printed)))
 

@@ -8,7 +8,7 @@ import numpy as np
 import openpyxl
 import pytest
 
-from refca import InputError, analyze, compare, mark
+from refca import InputError, analyze, compare, explain, mark
 from refca.language.phrasebook import Phrasebook
 from refca.marking.routes import routes
 from refca.marking.sheet import read_sheet
@@ -17,6 +17,13 @@ from tests.marking.students import answers, empty_sheet, filled, worked
 TOWNS = [[20, 16, 12], [4, 24, 20], [8, 8, 16]]  # λ = 1/9 and 1/36
 UNEVEN = [[31, 9, 14], [7, 26, 11], [10, 13, 38], [22, 19, 6]]
 TIED = [[14, 4, 4], [4, 14, 4], [4, 4, 14]]
+STEEP = [  # λ₁ is over 1000 times λ₃, so each transition magnifies the rounding on axis 3
+    [11, 300, 200, 260],
+    [11, 140, 360, 440],
+    [18, 500, 100, 140],
+    [5, 100, 180, 320],
+    [7, 100, 20, 560],
+]
 EXTRA = [5, 9, 17]
 EVERYTHING = "profiles..map"
 
@@ -48,6 +55,22 @@ def test_an_honest_student_who_rounds_each_step_gets_full_marks(marked, table, d
     works = [worked(table, None, decimals, seed, extra) for seed in range(5)]
     students = marked(table, *works, sections=EVERYTHING, extra=extra, form=f".{decimals}f")
     assert [(each.mark, list(each.mistakes)) for each in students] == [(1, [])] * 5
+
+
+@pytest.mark.parametrize(
+    ("table", "decimals"),
+    [
+        ([[16, 14, 18, 20], [29, 35, 5, 37], [22, 16, 27, 24]], 5),  # λ₂ ≈ 0.00025
+        ([[1, 90, 20], [2, 30, 80], [1, 70, 106]], 4),  # a mass of 0.01
+        ([[40, 25, 10], [10, 5, 10], [30, 50, 20]], 4),  # λ = 1/20 and 1/24 are close
+        (STEEP, 6),
+    ],
+)
+def test_the_decimals_that_a_sheet_asks_for_are_enough(marked, table, decimals):
+    assert f"at least {decimals} decimals" in explain(table, questions=True).markdown()
+    works = [worked(table, None, decimals, seed) for seed in range(3)]
+    students = marked(table, *works, sections=EVERYTHING, form=f".{decimals}f")
+    assert [each.mark for each in students] == [1] * 3
 
 
 def test_rounding_is_right_on_a_sheet_that_skips_the_earlier_steps(marked):
@@ -128,6 +151,20 @@ def test_bluffers_do_not_score(marked):
     # 4 × 3 table has 6 degrees of freedom; one entry of S is within rounding of 0.447 by chance;
     # and the same margins give the same 7 masses and 12 expected counts.
     assert [each.figures.right for each in students] == [1, 0, 1 + 1, 1 + 7 + 12]
+
+
+@pytest.mark.parametrize(
+    ("table", "u", "wrong"),
+    [
+        (TOWNS, [[0.433, 0], [-0.2165, 0.433], [-0.2165, 0.433]], 1),
+        ([[40, 25, 10], [10, 5, 10], [30, 50, 20]], [[0.4472] * 2, [-0.4472] * 2, [0, 0]], 3),
+    ],
+    ids=["a lost sign", "the first vector twice"],
+)
+def test_equations_that_repeat_each_other_excuse_no_eigenvector(marked, table, u, wrong):
+    work = worked(table, decimals=4) | {"u": np.array(u)}
+    (student,) = marked(table, work, sections="matrices..vectors", form=".4f")
+    assert (wrong_steps(student), len(student.figures.mistakes)) == ({"u"}, wrong)
 
 
 def test_vague_figures_do_not_score(marked):
@@ -215,6 +252,34 @@ def test_the_workbook_and_the_feedback_keep_names_as_text(refca, sheets, tmp_pat
     assert "les vecteurs propres u (question 7)" in page
     assert "Cela découle de votre erreur sur les vecteurs propres u" in page
     assert "12 valeurs sont restées sans réponse" in (folder / "Cy.html").read_text("utf-8")
+
+
+def test_the_marks_do_not_overwrite_a_sheet_that_was_not_marked(sheets, tmp_path):
+    marking, before = mark(sheets[2]), sheets[0].read_bytes()
+    with pytest.raises(InputError, match="is an answer sheet"):
+        marking.save(sheets[0])
+    assert sheets[0].read_bytes() == before
+    for name in ["marks.csv", "marks.xlsx"] * 2:  # earlier marks may be replaced
+        marking.save(tmp_path / name)
+
+
+def test_compare_refuses_the_sheet_of_another_table(sheets):
+    assert compare(analyze(np.array(TOWNS, dtype=float)), sheets[2]).papers[0].right == 3
+    with pytest.raises(InputError, match="another table"):
+        compare(analyze(2 * np.array(TOWNS)), sheets[2])
+
+
+def test_dots_after_three_decimals_do_not_make_them_thousands():
+    assert compare(analyze([[3, 1], [1, 2]]), {"chi2": "1,215..."}).passed
+
+
+def test_a_binary_file_is_named_and_a_long_answer_fits_in_the_workbook(sheets, tmp_path):
+    sheets[1].write_bytes(bytes(range(256)))
+    sheets[2].write_bytes(sheets[2].read_bytes().replace(b"0.375", b"x" * 40_000))
+    marking = mark(sheets[1:])
+    marking.save(tmp_path / "marks.xlsx")
+    assert openpyxl.load_workbook(tmp_path / "marks.xlsx")["mistakes"].max_row == 1 + 2
+    assert "group.csv" in marking.damaged[sheets[1]]
 
 
 def test_two_students_of_one_name_stay_apart(sheets, tmp_path):
