@@ -1,7 +1,6 @@
 """`refca exercise`"""
 
 import csv
-import random
 import sys
 from functools import partial
 from itertools import product
@@ -73,10 +72,9 @@ def _print_table(
     from refca.language.phrasebook import Phrasebook
     from refca.teaching import exercises
 
-    count = exercises.number_of_tables(
-        *(side if isinstance(side, int) else len(side) for side in (rows, columns))
-    )
-    chosen = random.randrange(count) if seed is None else seed % count
+    shape = [side if isinstance(side, int) else len(side) for side in (rows, columns)]
+    count = exercises.number_of_tables(*shape)
+    chosen = exercises.any_seed(*shape) if seed is None else seed % count
     print(_as_csv(exercises.exercise(rows, columns, chosen)), end="")
     if seed is None:
         print("refca:", Phrasebook(lang).plain("exercise.again", seed=chosen), file=sys.stderr)

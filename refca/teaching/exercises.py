@@ -42,6 +42,7 @@ LARGEST_SCORE = {2: 8, 3: 4, 4: 2}
 HANDS = {2: 10, 3: 10, 4: 3}  # with 4 columns, few masses give a table: a hand needs many
 # How many tables a shape has, up to 4 × 3 and beyond. Every hand is known to give its share.
 SMALL_SHAPE_TABLES, LARGE_SHAPE_TABLES = 100, 30
+QUICK_SEEDS = 9  # a seed's table comes only after all the earlier tables of its hand
 
 type Weights = tuple[int, ...]  # whole numbers, in the ratios of the masses of one side
 
@@ -73,7 +74,7 @@ def exercise(
     count = number_of_tables(n, p)
     if not isinstance(seed, Integral | None):
         raise InputError(f"{option('seed')} takes a whole number, not {seed!r}")
-    seed = random.randrange(count) if seed is None else int(seed)
+    seed = any_seed(n, p) if seed is None else int(seed)
     if not 0 <= seed < count:
         warnings.warn(Note("seed_repeats", count=count, seed=seed % count), stacklevel=2)
     place, hand = divmod(seed % count, HANDS[min(n, p)])
@@ -89,6 +90,12 @@ def variants(rows: int | Sequence[str], columns: int | Sequence[str], count: int
         raise LimitError(f"refca has only {most} different exercises of {n} × {p}")
     sequences = [_sequence(n, p, hand) for hand in range(HANDS[min(n, p)])]
     return [Table.of(next(sequences[seed % len(sequences)]), *labels) for seed in range(count)]
+
+
+def any_seed(rows: int, columns: int) -> int:
+    """A seed at random. From 4 × 4 up it is an early one, since the later ones take seconds."""
+    count = number_of_tables(rows, columns)
+    return random.randrange(count if min(rows, columns) < SHORT_SIDE else QUICK_SEEDS)
 
 
 def number_of_tables(rows: int, columns: int) -> int:
