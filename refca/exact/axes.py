@@ -38,6 +38,7 @@ from refca.tables.entries import Array
 from refca.tables.problem import Problem
 
 FIRST_ROWS = 8  # they nearly always settle the signs
+BITS_FOR_GAPS = 16  # an axis's error is divided by its gap, so the guess is longer than intervals
 
 
 class Kind(Enum):
@@ -230,7 +231,7 @@ class Axes:
 
 def _eigenspaces(problem: Eigenproblem, wanted: int) -> list[Eigenspace]:
     """The eigenspaces of the matrix M, largest eigenvalue first, with at least `wanted` axes."""
-    algebra, bits = problem.algebra, ctx.prec
+    algebra, bits = problem.algebra, ctx.prec + BITS_FOR_GAPS
     if not algebra.rank:
         return []
     count = min(wanted, algebra.rank)
