@@ -38,10 +38,10 @@ def proven(values: object, digits: int) -> object:
         cut = (value * low).mid()
         if cut != (value * high).mid():
             raise Undecided
-        signed, exponent = cut.man_exp()
-        if not (mantissa := MPZ(abs(int(signed)))):
+        mantissa, exponent = cut.man_exp()
+        if not (signed := int(mantissa)):
             return Fraction(0)
-        return make((1 if signed < 0 else 0, mantissa, int(exponent), mantissa.bit_length()))
+        return make((1 if signed < 0 else 0, MPZ(abs(signed)), int(exponent), signed.bit_length()))
 
     with ctx.workprec(bits):  # at which a product's midpoint is cut
         return entrywise(convert, values) if isinstance(values, np.ndarray) else convert(values)

@@ -86,3 +86,10 @@ def test_respondents_in_several_blocks_are_measured_from_the_first_of_them():
     survey = {"A": list("baabcde"), "B": list("pqrqrss"), "x": [1, None, 5, None, 1, 4, None]}
     result = analyze_multiple(survey, ["A", "B"], supplementary_numbers=["x"])
     assert_agrees_with_definitions(result)
+
+
+@pytest.mark.parametrize("scale", [1, 10**30])
+def test_all_the_axes_of_a_table_of_middling_size(scale):
+    table = counts(45, 42)
+    exact, right = analyze(table.astype(object) * scale), analyze(table, backend="float")
+    np.testing.assert_allclose(exact.as_float().rows.principal, right.rows.principal, atol=1e-11)
