@@ -14,7 +14,6 @@ from refca.tables.problem import Problem
 from refca.tables.table import Table
 
 BAND_CELLS = 2_000_000  # a long table is projected a band of rows at a time, to spare memory
-BLOCK_SIZE = 51  # from this size on, FLINT multiplies intervals by blocks, twice as quickly
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,25 +94,15 @@ class WholePoints:
         projected = np.empty((len(self), values.shape[1]), dtype=object)
         is_interval = np.array([any(type(x) is arb for x in column) for column in values.T], bool)
         for band in self.bands():
-            deviations = self.take(band).deviations()
+            deviations = as_integer_matrix(self.take(band).deviations())
             scales = quotients(1, self.grand_total * self.totals[band])[:, None]
             if not is_interval.all():
-                sums = as_array(as_integer_matrix(deviations) * as_matrix(values[:, ~is_interval]))
+                sums = as_array(deviations * as_matrix(values[:, ~is_interval]))
                 projected[band, ~is_interval] = sums * scales
             if is_interval.any():
-                sums = _times_intervals(deviations, values[:, is_interval])
+                sums = as_array(arb_mat(deviations) * as_matrix(values[:, is_interval]))
                 projected[band, is_interval] = sums * as_intervals(scales)
         return projected
-
-
-def _times_intervals(integers: Array, intervals: Array) -> Array:
-    """A product of matrices, padded with zeros if it is nearly large enough to go by blocks."""
-    (n, p), count = integers.shape, intervals.shape[1]
-    if BLOCK_SIZE * 3 // 4 < min(n, p, count) < BLOCK_SIZE:
-        rows, inner, columns = ((0, max(BLOCK_SIZE - size, 0)) for size in (n, p, count))
-        integers = np.pad(integers, (rows, inner))
-        intervals = np.pad(intervals, (inner, columns))
-    return as_array(arb_mat(as_integer_matrix(integers)) * as_matrix(intervals))[:n, :count]
 
 
 def _whole(table: Table) -> tuple[Any, int]:
