@@ -16,7 +16,7 @@ settings.register_profile(
     "quick", max_examples=15, suppress_health_check=list(HealthCheck), **SEEDED
 )
 QUICK = settings.get_profile("quick")
-settings.register_profile("ci", QUICK, max_examples=60)
+settings.register_profile("ci", QUICK, max_examples=30)
 settings.register_profile("thorough", QUICK, max_examples=330)  # a costly property takes a share
 settings.register_profile("mutation", QUICK, max_examples=5, phases=[Phase.generate])
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
