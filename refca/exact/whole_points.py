@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from flint import arb, arb_mat, fmpz
+from flint import arb, arb_mat, ctx, fmpz
 
 from refca.exact.arithmetic import as_array, as_integer_matrix, as_intervals, as_matrix, quotients
 from refca.tables.entries import Array, short_decimals
@@ -14,6 +14,7 @@ from refca.tables.problem import Problem
 from refca.tables.table import Table
 
 BAND_CELLS = 2_000_000  # a long table is projected a band of rows at a time, to spare memory
+BLOCK_PRECISION = 513  # from so many bits, FLINT turns sooner to its quicker product by blocks
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +101,8 @@ class WholePoints:
                 sums = as_array(deviations * as_matrix(values[:, ~is_interval]))
                 projected[band, ~is_interval] = sums * scales
             if is_interval.any():
-                sums = as_array(arb_mat(deviations) * as_matrix(values[:, is_interval]))
+                with ctx.workprec(max(ctx.prec, BLOCK_PRECISION)):
+                    sums = as_array(arb_mat(deviations) * as_matrix(values[:, is_interval]))
                 projected[band, is_interval] = sums * as_intervals(scales)
         return projected
 
