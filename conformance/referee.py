@@ -3,7 +3,7 @@
     python referee.py CASE.json...
 
 It exits with 0 if it proves every case, and else with 1. It uses nothing but Python's own whole
-numbers, fractions and decimals, so that to trust it you need only read it. The steps, R1 to R8,
+numbers, fractions and decimals, so that to trust it you need only read it. The steps, R1 to R9,
 and their proofs are in spec/referee.md. Other clauses, such as D9, are the spec's definitions.
 """
 
@@ -17,7 +17,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, getcontext, localcontext
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from hashlib import sha256
 from itertools import combinations, product
 from math import inf, isclose, isqrt, lcm
@@ -762,6 +762,33 @@ def require_tolerances(given: Json, eigenvalues: list[float], shape: tuple[int, 
         require(isclose(group["tolerance"], tau / gap, rel_tol=1e-6), "its tolerances are wrong")
 
 
+@cache
+def critical_value(dof: int) -> Decimal:
+    """The χ² whose upper tail is 5 %, to within a unit of its tenth digit (R9)."""
+    with localcontext(Context(30, Emin=MIN_EMIN, Emax=MAX_EMAX)):
+        gamma = (pi() / ratio(4)).root() if dof % 2 else ratio(1)  # Γ(3/2) or Γ(1)
+        for twice in range(2 + dof % 2, dof + 1, 2):
+            gamma *= ratio(twice, 2)
+
+        def lower_tail(x: Decimal) -> Interval:
+            y, twice = Interval(x, x) / ratio(2), dof + 2
+            power = Interval(y.low.ln(), y.high.ln()) * ratio(dof, 2) - y
+            total = term = Interval(power.low.exp(), power.high.exp()) / gamma
+            while twice <= x + 1 or term.high > total.low / 10**20:
+                term = term * y / ratio(twice, 2)
+                total, twice = total + term, twice + 2
+            return total.widened(term * y / (ratio(twice, 2) - y))
+
+        level, low, high = Decimal("0.95"), Decimal(dof), Decimal(dof + 4 * isqrt(dof) + 4)
+        while high - low > low / 10**12:
+            middle = (low + high) / 2
+            low, high = (middle, high) if lower_tail(middle).low < level else (low, middle)
+        value, unit = round(low, 9 - low.adjusted()), Decimal(10) ** (low.adjusted() - 9)
+        is_between = lower_tail(value - unit).high < level < lower_tail(value + unit).low
+    require(is_between, "the critical value is not enclosed")
+    return value
+
+
 def data_of(case: Json) -> Table | Survey:
     """The table or the survey of a case, which must agree with what the case says of it."""
     require(case.get("expected") is not None, "it has no result")
@@ -817,7 +844,8 @@ def prove(case: Json) -> str:
     if any(None in x for x in expected.get("supplementary_numbers", {}).get("correlations", [])):
         lines.append("where a correlation is null, the respondents coincide to those digits")
     if has_test:
-        lines.append("not proven: the p-values, and the critical value of their test")
+        critical = critical_value((data.shape[0] - 1) * (data.shape[1] - 1))
+        lines += [f"the critical value at 5 % is {critical}", "not proven: the p-values"]
     return "\n  ".join(lines)
 
 

@@ -14,6 +14,7 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.special import chdtri
 
 from conformance import referee
 from conformance.catalogue.tables import circulant
@@ -23,7 +24,7 @@ from refca.checking.suite.making import certificate, make_case
 from refca.checking.suite.requests import plain_request, records_request
 from tests.checking.harness import quick_files, quick_random_cases
 
-pytestmark = pytest.mark.clause("R1", "R2", "R3", "R4", "R5", "R6", "R7", "R8")
+pytestmark = pytest.mark.clause("R1", "R2", "R3", "R4", "R5", "R6", "R7", "R8", "R9")
 
 SIDES, KINDS = ("rows", "columns"), ("standard", "principal")
 RELEASED = Path(__file__).parent / "certificates"  # written by the first release of refca
@@ -63,6 +64,11 @@ def test_a_released_certificate_is_proven_and_its_data_named(method, data, digit
     verdict = referee.prove(referee.read((RELEASED / f"{method}.json").read_bytes()))
     assert (data in verdict, digits_in(verdict)) == (True, digits)
     assert ("not proven: the p-values" in verdict) == (method == "simple")
+
+
+@pytest.mark.parametrize("dof", [1, 2, 3, 12, 99, 30_000])
+def test_the_critical_value_is_scipys(dof):
+    assert float(referee.critical_value(dof)) == pytest.approx(chdtri(dof, 0.05), rel=5e-10)
 
 
 def test_it_imports_only_the_standard_library():
