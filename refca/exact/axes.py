@@ -122,7 +122,7 @@ class Eigenproblem:
             return self.axes().eigenvalues
         if estimate(self.problem, None, self.digits).axes > MAX_SECONDS:
             raise past_the_limit("finding every eigenvalue, as Benzécri's shares need,")
-        spaces = _eigenspaces(self, self.algebra.rank)
+        spaces = self.axes().every_space
         return np.array([space.eigenvalue for space in spaces for _ in space.vectors.T], object)
 
 
@@ -178,8 +178,10 @@ class Axes:
             return is_zero
         # A 0 on one axis is a 0 on all the axes of the same factor: see `subspaces`.
         self._problem.require_time_for_polynomial()
+        if len(algebra.factors) == 1:
+            return is_zero
         factors = [algebra.factor_of(value)[0] for value in self.eigenvalues]
-        for factor, _ in algebra.factors if len(algebra.factors) > 1 else ():
+        for factor, _ in algebra.factors:
             axes = np.array([each == factor for each in factors])
             if axes.any() and (doubtful & ~is_zero)[:, axes].all(axis=1).any():
                 with suppress(Undecided):  # they stay in doubt, until a higher precision
@@ -213,11 +215,11 @@ class Axes:
     def _span(self, factor: fmpz_poly) -> Array:
         """A basis in fractions of the axes whose eigenvalues are the roots of a factor."""
         factor_of = self._problem.algebra.factor_of
-        spaces = [each for each in self._every_space if factor_of(each.eigenvalue)[0] == factor]
+        spaces = [each for each in self.every_space if factor_of(each.eigenvalue)[0] == factor]
         return rational_span(self._problem.product, np.hstack([each.vectors for each in spaces]))
 
     @cached_property
-    def _every_space(self) -> list[Eigenspace]:
+    def every_space(self) -> list[Eigenspace]:
         """The eigenspaces of all the axes, wanted or not."""
         rank = self._problem.algebra.rank
         return self._spaces if len(self.spaces) == rank else _eigenspaces(self._problem, rank)
